@@ -1,0 +1,1 @@
+//! Tells a robot whether its grasp will hold.
