@@ -1,1 +1,5 @@
 //! Tells a robot whether its grasp will hold.
+
+#[doc(hidden)]
+pub mod cli;
+mod view;

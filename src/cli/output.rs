@@ -1,0 +1,82 @@
+//! Files that a command writes.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::Failure;
+
+/// A file that replaces its namesake only once it is complete.
+pub(super) struct OutputFile {
+    writer: BufWriter<File>,
+    /// The draft and its destination. Devices and pipes are written directly.
+    draft: Option<(TempPath, PathBuf)>,
+}
+
+impl OutputFile {
+    /// Starts the file, unless `path` is one of `in_use` under any name.
+    pub(super) fn create(path: &Path, in_use: &[PathBuf]) -> Result<Self, Failure> {
+        let refuse = |cause: &dyn std::fmt::Display| {
+            Failure::BadInput(format!("cannot write {}: {cause}", path.display()))
+        };
+        let destination = resolve(path);
+        if in_use.iter().any(|other| resolve(other) == destination) {
+            return Err(refuse(&"this command already uses that file"));
+        }
+        Self::open(path, destination).map_err(|error| refuse(&error))
+    }
+
+    fn open(path: &Path, destination: PathBuf) -> io::Result<Self> {
+        let (file, draft) = match destination.parent() {
+            Some(folder) if path.is_file() || !path.exists() => {
+                // Unlike the default, `File::create_new` gives the user's usual permissions.
+                let draft =
+                    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+                let (file, draft) = draft.into_parts();
+                (file, Some((draft, destination)))
+            }
+            _ => (File::create(path)?, None),
+        };
+        Ok(Self {
+            writer: BufWriter::new(file),
+            draft,
+        })
+    }
+
+    /// Puts the file in its place. Without this call, nothing is left behind.
+    pub(super) fn finish(mut self) -> io::Result<()> {
+        self.writer.flush()?;
+        match self.draft {
+            Some((draft, destination)) => Ok(draft.persist(destination)?),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush()
+    }
+}
+
+/// The path without links or dots, also for a file that does not exist yet.
+fn resolve(path: &Path) -> PathBuf {
+    let in_resolved_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(
+            fs::canonicalize(path.parent()?)
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    fs::canonicalize(path)
+        .ok()
+        .or_else(in_resolved_folder)
+        .unwrap_or_else(|| path.to_owned())
+}
