@@ -3,3 +3,6 @@
 #[doc(hidden)]
 pub mod cli;
 mod view;
+
+pub mod config;
+pub mod mechanics;

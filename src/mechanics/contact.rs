@@ -1,0 +1,94 @@
+//! One place where a body is touched.
+
+use nalgebra::{Point3, Unit, Vector3};
+
+use super::{Cone, Friction, Wrench};
+
+/// A tangent closer to the normal than this sine gives no direction.
+const LEAST_TANGENT_SINE: f64 = 1e-9;
+
+/// A finger, a support or another body touching a body.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact {
+    /// What reports call it; may be empty.
+    pub name: String,
+    /// Where it touches.
+    pub position: Point3<f64>,
+    /// Points into `body`: the way that the finger pushes.
+    pub normal: Unit<Vector3<f64>>,
+    /// The direction of the first friction coefficient and the first cone edge.
+    pub tangent: Option<Vector3<f64>>,
+    /// Its coefficients.
+    pub friction: Friction,
+    /// The limit on the normal force in newtons; `None` pushes back as hard as needed.
+    pub max_force: Option<f64>,
+    /// The index of the body that the normal points into.
+    pub body: usize,
+    /// The index of the body that takes the reaction; `None` is the support or hand.
+    pub against: Option<usize>,
+}
+
+impl Contact {
+    /// A frictionless contact of unlimited force between the first body and the support.
+    pub fn new(position: Point3<f64>, normal: Unit<Vector3<f64>>) -> Self {
+        Self {
+            name: String::new(),
+            position,
+            normal,
+            tangent: None,
+            friction: Friction::default(),
+            max_force: None,
+            body: 0,
+            against: None,
+        }
+    }
+
+    /// `t1`, which is `tangent` made orthogonal to the normal, and `t2 = n x t1`.
+    /// Without a usable `tangent`, the coordinate axis most across the normal stands in.
+    pub fn tangents(&self) -> [Vector3<f64>; 2] {
+        let second = self
+            .tangent
+            .and_then(|tangent| self.across(&tangent))
+            .unwrap_or_else(|| {
+                let axis = Vector3::ith(self.normal.iamin(), 1.0);
+                self.normal.cross(&axis).normalize()
+            });
+        [second.cross(&self.normal), second]
+    }
+
+    /// The unit vector along `normal x direction`, unless the two are parallel.
+    pub(crate) fn across(&self, direction: &Vector3<f64>) -> Option<Vector3<f64>> {
+        let across = self.normal.cross(&(direction / direction.amax()));
+        (across.norm() > LEAST_TANGENT_SINE).then(|| across.normalize())
+    }
+
+    /// The edges of the linearized cone, as wrenches at the contact with normal component 1:
+    /// the friction ring in order, then the two torsion edges if there is torsion.
+    /// An exact cone gives the inner edges, which lie on it.
+    pub fn cone_edges(&self, cone: Cone) -> Vec<Wrench> {
+        let has_torsion = self.friction.torsion > 0.0;
+        let Friction { mu, torsion } = self.friction.scaled(cone.widening(has_torsion));
+        let [first, second] = self.tangents();
+        let normal = self.normal.into_inner();
+        let ring = cone.ring().map(|[cos, sin]| Wrench {
+            force: normal + first * (mu[0] * cos) + second * (mu[1] * sin),
+            torque: Vector3::zeros(),
+        });
+        let poles = [torsion, -torsion].map(|torque| Wrench {
+            force: normal,
+            torque: normal * torque,
+        });
+        ring.chain(poles.into_iter().filter(|_| has_torsion))
+            .collect()
+    }
+}
+
+/// What a contact exerts on its `body`. Whatever it is `against` takes the opposite.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct ContactForce {
+    /// The normal force and friction together, in newtons.
+    pub force: Vector3<f64>,
+    /// The torque about the normal, in newton metres.
+    pub torque: f64,
+}

@@ -1,0 +1,21 @@
+//! What makes a scene fit to analyse.
+
+/// A value that the mechanics cannot use.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}")]
+#[non_exhaustive]
+pub struct Invalid {
+    /// The path to the value, such as `contacts[2].mu`.
+    pub place: String,
+    /// What is wrong with it.
+    pub cause: String,
+}
+
+impl Invalid {
+    pub(crate) fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
+        Self {
+            place: place.into(),
+            cause: cause.into(),
+        }
+    }
+}
