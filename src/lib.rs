@@ -6,3 +6,5 @@ mod view;
 
 pub mod config;
 pub mod mechanics;
+mod monitor;
+mod sensing;

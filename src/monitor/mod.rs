@@ -1,0 +1,5 @@
+//! Slip, staleness and the state machine.
+
+mod status;
+
+pub use status::*;

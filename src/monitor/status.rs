@@ -1,0 +1,201 @@
+//! What the monitor says. The types and their codes mirror `msg/`.
+
+use nalgebra::{Point3, Vector3};
+
+use crate::mechanics::{Cone, Contact, Twist, Wrench};
+use crate::sensing::Time;
+
+/// Declares an enum whose discriminants are a message's constants and whose names are JSON's.
+macro_rules! codes {
+    ($(#[$doc:meta])* $name:ident { $first:ident = $first_text:literal, $($variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[repr(u8)]
+        pub enum $name {
+            #[default]
+            $first,
+            $($variant,)*
+        }
+
+        impl $name {
+            #[cfg(test)]
+            pub const ALL: &[Self] = &[Self::$first, $(Self::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self {
+                    Self::$first => $first_text,
+                    $(Self::$variant => $text,)*
+                }
+            }
+        }
+    };
+}
+
+codes!(State {
+    NoData = "no_data",
+    Empty = "empty",
+    Touching = "touching",
+    Stable = "stable",
+    Marginal = "marginal",
+    Slipping = "slipping",
+    Lost = "lost",
+    Paused = "paused",
+});
+
+codes!(Cause {
+    None = "none",
+    SourceSilent = "source_silent",
+    SourceInvalid = "source_invalid",
+    NoTransform = "no_transform",
+    NoLoad = "no_load",
+    Undecided = "undecided",
+    ClockStopped = "clock_stopped",
+    WrongSign = "wrong_sign",
+    Released = "released",
+    TooFewContacts = "too_few_contacts",
+    Settling = "settling",
+    NoClosure = "no_closure",
+    LowLoadMargin = "low_load_margin",
+    LowEpsilon = "low_epsilon",
+    LowDisturbanceMargin = "low_disturbance_margin",
+    NearSlip = "near_slip",
+    SlipPredicted = "slip_predicted",
+    Sliding = "sliding",
+    Twisting = "twisting",
+    LowFriction = "low_friction",
+    JawsClosing = "jaws_closing",
+    Dropped = "dropped",
+    Disabled = "disabled",
+});
+
+codes!(LoadSource {
+    None = "none",
+    Contacts = "contacts",
+    Mass = "mass",
+    Wrist = "wrist",
+    Scene = "scene",
+});
+
+codes!(ContactState {
+    Free = "free",
+    Stuck = "stuck",
+    AtRisk = "at_risk",
+    Slipping = "slipping",
+});
+
+codes!(Severity {
+    Recovered = "recovered",
+    AtRisk = "at_risk",
+    Slipping = "slipping",
+});
+
+codes!(SlipMode {
+    Sliding = "sliding",
+    Twisting = "twisting",
+});
+
+codes!(Action {
+    None = "none",
+    Squeeze = "squeeze",
+    SlowDown = "slow_down",
+    MoveGrip = "move_grip",
+    Regrasp = "regrasp",
+    CheckSensors = "check_sensors",
+});
+
+/// Vectors are in `frame`. What is unbounded is `+inf`; what is unknown or does not apply is NaN.
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub time: Time,
+    pub frame: String,
+    pub state: State,
+    pub cause: Cause,
+    pub reason: String,
+    pub grasp_id: u32,
+    pub regrasp_needed: bool,
+    pub regrasp_count: u32,
+    pub advice: Advice,
+    pub force_closure: bool,
+    pub form_closure: bool,
+    pub holds: bool,
+    pub epsilon: f64,
+    pub epsilon_upper: f64,
+    pub load_margin: f64,
+    pub required_force: f64,
+    pub disturbance_margin: f64,
+    /// About `center`.
+    pub weakest_direction: Option<Wrench>,
+    /// Of `center`.
+    pub escape: Option<Twist>,
+    pub center: Point3<f64>,
+    pub length: f64,
+    /// On the object, about `center`.
+    pub load: Wrench,
+    pub load_source: LoadSource,
+    pub forces_assumed: bool,
+    pub squeeze: f64,
+    pub friction_estimate: f64,
+    /// The linearization in use, for the markers.
+    pub cone: Cone,
+    /// The contacts that touch now.
+    pub contacts: Vec<ContactStatus>,
+    pub extras: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ContactStatus {
+    /// Its name is unique in the status, its tangent is set, and its friction is the one in use.
+    pub contact: Contact,
+    pub state: ContactState,
+    /// On the object; zero if unknown.
+    pub force: Vector3<f64>,
+    /// On the object, about the normal.
+    pub torque: f64,
+    pub utilization: f64,
+    pub force_assumed: bool,
+    /// How the object moves, or would move, over this contact; as in [`SlipWarning`].
+    pub mode: SlipMode,
+    pub direction: Vector3<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SlipWarning {
+    pub time: Time,
+    pub frame: String,
+    pub grasp_id: u32,
+    pub contact: String,
+    pub severity: Severity,
+    pub mode: SlipMode,
+    /// Unit: the way the object slides, or the axis that it turns about. Zero if unknown.
+    pub direction: Vector3<f64>,
+    pub utilization: f64,
+    pub time_to_slip: f64,
+    pub recommended_force: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Advice {
+    pub action: Action,
+    pub force: f64,
+    pub offset: Vector3<f64>,
+    pub text: String,
+}
+
+impl Default for Advice {
+    fn default() -> Self {
+        Self {
+            action: Action::None,
+            force: f64::NAN,
+            offset: Vector3::zeros(),
+            text: String::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Event {
+    Slip(SlipWarning),
+    Status(Box<Status>),
+    /// `regrasp_needed` rose with this status, which the previous event also carried.
+    Regrasp(Box<Status>),
+}

@@ -1,0 +1,5 @@
+//! Turns messages into contacts and loads.
+
+mod time;
+
+pub use time::*;
