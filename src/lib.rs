@@ -1,5 +1,6 @@
 //! Tells a robot whether its grasp will hold.
 
+mod bag;
 #[doc(hidden)]
 pub mod cli;
 mod view;
