@@ -1,0 +1,85 @@
+//! Drives the pipeline on the recording's clock, so every run gives the same output.
+
+use std::io;
+
+use crate::monitor::{Event, Solver};
+use crate::pipeline::Pipeline;
+use crate::sensing::{Time, after};
+
+/// Seconds of silence that are judged cycle by cycle. The rest is skipped: one message with a
+/// wrong time would otherwise be followed by decades of statuses.
+const LONGEST_SILENCE: f64 = 10.0;
+
+pub(super) struct Playback<F> {
+    pipeline: Pipeline,
+    solver: Solver,
+    on_event: F,
+    last_message: Option<Time>,
+    skips: u64,
+}
+
+impl<F: FnMut(&Event) -> io::Result<()>> Playback<F> {
+    pub(super) fn new(pipeline: Pipeline, on_event: F) -> Self {
+        Self {
+            pipeline,
+            solver: Solver::default(),
+            on_event,
+            last_message: None,
+            skips: 0,
+        }
+    }
+
+    /// Messages must come in time order. A cycle that is due at their instant waits for them all.
+    pub(super) fn deliver(&mut self, inputs: &[usize], bytes: &[u8], time: Time) -> io::Result<()> {
+        if self.last_message.is_none() || self.run_cycles_through(time.saturating_sub(1))? {
+            self.cycle(time)?;
+        }
+        self.last_message = Some(time);
+        for &input in inputs {
+            self.pipeline.handle_message(input, bytes, time);
+        }
+        self.drain(time)
+    }
+
+    /// Runs on to the recording's `end`, since sensors can die before it. Gives what to warn of.
+    pub(super) fn finish(mut self, end: Option<Time>) -> io::Result<Vec<String>> {
+        if let Some(end) = end {
+            self.run_cycles_through(end)?;
+        }
+        let skips = self.skips;
+        let note = format!(
+            "silences of more than {LONGEST_SILENCE} s on every configured topic were cut short: {skips}"
+        );
+        Ok((skips > 0).then_some(note).into_iter().collect())
+    }
+
+    /// Tells whether it stopped short, at the longest silence.
+    fn run_cycles_through(&mut self, time: Time) -> io::Result<bool> {
+        let limit = self
+            .last_message
+            .map_or(time, |last| after(last, LONGEST_SILENCE));
+        // At the end of time, deadlines no longer advance.
+        let last = time.min(limit).min(Time::MAX - 1);
+        while let Some(due) = self.pipeline.poll_timeout().filter(|due| *due <= last) {
+            self.cycle(due)?;
+        }
+        self.skips += u64::from(limit < time);
+        Ok(limit < time)
+    }
+
+    fn cycle(&mut self, now: Time) -> io::Result<()> {
+        self.pipeline.handle_timeout(now);
+        self.drain(now)
+    }
+
+    /// Solves take no time here.
+    fn drain(&mut self, now: Time) -> io::Result<()> {
+        while let Some(job) = self.pipeline.poll_job() {
+            self.pipeline.handle_solution(self.solver.solve(job), now);
+        }
+        while let Some(event) = self.pipeline.poll_event() {
+            (self.on_event)(&event)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Matches the configured topics with the recorded ones.
+
+use std::str::FromStr;
+
+use crate::bag::Topic;
+use crate::pipeline::Input;
+use crate::view::printable;
+
+/// One `--remap`.
+#[derive(Clone)]
+pub(super) struct Remap {
+    from: String,
+    to: String,
+}
+
+impl FromStr for Remap {
+    type Err = &'static str;
+
+    fn from_str(rule: &str) -> Result<Self, Self::Err> {
+        match rule.split_once(":=") {
+            Some((from, to)) if !from.is_empty() && !to.is_empty() => Ok(Self {
+                from: from.into(),
+                to: to.into(),
+            }),
+            _ => Err("expected two topics, as in /tf:=/robot/tf"),
+        }
+    }
+}
+
+/// Turns configured topics into full names, as ROS does for the node.
+pub(super) struct Naming<'a> {
+    node: String,
+    remaps: &'a [Remap],
+}
+
+impl<'a> Naming<'a> {
+    pub(super) fn new(node: Option<&str>, remaps: &'a [Remap]) -> Self {
+        Self {
+            node: format!("/{}", node.unwrap_or("grasp_monitor").trim_matches('/')),
+            remaps,
+        }
+    }
+
+    pub(super) fn node(&self) -> &str {
+        &self.node
+    }
+
+    pub(super) fn resolve(&self, topic: &str) -> String {
+        let name = self.expand(topic);
+        let remap = self
+            .remaps
+            .iter()
+            .find(|remap| self.expand(&remap.from) == name);
+        remap.map_or(name, |remap| self.expand(&remap.to))
+    }
+
+    fn expand(&self, topic: &str) -> String {
+        if topic.starts_with('/') {
+            topic.to_owned()
+        } else if let Some(private) = topic.strip_prefix('~') {
+            format!("{}{private}", self.node)
+        } else {
+            let namespace = self
+                .node
+                .rsplit_once('/')
+                .map_or("", |(namespace, _)| namespace);
+            format!("{namespace}/{topic}")
+        }
+    }
+}
+
+/// For each recorded topic, the inputs that it feeds. `names` are the inputs' full names.
+pub(super) fn route(
+    inputs: &[Input],
+    names: &[String],
+    topics: &[Topic],
+) -> Result<Vec<Vec<usize>>, String> {
+    let mut routes = vec![Vec::new(); topics.len()];
+    let mut faults = Vec::new();
+    for (index, (input, name)) in inputs.iter().zip(names).enumerate() {
+        let named = || {
+            topics
+                .iter()
+                .enumerate()
+                .filter(|(_, topic)| topic.name == *name)
+        };
+        let wanted = &input.message_type;
+        match (
+            named().find(|(_, topic)| topic.type_name == *wanted),
+            named().next(),
+        ) {
+            (Some((place, topic)), _) if topic.encoding == "cdr" => routes[place].push(index),
+            (Some((_, topic)), _) => faults.push(format!(
+                "{name} is stored as {}, not as cdr",
+                topic.encoding
+            )),
+            (None, Some((_, topic))) => faults.push(format!(
+                "{name} has the type {}, but {wanted} is needed",
+                topic.type_name
+            )),
+            (None, None) if input.optional => {}
+            (None, None) => faults.push(format!("{name} ({wanted}) is not in the recording")),
+        }
+    }
+    if faults.is_empty()
+        && routes
+            .iter()
+            .zip(topics)
+            .all(|(inputs, topic)| inputs.is_empty() || topic.count == 0)
+    {
+        faults.push("none of the configured topics has a message".into());
+    }
+    faults.dedup();
+    if faults.is_empty() {
+        Ok(routes)
+    } else {
+        Err(format!(
+            "{}.\n{}",
+            printable(&faults.join("; ")),
+            contents(topics)
+        ))
+    }
+}
+
+fn contents(topics: &[Topic]) -> String {
+    if topics.is_empty() {
+        return "The recording holds no topics.".into();
+    }
+    let width = topics
+        .iter()
+        .map(|topic| topic.name.len())
+        .max()
+        .unwrap_or(0)
+        .min(60);
+    let line = |topic: &Topic| {
+        printable(&format!(
+            "  {:width$}  {} ({} messages)",
+            topic.name, topic.type_name, topic.count
+        ))
+    };
+    let mut lines: Vec<_> = topics.iter().map(line).collect();
+    lines.sort();
+    format!("The recording holds:\n{}", lines.join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_resolve_as_in_ros() {
+        let remaps = ["/tf:=tf".parse().unwrap(), "pad:=/other".parse().unwrap()];
+        let naming = Naming::new(Some("left/monitor"), &remaps);
+        let resolved = ["/wrench", "wrench", "~/object", "/tf", "/left/pad"]
+            .map(|topic| naming.resolve(topic));
+        assert_eq!(
+            resolved,
+            [
+                "/wrench",
+                "/left/wrench",
+                "/left/monitor/object",
+                "/left/tf",
+                "/other"
+            ]
+        );
+        assert_eq!(Naming::new(None, &[]).resolve("wrench"), "/wrench");
+    }
+}

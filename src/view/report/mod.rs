@@ -1,0 +1,221 @@
+//! One HTML page about a recording. It has no script and loads nothing.
+
+mod chart;
+mod trace;
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+
+use super::contact_slots::ContactSlots;
+use super::escape_markup;
+use super::timeline::{Entry, Timeline};
+use crate::monitor::Event;
+use chart::{Charts, state_chip};
+use trace::{Bucket, Trace};
+
+const MAX_ENTRIES: usize = 2000;
+const MAX_CLOSE_UPS: usize = 20;
+/// Seconds of a close-up before and after its regrasp request.
+const CLOSE_UP: (f64, f64) = (2.0, 1.0);
+/// Seconds. The whole of a shorter recording is close enough.
+const LONG_RECORDING: f64 = 10.0;
+
+/// The parameters that are drawn as levels, with the titles of their charts.
+const THRESHOLDS: [(&str, &str); 4] = [
+    ("slip.warn", "Utilization of the friction cone"),
+    ("min_load_margin", "Load margin"),
+    ("min_disturbance_margin", "Disturbance margin (N)"),
+    ("min_epsilon", "Epsilon"),
+];
+
+struct Threshold {
+    name: &'static str,
+    panel: &'static str,
+    value: f64,
+}
+
+/// What the page says about where its data came from.
+pub(crate) struct Provenance<'a> {
+    pub title: &'a str,
+    pub warnings: &'a [String],
+    /// Each name with its value as YAML.
+    pub parameters: &'a [(String, String)],
+}
+
+struct CloseUp {
+    request: Entry,
+    trace: Trace,
+}
+
+/// Collects what the page shows, in memory that does not grow with the recording.
+#[derive(Default)]
+pub(crate) struct Report {
+    timeline: Timeline,
+    slots: ContactSlots,
+    whole: Trace,
+    recent: VecDeque<Bucket>,
+    close_ups: Vec<CloseUp>,
+    entries: Vec<Entry>,
+    entries_left_out: usize,
+}
+
+impl Report {
+    pub(crate) fn observe(&mut self, event: &Event) {
+        let entry = self.timeline.observe(event);
+        match (event, &entry) {
+            (Event::Status(status), _) => {
+                let sample = Bucket::new(
+                    self.timeline.seconds_at(status.time),
+                    status,
+                    &mut self.slots,
+                );
+                self.add_sample(sample);
+            }
+            (Event::Regrasp(_), Some(request)) if self.close_ups.len() < MAX_CLOSE_UPS => {
+                let mut trace = Trace::default();
+                self.recent.iter().for_each(|sample| trace.add(sample));
+                self.close_ups.push(CloseUp {
+                    request: request.clone(),
+                    trace,
+                });
+            }
+            _ => {}
+        }
+        match entry {
+            Some(_) if self.entries.len() == MAX_ENTRIES => self.entries_left_out += 1,
+            entry => self.entries.extend(entry),
+        }
+    }
+
+    fn add_sample(&mut self, sample: Bucket) {
+        self.whole.add(&sample);
+        for close_up in &mut self.close_ups {
+            if sample.seconds <= close_up.request.seconds + CLOSE_UP.1 {
+                close_up.trace.add(&sample);
+            }
+        }
+        while self
+            .recent
+            .front()
+            .is_some_and(|oldest| oldest.seconds < sample.seconds - CLOSE_UP.0)
+        {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(sample);
+    }
+
+    pub(crate) fn write(&self, out: &mut impl Write, provenance: &Provenance) -> io::Result<()> {
+        let title = escape_markup(provenance.title);
+        writeln!(
+            out,
+            "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\n\
+             <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+             <meta name=viewport content='width=device-width, initial-scale=1'>\n\
+             <title>Grasp report: {title}</title>\n<style>\n{}</style></head>\n\
+             <body><h1>Grasp report <small>{title}</small></h1>",
+            include_str!("style.css")
+        )?;
+        for warning in provenance
+            .warnings
+            .iter()
+            .chain(&self.slots.overflow_note())
+        {
+            writeln!(
+                out,
+                "<p class=warning>Warning: {}</p>",
+                escape_markup(warning)
+            )?;
+        }
+        write_pairs(out, self.timeline.summary())?;
+        self.write_charts(out, &thresholds(provenance.parameters))?;
+        self.write_events(out)?;
+        writeln!(
+            out,
+            "<h2>Parameters</h2><details><summary>All values in use, with the defaults</summary>"
+        )?;
+        write_pairs(
+            out,
+            provenance
+                .parameters
+                .iter()
+                .map(|(name, value)| (name.as_str(), value.clone())),
+        )?;
+        writeln!(out, "</details></body></html>")
+    }
+
+    fn write_charts(&self, out: &mut impl Write, thresholds: &[Threshold]) -> io::Result<()> {
+        let charts = |trace| Charts {
+            trace,
+            contacts: self.slots.names(),
+            thresholds,
+        };
+        writeln!(out, "<h2>Timeline</h2>{}", charts(&self.whole))?;
+        if self.whole.end > LONG_RECORDING && !self.close_ups.is_empty() {
+            writeln!(out, "<h2>Close-ups</h2>")?;
+            for CloseUp { request, trace } in &self.close_ups {
+                let heading = format!("{:.3} s, {}", request.seconds, escape_markup(&request.text));
+                writeln!(
+                    out,
+                    "<details><summary>{heading}</summary>{}</details>",
+                    charts(trace)
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_events(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(
+            out,
+            "<h2>Events</h2><table class=events><tr><th>Time</th><th>Event</th><th>Detail</th></tr>"
+        )?;
+        for entry in &self.entries {
+            let label = entry.state.map_or_else(|| entry.label.clone(), state_chip);
+            writeln!(
+                out,
+                "<tr><td>{:.3} s</td><td>{label}</td><td>{}</td></tr>",
+                entry.seconds,
+                escape_markup(&entry.text)
+            )?;
+        }
+        writeln!(out, "</table>")?;
+        if self.entries_left_out > 0 {
+            writeln!(
+                out,
+                "<p>{} later events are left out. The text timeline has them all.</p>",
+                self.entries_left_out
+            )?;
+        }
+        Ok(())
+    }
+}
+
+/// Those that are switched on.
+fn thresholds(parameters: &[(String, String)]) -> Vec<Threshold> {
+    let threshold = |(name, panel)| {
+        let value = parameters
+            .iter()
+            .find(|(key, _)| key == name)?
+            .1
+            .parse()
+            .ok()?;
+        (value > 0.0).then_some(Threshold { name, panel, value })
+    };
+    THRESHOLDS.into_iter().filter_map(threshold).collect()
+}
+
+fn write_pairs<'a>(
+    out: &mut impl Write,
+    pairs: impl IntoIterator<Item = (&'a str, String)>,
+) -> io::Result<()> {
+    writeln!(out, "<table>")?;
+    for (name, value) in pairs {
+        writeln!(
+            out,
+            "<tr><th>{}</th><td>{}</td></tr>",
+            escape_markup(name),
+            escape_markup(&value)
+        )?;
+    }
+    writeln!(out, "</table>")
+}
