@@ -1,0 +1,1 @@
+SensorFull[] sensors

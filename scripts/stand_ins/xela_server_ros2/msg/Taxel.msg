@@ -1,0 +1,3 @@
+uint16 x
+uint16 y
+uint16 z
