@@ -8,4 +8,5 @@ mod view;
 pub mod config;
 pub mod mechanics;
 mod monitor;
+mod pipeline;
 mod sensing;

@@ -1,6 +1,7 @@
 //! The `grasp-monitor` command: arguments, logging and exit codes.
 
 mod output;
+mod replay;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -19,7 +20,9 @@ struct Arguments {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Replay(replay::Arguments),
+}
 
 /// Why a command stopped early.
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +63,9 @@ pub fn run() -> ExitCode {
         .without_time()
         .log_internal_errors(false)
         .init();
-    let outcome: Result<(), Failure> = match arguments.command {};
+    let outcome: Result<(), Failure> = match arguments.command {
+        Command::Replay(arguments) => replay::run(&arguments),
+    };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.

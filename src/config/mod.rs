@@ -1,7 +1,13 @@
 //! Reads scenes and parameters into validated types.
 
 mod bag_metadata;
+mod parameters;
 mod text;
 
 pub(crate) use bag_metadata::read_bag_file_names;
+#[cfg(test)]
+pub(crate) use parameters::valid_keys;
+pub(crate) use parameters::{
+    Configuration, ParameterError, Parameters, Value, configure, read_override, read_parameter_file,
+};
 pub use text::read_text;

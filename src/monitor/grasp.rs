@@ -1,0 +1,246 @@
+//! The life of a grasp: established, carried, and then released or lost.
+
+use super::MonitorSettings;
+use super::contacts::Contacts;
+use super::pinned::{self, PinnedRatio};
+use super::track::{Arming, Track};
+use crate::sensing::{JawReading, Role, Time, Touch, after, seconds_between, smoothing};
+
+/// How long a movement of the jaws towards open goes on excusing the end of the contacts.
+const OPENING_WINDOW: f64 = 0.5;
+/// How long the squeeze is remembered, and how far under that memory it counts as being let go.
+const SQUEEZE_MEMORY: f64 = 0.3;
+const LETTING_GO: f64 = 0.8;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Ending {
+    #[default]
+    None,
+    Released,
+    Dropped,
+}
+
+#[derive(Default)]
+pub struct Grasp {
+    pub contacts: Contacts,
+    pub id: u32,
+    pub held: bool,
+    /// How the last grasp ended.
+    pub ending: Ending,
+    /// Since when enough contacts have touched.
+    pub gathered_since: Option<Time>,
+    pub jaws: JawReading,
+    pub friction_estimate: Option<f64>,
+    /// Whether there was a load when enough contacts last touched.
+    pub loaded: bool,
+    /// Whether the hand has ever been seen without a grasp.
+    pub has_been_empty: bool,
+    /// What a wrist sensor says of the load.
+    pub wrist_loaded: Option<bool>,
+    began_shut: bool,
+    /// The coefficient in use when a contact was last seen slipping, unless all have recovered.
+    slipping_at: Option<Option<f64>>,
+    recent_squeeze: f64,
+    updated: Time,
+    expected_until: Option<Time>,
+    opening_until: Option<Time>,
+    pinned: PinnedRatio,
+    next_pinned: Time,
+}
+
+impl Grasp {
+    /// Forgets the hand's contents, as after a jump in time or a tare.
+    pub fn restart(&mut self) {
+        *self = Self {
+            id: self.id,
+            friction_estimate: self.friction_estimate,
+            has_been_empty: self.has_been_empty,
+            jaws: self.jaws,
+            ..Self::default()
+        };
+    }
+
+    pub fn reset(&mut self) {
+        self.contacts.tracks.iter_mut().for_each(Track::forget_slip);
+        self.ending = Ending::None;
+        (
+            self.friction_estimate,
+            self.slipping_at,
+            self.expected_until,
+        ) = (None, None, None);
+        self.pinned = PinnedRatio::default();
+    }
+
+    pub fn expect_release(&mut self, settings: &MonitorSettings, now: Time) {
+        self.expected_until = Some(after(now, settings.release_window));
+    }
+
+    pub fn is_releasing(&self, now: Time) -> bool {
+        self.expected_until
+            .max(self.opening_until)
+            .is_some_and(|until| now <= until)
+    }
+
+    /// The squeeze is falling on an object that something else supports.
+    pub fn is_letting_go(&self) -> bool {
+        !self.loaded && self.contacts.total_force() < LETTING_GO * self.recent_squeeze
+    }
+
+    pub fn take_jaws(&mut self, jaws: JawReading, role: Role, now: Time) {
+        if role == Role::Joint {
+            self.jaws = jaws;
+        }
+        if jaws.opening {
+            self.opening_until = Some(after(now, OPENING_WINDOW));
+            if self.ending == Ending::Dropped {
+                self.ending = Ending::None;
+            }
+        } else if jaws.closing && (role == Role::Command || !self.held) {
+            self.opening_until = None;
+        }
+    }
+
+    pub fn take_touches(
+        &mut self,
+        source: usize,
+        touches: Vec<Touch>,
+        interval: f64,
+        settings: &MonitorSettings,
+    ) {
+        let reported = touches
+            .iter()
+            .filter_map(|touch| touch.friction_estimate)
+            .reduce(f64::min);
+        let arming = Arming {
+            held: self.held,
+            loaded: self.loaded,
+            letting_go: self.is_letting_go(),
+        };
+        let revealed = self
+            .contacts
+            .update(source, touches, interval, settings, arming);
+        self.friction_estimate = revealed.or(reported).or(self.friction_estimate);
+        let estimate = self
+            .friction_estimate
+            .filter(|_| settings.use_friction_estimate);
+        for track in &mut self.contacts.tracks {
+            let share = estimate
+                .map(|mu| mu / track.touch.contact.friction.mu[0])
+                .filter(|share| share.is_finite())
+                .unwrap_or(1.0);
+            track.static_share = if settings.allow_friction_increase {
+                share
+            } else {
+                share.min(1.0)
+            };
+        }
+    }
+
+    /// Moves on from the contacts as they are now. With `excused`, no ending is a loss.
+    pub fn advance(&mut self, settings: &MonitorSettings, excused: bool, now: Time) {
+        let enough = self.contacts.touching().count() >= settings.min_contacts;
+        if enough {
+            self.weigh(settings, now);
+        }
+        if self.held {
+            self.note_slip(settings, now);
+        }
+        let measures = self
+            .contacts
+            .touching()
+            .all(|track| track.touch.sensed.is_measured());
+        let pads_meet = self.jaws.shut && measures && !(self.loaded && self.knows_load());
+        let gathered = enough && !self.jaws.wide_open && !pads_meet;
+        self.gathered_since = gathered.then(|| self.gathered_since.unwrap_or(now));
+
+        if !self.held {
+            if self
+                .gathered_since
+                .is_some_and(|since| seconds_between(since, now) >= settings.settle_time)
+            {
+                (self.held, self.ending, self.began_shut) = (true, Ending::None, self.jaws.shut);
+                self.id = self.id.wrapping_add(1);
+            }
+            return;
+        }
+        let remaining = self.contacts.lingering().count();
+        let vanished = enough && pads_meet && !self.began_shut;
+        let at_stake = self.loaded || self.slipping_at.is_some() || vanished;
+        let deliberate = excused || self.is_releasing(now);
+        let is_over = remaining == 0
+            || (enough && !gathered)
+            || (remaining < settings.min_contacts && (deliberate || !at_stake));
+        if is_over {
+            self.end(if at_stake && !deliberate {
+                Ending::Dropped
+            } else {
+                Ending::Released
+            });
+        }
+    }
+
+    pub fn end(&mut self, ending: Ending) {
+        if ending == Ending::Dropped {
+            self.friction_estimate = self.slipping_at.flatten().or(self.friction_estimate);
+        }
+        (self.held, self.ending) = (false, ending);
+        (self.slipping_at, self.expected_until, self.opening_until) = (None, None, None);
+        self.pinned = PinnedRatio::default();
+        self.contacts.tracks.iter_mut().for_each(Track::forget_slip);
+    }
+
+    fn knows_load(&self) -> bool {
+        self.contacts.measure_shear() || self.wrist_loaded.is_some()
+    }
+
+    /// Where nothing measures the load, the object is taken to be in the air.
+    fn weigh(&mut self, settings: &MonitorSettings, now: Time) {
+        let fading = smoothing(seconds_between(self.updated, now).abs(), SQUEEZE_MEMORY);
+        self.updated = now;
+        self.recent_squeeze = self
+            .contacts
+            .total_force()
+            .max(self.recent_squeeze * (1.0 - fading));
+        self.loaded = match self.contacts.measure_shear() {
+            true => self.contacts.carry_load(self.recent_squeeze, settings),
+            false => self.wrist_loaded.unwrap_or(true),
+        };
+    }
+
+    fn note_slip(&mut self, settings: &MonitorSettings, now: Time) {
+        let whole =
+            self.contacts.lingering().all(Track::is_touching) && self.contacts.measure_shear();
+        if whole && self.loaded && settings.slip.detect_low_friction && now >= self.next_pinned {
+            self.next_pinned = after(now, pinned::SPACING);
+            let found = self.pinned.push(self.contacts.totals());
+            // A slip that is already known keeps the estimate from its onset, when forces were largest.
+            if let Some(share) = found.filter(|_| !self.contacts.touching().all(Track::is_slipping))
+            {
+                let tracks = self
+                    .contacts
+                    .tracks
+                    .iter_mut()
+                    .filter(|track| track.is_touching());
+                self.friction_estimate = tracks.map(|track| track.slips_at(share)).reduce(f64::min);
+            }
+        }
+        let slipping = self
+            .contacts
+            .lingering()
+            .filter(|track| track.is_slipping());
+        match slipping.max_by(|a, b| a.normal_force().total_cmp(&b.normal_force())) {
+            Some(track) if whole && self.loaded && !self.is_letting_go() => {
+                self.slipping_at = Some(Some(
+                    track.stated_utilization() * track.touch.contact.friction.mu[0],
+                ));
+            }
+            Some(_) => self.slipping_at = self.slipping_at.or(Some(None)),
+            None if self.gathered_since.is_some()
+                && self.contacts.touching().count() >= settings.min_contacts =>
+            {
+                self.slipping_at = None
+            }
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! The thresholds of judgement, as validated by `config`. docs/parameters.md explains each value.
+
+use crate::mechanics::{Cone, Scene};
+
+#[derive(Clone, Debug)]
+pub struct MonitorSettings {
+    pub frame: String,
+    pub rate: f64,
+    pub cone: Cone,
+    /// Bodies on the grasp frame, judged in place of the sources' contacts.
+    pub scene: Option<Scene>,
+    pub analysis_timeout: f64,
+    pub contact_force: f64,
+    pub max_offset: f64,
+    pub min_load: f64,
+    pub filter_time: f64,
+    pub dropout_time: f64,
+    pub settle_time: f64,
+    pub min_contacts: usize,
+    pub release_window: f64,
+    pub lasting: f64,
+    pub require_force_closure: bool,
+    pub min_load_margin: f64,
+    pub min_epsilon: f64,
+    pub min_disturbance_margin: f64,
+    pub slip: SlipSettings,
+    pub use_friction_estimate: bool,
+    pub allow_friction_increase: bool,
+    pub target_margin: f64,
+    pub max_squeeze: Option<f64>,
+}
+
+/// The first three are utilizations.
+#[derive(Clone, Debug)]
+pub struct SlipSettings {
+    pub warn: f64,
+    pub threshold: f64,
+    pub recover: f64,
+    pub recover_time: f64,
+    pub horizon: f64,
+    pub detect_low_friction: bool,
+}

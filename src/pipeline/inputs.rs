@@ -1,0 +1,67 @@
+//! The topics that a driver must supply.
+
+use super::Settings;
+use crate::sensing::{Delivery, Role, SensingSettings, Silence, SourceKind};
+
+/// One subscription. Several sources may read the same one.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// As configured: it may be relative, or begin with `~`.
+    pub topic: String,
+    /// `package/msg/Type`.
+    pub message_type: String,
+    pub delivery: Delivery,
+    /// The monitor can work without a single message on it.
+    pub optional: bool,
+    pub(super) feeds: Vec<(usize, Role)>,
+}
+
+pub fn inputs(settings: &Settings) -> Vec<Input> {
+    let mut inputs: Vec<Input> = Vec::new();
+    for (index, feed) in settings.sensing.feeds().into_iter().enumerate() {
+        // A source that speaks only while it touches must still be there to do so.
+        let optional =
+            feed.silence == Silence::Normal && !matches!(feed.role, Role::Command | Role::Detected);
+        match inputs
+            .iter_mut()
+            .find(|input| input.topic == feed.topic && input.message_type == feed.message_type)
+        {
+            Some(input) => {
+                input.optional &= optional;
+                input.feeds.push((index, feed.role));
+            }
+            None => inputs.push(Input {
+                topic: feed.topic,
+                message_type: feed.message_type,
+                delivery: feed.delivery,
+                optional,
+                feeds: vec![(index, feed.role)],
+            }),
+        }
+    }
+    inputs
+}
+
+/// Whether both read the same fields of the same topics into the same frame.
+pub(super) fn same_wiring(old: &SensingSettings, new: &SensingSettings) -> bool {
+    let wiring = |settings: &SensingSettings| {
+        let feeds = settings
+            .feeds()
+            .into_iter()
+            .map(|feed| (feed.role, feed.name, feed.topic, feed.message_type));
+        let paths = settings.sources.iter().map(|source| match &source.kind {
+            SourceKind::Mapped(_, mapping) => Some(mapping.paths.clone()),
+            _ => None,
+        });
+        let scalars = settings
+            .scalars()
+            .map(|(_, _, scalar)| scalar.field.clone());
+        (
+            settings.grasp_frame.clone(),
+            feeds.collect::<Vec<_>>(),
+            paths.collect::<Vec<_>>(),
+            scalars.collect::<Vec<_>>(),
+        )
+    };
+    wiring(old) == wiring(new)
+}

@@ -1,0 +1,147 @@
+//! Joins sensing and the monitor: a topic's bytes and the time in, statuses and events out.
+//!
+//! It does no I/O and reads no clock. Its driver passes on messages, calls
+//! [`Pipeline::handle_timeout`] when [`Pipeline::poll_timeout`] says, solves each
+//! [`Pipeline::poll_job`] wherever it likes, and drains [`Pipeline::poll_event`] after each call.
+
+mod candidate;
+mod inputs;
+
+pub use candidate::{Candidate, CandidateRequest, MAX_CANDIDATE_CONTACTS};
+pub use inputs::{Input, inputs};
+
+use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution};
+use crate::sensing::{Schemas, SensingSettings, Sensors, Time, after, seconds_between};
+
+/// Timeouts are checked this often, however low the rate of the analysis.
+const CHECK_INTERVAL: f64 = 0.01;
+/// A longer gap between calls is a stall, and a longer step back is a restart of the clock.
+const CLOCK_SLACK: f64 = 0.05;
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub sensing: SensingSettings,
+    pub monitor: MonitorSettings,
+}
+
+pub struct Pipeline {
+    inputs: Vec<Input>,
+    sensors: Sensors,
+    monitor: Monitor,
+    latest: Option<Time>,
+    next_check: Option<Time>,
+}
+
+impl Pipeline {
+    /// Fails if a message type has no definition, or a field path does not fit it.
+    pub fn new(settings: Settings, schemas: &Schemas) -> Result<Self, String> {
+        Ok(Self {
+            inputs: inputs(&settings),
+            monitor: Monitor::new(settings.monitor, settings.sensing.feeds()),
+            sensors: Sensors::new(settings.sensing, schemas)?,
+            latest: None,
+            next_check: None,
+        })
+    }
+
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    pub fn rate(&self) -> f64 {
+        self.monitor.settings().rate
+    }
+
+    /// `input` indexes [`Self::inputs`], and `bytes` begin with the CDR header.
+    pub fn handle_message(&mut self, input: usize, bytes: &[u8], now: Time) {
+        let now = self.advance_to(now);
+        for &(feed, role) in &self.inputs[input].feeds {
+            self.monitor
+                .take(feed, self.sensors.read(role, bytes, now), now);
+        }
+        self.monitor.evaluate(now);
+    }
+
+    pub fn handle_timeout(&mut self, now: Time) {
+        let now = self.advance_to(now);
+        let has_scene = self.monitor.settings().scene.is_some();
+        self.monitor
+            .handle_timeout(self.sensors.loads(has_scene, now), now);
+        self.next_check = Some(self.monitor.next_cycle().min(after(now, CHECK_INTERVAL)));
+    }
+
+    /// When [`Self::handle_timeout`] is next due; `None` before its first call.
+    pub fn poll_timeout(&self) -> Option<Time> {
+        self.next_check
+    }
+
+    /// At most one job is out at a time, so a slow solver skips cycles and builds no backlog.
+    pub fn poll_job(&mut self) -> Option<Job> {
+        self.monitor.poll_job()
+    }
+
+    pub fn handle_solution(&mut self, solution: Solution, now: Time) {
+        let now = self.advance_to(now);
+        self.monitor.handle_solution(solution, now);
+    }
+
+    pub fn poll_event(&mut self) -> Option<Event> {
+        self.monitor.poll_event()
+    }
+
+    /// Gives the answer for the caller, or the reason for refusing.
+    pub fn handle_command(&mut self, command: Command, now: Time) -> Result<String, String> {
+        let now = self.advance_to(now);
+        let answer = self.monitor.obey(command, now)?;
+        if command == Command::Tare && self.sensors.tare() == 0 {
+            return Err("no force sensor has sent a reading to take as zero".into());
+        }
+        Ok(answer)
+    }
+
+    /// Reports `NO_DATA` while a simulated clock stands at `now`. Any other time ends that.
+    pub fn handle_stopped_clock(&mut self, now: Time) {
+        let now = self.advance_to(now);
+        self.monitor.handle_stopped_clock(now);
+    }
+
+    /// Refuses, and changes nothing, if the settings listen to anything else.
+    pub fn reconfigure(&mut self, settings: Settings) -> Result<(), String> {
+        if !inputs::same_wiring(self.sensors.settings(), &settings.sensing) {
+            return Err("sources, topics, message types, field paths and grasp_frame are fixed at the start; restart the node to change them".into());
+        }
+        self.monitor
+            .reconfigure(settings.monitor, settings.sensing.feeds());
+        self.sensors.reconfigure(settings.sensing);
+        Ok(())
+    }
+
+    /// Rates are over the time since the last call.
+    pub fn health(&mut self, now: Time) -> Vec<InputHealth> {
+        self.monitor.health(now)
+    }
+
+    /// Gives the time to work with, which small corrections of the clock do not turn back.
+    fn advance_to(&mut self, now: Time) -> Time {
+        let latest = self.latest.unwrap_or(now);
+        let step = seconds_between(latest, now);
+        if step < -CLOCK_SLACK {
+            tracing::warn!(
+                "the clock jumped back by {:.2} s, so filters and transforms restart",
+                -step
+            );
+            self.sensors.restart();
+            self.monitor.restart();
+            self.next_check = Some(now);
+        } else if step < 0.0 {
+            return latest;
+        } else if step > CLOCK_SLACK {
+            self.monitor.excuse_stall(now);
+        }
+        if now != latest {
+            self.monitor.handle_running_clock();
+        }
+        self.latest = Some(now);
+        now
+    }
+}

@@ -1,0 +1,35 @@
+//! Unwraps a serialized ROS message.
+
+use std::marker::PhantomData;
+
+use byteorder::{BigEndian, LittleEndian};
+use cdr_encoding::CdrDeserializer;
+use serde::de::{DeserializeOwned, DeserializeSeed};
+
+use super::Rejection;
+
+const MAX_MESSAGE_BYTES: usize = 2 << 20;
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Rejection> {
+    decode_with(bytes, PhantomData)
+}
+
+pub fn decode_with<'de, S: DeserializeSeed<'de>>(
+    bytes: &'de [u8],
+    seed: S,
+) -> Result<S::Value, Rejection> {
+    if bytes.len() > MAX_MESSAGE_BYTES {
+        return Err(Rejection::Invalid(format!(
+            "a message has {} bytes, and the limit is {MAX_MESSAGE_BYTES}",
+            bytes.len()
+        )));
+    }
+    let decoded = match bytes {
+        [0, 0, _, _, body @ ..] => seed.deserialize(&mut CdrDeserializer::<BigEndian>::new(body)),
+        [0, 1, _, _, body @ ..] => {
+            seed.deserialize(&mut CdrDeserializer::<LittleEndian>::new(body))
+        }
+        _ => return Err(Rejection::invalid("a message is not plain CDR")),
+    };
+    decoded.map_err(|error| Rejection::Invalid(format!("a message cannot be decoded ({error})")))
+}

@@ -1,0 +1,84 @@
+//! Brings a message's data into the grasp frame.
+
+use nalgebra::{Isometry3, Point3, Vector3};
+
+use super::messages::Header;
+use super::transforms::Transforms;
+use super::{Rejection, SensingSettings, Time};
+use crate::mechanics::Wrench;
+
+/// The transform tree as one moment sees it.
+#[derive(Clone, Copy)]
+pub struct Frames<'a> {
+    pub transforms: &'a Transforms,
+    pub settings: &'a SensingSettings,
+    pub now: Time,
+}
+
+/// Where and when a message's data is.
+pub struct Origin {
+    pub grasp_from_message: Isometry3<f64>,
+    pub stamp: Option<Time>,
+    pub hint: Option<String>,
+}
+
+impl Frames<'_> {
+    pub fn grasp_from(
+        &self,
+        frame: &str,
+        stamp: Option<Time>,
+    ) -> Result<Isometry3<f64>, Rejection> {
+        let settings = self.settings;
+        self.transforms.lookup(
+            &settings.grasp_frame,
+            frame,
+            stamp,
+            self.now,
+            settings.tf_timeout,
+        )
+    }
+
+    pub fn gravity_in_grasp(&self) -> Result<Vector3<f64>, Rejection> {
+        Ok(self.grasp_from(&self.settings.world_frame, None)?
+            * Vector3::z()
+            * -self.settings.gravity)
+    }
+
+    /// A configured frame wins over the header's. With neither, the data is in the grasp frame.
+    pub fn origin(
+        &self,
+        header: Option<&Header>,
+        configured: Option<&str>,
+    ) -> Result<Origin, Rejection> {
+        let stamp = header.map(Header::stamp);
+        let named = header
+            .map(|header| header.frame_id.as_str())
+            .filter(|frame| !frame.is_empty());
+        let (grasp_from_message, hint) = match configured.or(named) {
+            Some(frame) => (self.grasp_from(frame, stamp)?, None),
+            None => {
+                let frame = &self.settings.grasp_frame;
+                (
+                    Isometry3::identity(),
+                    Some(format!(
+                        "its frame_id is empty, so {frame} is assumed; set its frame parameter"
+                    )),
+                )
+            }
+        };
+        Ok(Origin {
+            grasp_from_message,
+            stamp,
+            hint,
+        })
+    }
+}
+
+/// A wrench about the old frame's origin, in the new frame and about its origin.
+pub fn transformed(new_from_old: &Isometry3<f64>, wrench: &Wrench) -> Wrench {
+    let turned = Wrench {
+        force: new_from_old * wrench.force,
+        torque: new_from_old * wrench.torque,
+    };
+    turned.moved(&new_from_old.translation.vector.into(), &Point3::origin())
+}

@@ -1,0 +1,202 @@
+//! What a gripper's joint says: that it opens, and whether something is between the jaws.
+
+use super::messages::JointState;
+use super::reading::check_numbers;
+use super::{GripperSettings, JawReading, Rejection, Time, seconds_between};
+
+/// Positions here are closure: 0 open, 1 closed.
+#[derive(Default)]
+pub struct Jaws {
+    joint: Option<Joint>,
+    command: Option<f64>,
+    /// When, and from where, the jaws were first asked to close further than they are.
+    asked: Option<(Time, f64)>,
+    detected: bool,
+    grip: Grip,
+}
+
+struct Joint {
+    closure: f64,
+    effort: Option<f64>,
+    /// Where the jaws last came to rest, and since when.
+    rest: (f64, Time),
+    /// The extremes since the jaws last counted as opening or closing.
+    tightest: f64,
+    widest: f64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Grip {
+    #[default]
+    Empty,
+    Holding {
+        closure: f64,
+        slipping: bool,
+    },
+    /// The object has gone, although a flag may still say otherwise.
+    Emptied,
+}
+
+impl GripperSettings {
+    /// Overshoot past either stop is not a movement of the jaws.
+    fn closure(&self, position: f64) -> f64 {
+        ((position - self.open) / (self.closed - self.open)).clamp(0.0, 1.0)
+    }
+
+    fn stops(&self, closure: f64) -> JawReading {
+        JawReading {
+            wide_open: closure < self.tolerance,
+            shut: closure > 1.0 - self.tolerance,
+            ..JawReading::default()
+        }
+    }
+}
+
+impl Jaws {
+    pub fn read(
+        &mut self,
+        message: &JointState,
+        gripper: &GripperSettings,
+        wrist_loaded: bool,
+        now: Time,
+    ) -> Result<JawReading, Rejection> {
+        let index = message
+            .name
+            .iter()
+            .position(|name| *name == gripper.joint)
+            .ok_or(Rejection::Unrelated)?;
+        let position = message
+            .position
+            .get(index)
+            .ok_or_else(|| Rejection::invalid("a message has no position for the joint"))?;
+        check_numbers("the position", [position])?;
+        let closure = gripper.closure(*position);
+        // Drivers fill an effort that they do not measure with NaN.
+        let effort = message
+            .effort
+            .get(index)
+            .filter(|effort| check_numbers("", [*effort]).is_ok())
+            .map(|effort| effort.abs());
+
+        let joint = self.joint.get_or_insert(Joint {
+            closure,
+            effort,
+            rest: (closure, now),
+            tightest: closure,
+            widest: closure,
+        });
+        (joint.closure, joint.effort) = (closure, effort);
+        if (closure - joint.rest.0).abs() > gripper.tolerance / 2.0 {
+            joint.rest = (closure, now);
+        }
+        let still = seconds_between(joint.rest.1, now) >= gripper.stall_time;
+        let unclamps = matches!(self.grip, Grip::Holding { closure: held, .. } if closure < held - gripper.slip_travel);
+        let opening = unclamps || joint.tightest - closure > gripper.release_travel;
+        let closing = closure - joint.widest > gripper.release_travel;
+        (joint.tightest, joint.widest) = match opening || closing {
+            true => (closure, closure),
+            false => (joint.tightest.max(closure), joint.widest.min(closure)),
+        };
+
+        let JawReading {
+            wide_open, shut, ..
+        } = gripper.stops(closure);
+        let pressing = self.presses(gripper, closure, now)
+            || gripper
+                .holding_effort
+                .zip(effort)
+                .is_some_and(|(least, effort)| effort >= least)
+            || wrist_loaded;
+        let evidence = !wide_open && !opening && (self.detected || (!shut && pressing));
+        self.grip = match self.grip {
+            // Even if the jaws shut between two messages, the object left without a release.
+            Grip::Holding {
+                closure: held,
+                slipping: false,
+            } if closure > held + gripper.slip_travel => Grip::Holding {
+                closure,
+                slipping: true,
+            },
+            Grip::Holding {
+                closure: held,
+                slipping,
+            } if evidence => {
+                let closed_further = closure > held + gripper.slip_travel;
+                if shut && (slipping || closure > held + gripper.tolerance / 2.0) {
+                    Grip::Emptied
+                } else if closed_further {
+                    Grip::Holding {
+                        closure,
+                        slipping: true,
+                    }
+                } else {
+                    Grip::Holding {
+                        closure: held,
+                        slipping: slipping && !still,
+                    }
+                }
+            }
+            Grip::Empty if evidence && still => Grip::Holding {
+                closure,
+                slipping: false,
+            },
+            Grip::Emptied if evidence => Grip::Emptied,
+            _ => Grip::Empty,
+        };
+        Ok(JawReading {
+            opening,
+            closing,
+            ..gripper.stops(closure)
+        })
+    }
+
+    /// Whether the jaws are short of their command, and not merely about to start.
+    fn presses(&mut self, gripper: &GripperSettings, closure: f64, now: Time) -> bool {
+        let command = self.command.or(gripper.closes_fully.then_some(1.0));
+        if command.is_none_or(|command| command - closure <= gripper.tolerance) {
+            self.asked = None;
+            return false;
+        }
+        let (since, from) = self.asked.get_or_insert((now, closure));
+        *from = from.min(closure);
+        closure - *from > gripper.tolerance || seconds_between(*since, now) >= gripper.start_delay
+    }
+
+    pub fn command(&mut self, position: f64, gripper: &GripperSettings) -> JawReading {
+        let command = gripper.closure(position);
+        let change = command - self.command.replace(command).unwrap_or(f64::NAN);
+        let Some(Joint { closure, .. }) = self.joint else {
+            return JawReading::default();
+        };
+        // A hand that held only by pressing towards its command lets go as soon as that ends.
+        let lets_go =
+            self.is_holding() && self.asked.is_some() && command - closure <= gripper.tolerance;
+        JawReading {
+            opening: lets_go || command < closure - gripper.slip_travel,
+            closing: change > gripper.tolerance && command > closure + gripper.tolerance,
+            ..gripper.stops(closure)
+        }
+    }
+
+    pub fn detect(&mut self, detected: bool) {
+        self.detected = detected;
+    }
+
+    pub fn is_holding(&self) -> bool {
+        matches!(self.grip, Grip::Holding { .. })
+    }
+
+    pub fn is_closing_on_its_object(&self) -> bool {
+        matches!(self.grip, Grip::Holding { slipping: true, .. })
+    }
+
+    pub fn is_wide_open(&self, gripper: &GripperSettings) -> bool {
+        self.joint
+            .as_ref()
+            .is_some_and(|joint| gripper.stops(joint.closure).wide_open)
+    }
+
+    pub fn effort(&self) -> Option<f64> {
+        self.joint.as_ref()?.effort
+    }
+}

@@ -1,0 +1,83 @@
+//! The wire layouts of the message types that are read without a schema.
+
+use nalgebra::{Isometry3, Quaternion, Unit, Vector3};
+use serde::Deserialize;
+
+use super::reading::check_numbers;
+use super::{Rejection, Time};
+use crate::mechanics;
+
+macro_rules! layouts {
+    ($($name:ident { $($field:ident: $kind:ty),* })*) => {$(
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[cfg_attr(test, derive(serde::Serialize))]
+        #[allow(dead_code, reason = "CDR has no field names, so unused fields must be declared too")]
+        pub struct $name { $(pub $field: $kind),* }
+    )*};
+}
+
+pub type Triple = [f64; 3];
+
+layouts! {
+    Header { sec: i32, nanosec: u32, frame_id: String }
+    Wrench { force: Triple, torque: Triple }
+    WrenchStamped { header: Header, wrench: Wrench }
+    Vector3Stamped { header: Header, vector: Triple }
+    JointState { header: Header, name: Vec<String>, position: Vec<f64>, velocity: Vec<f64>, effort: Vec<f64> }
+    TransformStamped { header: Header, child_frame_id: String, translation: Triple, rotation: [f64; 4] }
+    Imu {
+        header: Header,
+        orientation: [f64; 4], orientation_covariance: [f64; 9],
+        angular_velocity: Triple, angular_velocity_covariance: [f64; 9],
+        linear_acceleration: Triple, linear_acceleration_covariance: [f64; 9]
+    }
+    Contact {
+        name: String, position: Triple, normal: Triple, has_wrench: bool, wrench: Wrench, mu: f64, torsion: f64
+    }
+    ContactArray { header: Header, contacts: Vec<Contact> }
+    ObjectInfo {
+        header: Header, mass: f64, has_com: bool, com: Triple, mu: f64, torsion: f64, extras: Vec<(String, String)>
+    }
+    GazeboEntity { id: u64, name: String, kind: u8 }
+    GazeboWrench {
+        header: Header, body_1_name: String, body_1_id: u32, body_2_name: String, body_2_id: u32,
+        body_1_wrench: Wrench, body_2_wrench: Wrench
+    }
+    GazeboContact {
+        collision1: GazeboEntity, collision2: GazeboEntity,
+        positions: Vec<Triple>, normals: Vec<Triple>, depths: Vec<f64>, wrenches: Vec<GazeboWrench>
+    }
+    GazeboContacts { header: Header, contacts: Vec<GazeboContact> }
+}
+
+impl Header {
+    pub(super) fn stamp(&self) -> Time {
+        Time::from(self.sec) * 1_000_000_000 + Time::from(self.nanosec)
+    }
+}
+
+pub(super) fn vector(what: &str, triple: &Triple) -> Result<Vector3<f64>, Rejection> {
+    check_numbers(what, triple)?;
+    Ok(Vector3::from(*triple))
+}
+
+impl Wrench {
+    pub(super) fn checked(&self) -> Result<mechanics::Wrench, Rejection> {
+        Ok(mechanics::Wrench {
+            force: vector("a force", &self.force)?,
+            torque: vector("a torque", &self.torque)?,
+        })
+    }
+}
+
+impl TransformStamped {
+    pub(super) fn parent_from_child(&self) -> Result<Isometry3<f64>, Rejection> {
+        check_numbers("a rotation", &self.rotation)?;
+        let rotation = Unit::try_new(Quaternion::from(self.rotation), 1e-6)
+            .ok_or_else(|| Rejection::invalid("a rotation is a zero quaternion"))?;
+        Ok(Isometry3::from_parts(
+            vector("a translation", &self.translation)?.into(),
+            rotation,
+        ))
+    }
+}
