@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use super::Threshold;
+use super::panels::{PANELS, Panel};
+use super::ticks::{round_step, ticks};
 use super::trace::{Signal, Trace};
 use crate::monitor::State;
 use crate::view::escape_markup;
@@ -26,68 +27,6 @@ const CONTACT_COLOURS: [Rgb; 6] = [
 /// Two opposing fingers carry the same force. Dashes let the lower line show through.
 const CONTACT_DASHES: [&str; 5] = ["none", "7 4", "2 3", "10 3 2 3", "4 7"];
 
-struct Panel {
-    title: &'static str,
-    of_each_contact: Option<fn(usize) -> Signal>,
-    of_the_grasp: Option<(Signal, &'static str)>,
-    /// Values run off the chart here: they are unbounded, and only the small ones matter.
-    ceiling: f64,
-    /// Where slip begins, if that is a fixed value.
-    limit: Option<f64>,
-}
-
-const PANELS: [Panel; 7] = {
-    const PLAIN: Panel = Panel {
-        title: "",
-        of_each_contact: None,
-        of_the_grasp: None,
-        ceiling: f64::INFINITY,
-        limit: None,
-    };
-    [
-        Panel {
-            title: "Utilization of the friction cone",
-            of_each_contact: Some(Signal::Utilization),
-            ceiling: 1.2,
-            limit: Some(1.0),
-            ..PLAIN
-        },
-        Panel {
-            title: "Load margin",
-            of_the_grasp: Some((Signal::LoadMargin, "")),
-            ceiling: 6.0,
-            limit: Some(1.0),
-            ..PLAIN
-        },
-        Panel {
-            title: "Normal force (N)",
-            of_each_contact: Some(Signal::NormalForce),
-            of_the_grasp: Some((Signal::RequiredForce, "required")),
-            ..PLAIN
-        },
-        Panel {
-            title: "Shear force (N)",
-            of_each_contact: Some(Signal::ShearForce),
-            ..PLAIN
-        },
-        Panel {
-            title: "Torque about the normal (N mm)",
-            of_each_contact: Some(Signal::Torque),
-            ..PLAIN
-        },
-        Panel {
-            title: "Disturbance margin (N)",
-            of_the_grasp: Some((Signal::DisturbanceMargin, "")),
-            ..PLAIN
-        },
-        Panel {
-            title: "Epsilon",
-            of_the_grasp: Some((Signal::Epsilon, "")),
-            ..PLAIN
-        },
-    ]
-};
-
 struct Line<'a> {
     signal: Signal,
     name: &'a str,
@@ -98,7 +37,7 @@ struct Line<'a> {
 pub(super) struct Charts<'a> {
     pub trace: &'a Trace,
     pub contacts: &'a [String],
-    pub thresholds: &'a [Threshold],
+    pub parameters: &'a [(String, String)],
 }
 
 impl fmt::Display for Charts<'_> {
@@ -185,16 +124,7 @@ impl Charts<'_> {
         if lines.is_empty() {
             return Ok(());
         }
-        let mut levels: Vec<_> = panel
-            .limit
-            .map(|limit| ("slip", limit))
-            .into_iter()
-            .collect();
-        let thresholds = self
-            .thresholds
-            .iter()
-            .filter(|threshold| threshold.panel == panel.title);
-        levels.extend(thresholds.map(|threshold| (threshold.name, threshold.value)));
+        let levels = self.levels(panel);
         // The required force can be any number of times the forces that it is compared with.
         let scaling = lines
             .iter()
@@ -245,10 +175,7 @@ impl Charts<'_> {
         }
         for (number, (name, level)) in levels.into_iter().enumerate() {
             // Side by side, since levels can be close together.
-            let (x, y) = (
-                LEFT + 4.0 + 40.0 * number.min(1) as f64 + 170.0 * number.saturating_sub(1) as f64,
-                y(level),
-            );
+            let (x, y) = (LEFT + 4.0 + 40.0 * number as f64, y(level));
             write!(
                 f,
                 "<path class=level d='M{LEFT} {y:.1}H{RIGHT}'/><text class=level x='{x}' y='{:.1}'>{name}</text>",
@@ -256,6 +183,22 @@ impl Charts<'_> {
             )?;
         }
         writeln!(f, "</svg></figure>")
+    }
+
+    /// The limit, and the threshold if it is switched on.
+    fn levels(&self, panel: &Panel) -> Vec<(&str, f64)> {
+        let parameter = self
+            .parameters
+            .iter()
+            .find(|(name, _)| Some(name.as_str()) == panel.threshold);
+        let threshold =
+            parameter.and_then(|(name, value)| Some((name.as_str(), value.parse().ok()?)));
+        let limit = panel.limit.map(|limit| ("slip", limit));
+        limit
+            .into_iter()
+            .chain(threshold)
+            .filter(|(_, level)| *level > 0.0)
+            .collect()
     }
 
     fn lines(&self, panel: &Panel) -> Vec<Line<'_>> {
@@ -360,22 +303,4 @@ pub(super) fn state_chip(state: State) -> String {
 
 fn hex([red, green, blue]: Rgb) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.log10().floor());
-    power
-        * [1.0, 2.0, 5.0]
-            .into_iter()
-            .find(|factor| factor * power >= least)
-            .unwrap_or(10.0)
-}
-
-fn ticks(from: f64, to: f64, step: f64) -> impl Iterator<Item = (f64, String)> {
-    let decimals = (-step.log10().floor()).max(0.0) as usize;
-    let multiples = (from / step).ceil() as i64..=(to / step + 1e-6).floor() as i64;
-    multiples
-        .map(move |multiple| multiple as f64 * step)
-        .map(move |value| (value, format!("{value:.decimals$}")))
 }

@@ -1,6 +1,8 @@
 //! One HTML page about a recording. It has no script and loads nothing.
 
 mod chart;
+mod panels;
+mod ticks;
 mod trace;
 
 use std::collections::VecDeque;
@@ -19,20 +21,6 @@ const MAX_CLOSE_UPS: usize = 20;
 const CLOSE_UP: (f64, f64) = (2.0, 1.0);
 /// Seconds. The whole of a shorter recording is close enough.
 const LONG_RECORDING: f64 = 10.0;
-
-/// The parameters that are drawn as levels, with the titles of their charts.
-const THRESHOLDS: [(&str, &str); 4] = [
-    ("slip.warn", "Utilization of the friction cone"),
-    ("min_load_margin", "Load margin"),
-    ("min_disturbance_margin", "Disturbance margin (N)"),
-    ("min_epsilon", "Epsilon"),
-];
-
-struct Threshold {
-    name: &'static str,
-    panel: &'static str,
-    value: f64,
-}
 
 /// What the page says about where its data came from.
 pub(crate) struct Provenance<'a> {
@@ -127,7 +115,7 @@ impl Report {
             )?;
         }
         write_pairs(out, self.timeline.summary())?;
-        self.write_charts(out, &thresholds(provenance.parameters))?;
+        self.write_charts(out, provenance.parameters)?;
         self.write_events(out)?;
         writeln!(
             out,
@@ -143,11 +131,15 @@ impl Report {
         writeln!(out, "</details></body></html>")
     }
 
-    fn write_charts(&self, out: &mut impl Write, thresholds: &[Threshold]) -> io::Result<()> {
+    fn write_charts(
+        &self,
+        out: &mut impl Write,
+        parameters: &[(String, String)],
+    ) -> io::Result<()> {
         let charts = |trace| Charts {
             trace,
             contacts: self.slots.names(),
-            thresholds,
+            parameters,
         };
         writeln!(out, "<h2>Timeline</h2>{}", charts(&self.whole))?;
         if self.whole.end > LONG_RECORDING && !self.close_ups.is_empty() {
@@ -188,20 +180,6 @@ impl Report {
         }
         Ok(())
     }
-}
-
-/// Those that are switched on.
-fn thresholds(parameters: &[(String, String)]) -> Vec<Threshold> {
-    let threshold = |(name, panel)| {
-        let value = parameters
-            .iter()
-            .find(|(key, _)| key == name)?
-            .1
-            .parse()
-            .ok()?;
-        (value > 0.0).then_some(Threshold { name, panel, value })
-    };
-    THRESHOLDS.into_iter().filter_map(threshold).collect()
 }
 
 fn write_pairs<'a>(
