@@ -9,4 +9,7 @@ pub mod config;
 pub mod mechanics;
 mod monitor;
 mod pipeline;
+#[cfg(feature = "ros")]
+#[doc(hidden)]
+pub mod ros;
 mod sensing;

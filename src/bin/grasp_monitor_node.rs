@@ -1,3 +1,5 @@
 //! The ROS 2 node.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    grasp_monitor::ros::run()
+}

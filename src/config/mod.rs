@@ -2,6 +2,8 @@
 
 mod bag_metadata;
 mod parameters;
+#[cfg(feature = "ros")]
+mod rcl_check;
 mod text;
 
 pub(crate) use bag_metadata::read_bag_file_names;
@@ -10,4 +12,6 @@ pub(crate) use parameters::valid_keys;
 pub(crate) use parameters::{
     Configuration, ParameterError, Parameters, Value, configure, read_override, read_parameter_file,
 };
+#[cfg(feature = "ros")]
+pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub use text::read_text;

@@ -1,0 +1,91 @@
+//! The parameters on the command line.
+//!
+//! rcl reads them too, but r2r then drops the sections with wildcards such as `/**/name`. Reading
+//! them here also gives the node and `replay` one reader.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Failure;
+use crate::config::{self, Parameters};
+
+pub const USAGE: &str = "\
+Tells a robot, as it happens, whether its grasp will hold.
+
+Usage: grasp_monitor_node --ros-args --params-file FILE [-p NAME:=VALUE]... [-r FROM:=TO]...
+
+Start from config/grasp_monitor.yaml, or from one of the presets beside it.";
+
+#[derive(Debug, Default)]
+pub struct Arguments {
+    pub help: bool,
+    pub files: Vec<PathBuf>,
+    /// Each is `name:=value` or `node:name:=value`.
+    overrides: Vec<String>,
+}
+
+impl Arguments {
+    /// rcl judges the values, but passes over a word that it does not know.
+    pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Failure> {
+        let words: Vec<String> = words
+            .map(OsString::into_string)
+            .collect::<Result<_, _>>()
+            .map_err(|word| Failure::BadInput(format!("the argument {word:?} is not UTF-8")))?;
+        let mut words = words.into_iter();
+        let mut arguments = Self::default();
+        let mut for_ros = false;
+        while let Some(word) = words.next() {
+            match word.as_str() {
+                "-h" | "--help" => arguments.help = true,
+                "--ros-args" => for_ros = true,
+                "--" => for_ros = false,
+                _ if !for_ros => {
+                    let cause = format!("`{word}` must come after --ros-args\n\n{USAGE}");
+                    return Err(Failure::BadInput(cause));
+                }
+                "--params-file" => arguments.files.extend(words.next().map(PathBuf::from)),
+                "-p" | "--param" => arguments.overrides.extend(words.next()),
+                "-r" | "--remap" | "-e" | "--enclave" => drop(words.next()),
+                option if option.starts_with("--log-") => drop(words.next()),
+                flag if flag.starts_with("--enable-") || flag.starts_with("--disable-") => {}
+                _ => {
+                    return Err(Failure::BadInput(format!(
+                        "ROS has no argument `{word}`\n\n{USAGE}"
+                    )));
+                }
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// Refuses what rcl would describe worse, or would read without a limit.
+    pub fn check_files(&self) -> Result<(), Failure> {
+        self.files
+            .iter()
+            .try_for_each(|file| config::check_syntax(file).map_err(Failure::BadInput))
+    }
+
+    /// The files in order, and then the overrides, as far as they apply to `node`.
+    pub fn parameters(&self, node: &str) -> Result<Parameters, Failure> {
+        let mut parameters = Parameters::new();
+        for file in &self.files {
+            let read = config::read_parameter_file(file, Some(node));
+            parameters.extend(read.map_err(Failure::bad_input)?);
+        }
+        for rule in &self.overrides {
+            let (target, value) = rule.split_once(":=").unwrap_or((rule, ""));
+            let name = match target.split_once(':') {
+                Some((only, name)) if node.rsplit('/').next() == Some(only) => name,
+                Some(_) => continue,
+                None => target,
+            };
+            parameters.extend(config::read_override(name, value).map_err(Failure::bad_input)?);
+        }
+        if parameters.is_empty() {
+            let cause =
+                format!("there are no parameters for {node}: it needs `grasp_frame` and `sources`");
+            return Err(Failure::BadInput(format!("{cause}\n\n{USAGE}")));
+        }
+        Ok(parameters)
+    }
+}

@@ -1,0 +1,171 @@
+//! The ROS 2 node: it carries bytes, time and requests to the pipeline, and its verdicts back.
+//!
+//! | Thread | Its job |
+//! | --- | --- |
+//! | `monitor` | Spins the node, owns the pipeline, and publishes slip warnings |
+//! | `solver` | The full analysis, one job at a time |
+//! | `reporter` | Statuses, regrasp events, markers and diagnostics |
+//! | `logger` | The console and `/rosout` |
+//! | `checker` | Scores the candidates of `~/check_grasp` |
+//! | The main thread | Signals, services and parameters, on tokio |
+//!
+//! The monitor thread never waits for another thread, and every queue that it fills is bounded.
+
+mod arguments;
+mod check_grasp;
+mod clock;
+mod diagnostics;
+mod inputs;
+mod logging;
+mod markers;
+mod messages;
+mod monitor_loop;
+mod parameter_services;
+mod parameters;
+mod reporter;
+mod services;
+mod solver;
+
+use std::io::Write;
+use std::process::ExitCode;
+use std::{env, panic, thread};
+
+use r2r::{Context, Node};
+use tokio::runtime;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::oneshot;
+
+use crate::config;
+use crate::pipeline::Pipeline;
+use crate::view::printable_lines;
+use arguments::Arguments;
+use clock::Clock;
+use inputs::Inputs;
+use logging::Logger;
+use monitor_loop::MonitorLoop;
+use parameters::ParameterStore;
+use reporter::Reporter;
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    /// The user can mend it.
+    #[error("{0}")]
+    BadInput(String),
+    #[error("ROS failed: {0}")]
+    Ros(#[from] r2r::Error),
+    #[error(transparent)]
+    System(#[from] std::io::Error),
+    #[error("the {0} thread died")]
+    ThreadDied(&'static str),
+}
+
+impl Failure {
+    fn bad_input(cause: impl ToString) -> Self {
+        Self::BadInput(cause.to_string())
+    }
+}
+
+/// Runs the node until a signal. It exits with 2 on a bad configuration, and 1 on any other failure.
+pub fn run() -> ExitCode {
+    let outcome = Arguments::parse(env::args_os().skip(1)).and_then(|arguments| {
+        if arguments.help {
+            let _ = writeln!(std::io::stdout(), "{}", arguments::USAGE);
+            return Ok(());
+        }
+        let runtime = runtime::Builder::new_current_thread()
+            .enable_all()
+            .max_blocking_threads(1)
+            .thread_name("checker")
+            .on_thread_start(|| yield_to_monitor(10))
+            .build()?;
+        let outcome = runtime.block_on(serve(&arguments));
+        runtime.shutdown_background();
+        outcome
+    });
+    let Err(failure) = outcome else {
+        return ExitCode::SUCCESS;
+    };
+    let cause = printable_lines(&failure.to_string());
+    let _ = writeln!(std::io::stderr(), "grasp_monitor_node: error: {cause}");
+    ExitCode::from(if matches!(failure, Failure::BadInput(_)) {
+        2
+    } else {
+        1
+    })
+}
+
+async fn serve(arguments: &Arguments) -> Result<(), Failure> {
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+
+    let mut node = create_node(arguments)?;
+    let logger = Logger::start(&mut node)?;
+    let name = node.fully_qualified_name()?;
+    let given = arguments.parameters(&name)?;
+    let clock = Clock::new(&mut node, parameters::use_sim_time(&given)?)?;
+    let configuration = config::configure(&given).map_err(Failure::bad_input)?;
+    let schemas = inputs::sourced_schemas(&configuration.settings)?;
+    let pipeline = Pipeline::new(configuration.settings, &schemas).map_err(Failure::BadInput)?;
+    let inputs = Inputs::subscribe(&mut node, &pipeline)?;
+
+    let regrasp_calls = services::call_on_regrasp(&mut node, configuration.regrasp_service)?;
+    let reporter = Reporter::start(&mut node, regrasp_calls)?;
+    let (monitor, handle) = MonitorLoop::new(&mut node, pipeline, inputs, clock, reporter)?;
+    services::serve_commands(&mut node, &handle)?;
+    check_grasp::serve(&mut node, &handle)?;
+    let store = ParameterStore::new(given, configuration.effective, handle.clone());
+    parameter_services::serve(&mut node, store)?;
+
+    let (finished, mut outcome) = oneshot::channel();
+    spawn("monitor", move || {
+        let outcome = monitor.run(&mut node);
+        logger.flush();
+        drop(node);
+        let _ = finished.send(outcome);
+    })?;
+    tracing::info!("{name} is monitoring the grasp");
+
+    let died = || Failure::ThreadDied("monitor");
+    tokio::select! {
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {}
+        outcome = &mut outcome => return outcome.map_err(|_| died())?,
+    }
+    handle.stop();
+    outcome.await.map_err(|_| died())?
+}
+
+/// r2r panics when rcl refuses the arguments or a parameter file, with rcl's reason as the payload.
+fn create_node(arguments: &Arguments) -> Result<Node, Failure> {
+    arguments.check_files()?;
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let context = panic::catch_unwind(Context::create);
+    panic::set_hook(hook);
+
+    let context = context
+        .map_err(|payload| {
+            let reason = payload.downcast_ref::<String>().map_or("", String::as_str);
+            Failure::BadInput(config::explain_rcl_refusal(reason, &arguments.files))
+        })?
+        .map_err(|_| {
+            Failure::bad_input("ROS cannot start its log: is ROS_LOG_DIR or ~/.ros writable?")
+        })?;
+    Ok(Node::create(context, "grasp_monitor", "")?)
+}
+
+fn spawn(
+    name: &str,
+    work: impl FnOnce() + Send + 'static,
+) -> std::io::Result<thread::JoinHandle<()>> {
+    thread::Builder::new().name(name.into()).spawn(work)
+}
+
+/// Lowers the calling thread's priority, so that a sample gets the core first.
+fn yield_to_monitor(niceness: i32) {
+    // Only Linux keeps a niceness for each thread.
+    if cfg!(target_os = "linux") {
+        // SAFETY: `nice` takes no pointer and changes nothing but scheduling.
+        unsafe { libc::nice(niceness) };
+    }
+}

@@ -1,0 +1,184 @@
+//! The six parameter services and `/parameter_events`.
+//!
+//! r2r's own check the parts of an atomic change one by one, cannot add a parameter that has no
+//! default, and panic when a client has gone.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use r2r::rcl_interfaces::msg::{
+    ListParametersResult, Parameter, ParameterDescriptor, ParameterEvent, SetParametersResult,
+};
+use r2r::rcl_interfaces::srv::{
+    DescribeParameters, GetParameterTypes, GetParameters, ListParameters, SetParameters,
+    SetParametersAtomically,
+};
+use r2r::{Node, Publisher, QosProfile, WrappedServiceTypeSupport};
+use tokio::sync::{Mutex, OwnedMutexGuard};
+
+use super::clock::system_time;
+use super::messages::{publish, stamp, text};
+use super::parameters::{ParameterStore, READ_ONLY};
+use super::services;
+
+struct Server {
+    store: ParameterStore,
+    node_name: String,
+    events: Publisher<ParameterEvent>,
+}
+
+type Locked = OwnedMutexGuard<Server>;
+
+pub fn serve(node: &mut Node, store: ParameterStore) -> r2r::Result<()> {
+    let server = Arc::new(Mutex::new(Server {
+        store,
+        node_name: node.fully_qualified_name()?,
+        events: node.create_publisher("/parameter_events", QosProfile::parameter_events())?,
+    }));
+    add::<GetParameters::Service, _>(node, "~/get_parameters", &server, get)?;
+    add::<GetParameterTypes::Service, _>(node, "~/get_parameter_types", &server, get_types)?;
+    add::<DescribeParameters::Service, _>(node, "~/describe_parameters", &server, describe)?;
+    add::<ListParameters::Service, _>(node, "~/list_parameters", &server, list)?;
+    add::<SetParameters::Service, _>(node, "~/set_parameters", &server, set_each)?;
+    add::<SetParametersAtomically::Service, _>(
+        node,
+        "~/set_parameters_atomically",
+        &server,
+        set_all,
+    )
+}
+
+fn add<S, Answer>(
+    node: &mut Node,
+    name: &str,
+    server: &Arc<Mutex<Server>>,
+    answer: fn(Locked, S::Request) -> Answer,
+) -> r2r::Result<()>
+where
+    S: WrappedServiceTypeSupport<Request: Send> + 'static,
+    Answer: Future<Output = S::Response> + Send + 'static,
+{
+    let server = server.clone();
+    services::serve::<S, _>(node, name, move |request| {
+        let locked = server.clone().lock_owned();
+        async move { answer(locked.await, request).await }
+    })
+}
+
+async fn get(server: Locked, request: GetParameters::Request) -> GetParameters::Response {
+    let values = request
+        .names
+        .iter()
+        .map(|name| server.store.get(name))
+        .collect();
+    GetParameters::Response { values }
+}
+
+async fn get_types(
+    server: Locked,
+    request: GetParameterTypes::Request,
+) -> GetParameterTypes::Response {
+    let types = request
+        .names
+        .iter()
+        .map(|name| server.store.get(name).type_)
+        .collect();
+    GetParameterTypes::Response { types }
+}
+
+async fn describe(
+    server: Locked,
+    request: DescribeParameters::Request,
+) -> DescribeParameters::Response {
+    let descriptors = request.names.into_iter().map(|name| ParameterDescriptor {
+        type_: server.store.get(&name).type_,
+        read_only: READ_ONLY.contains(&name.as_str()),
+        // An integer serves for any number, and `max_force` takes a number or a word.
+        dynamic_typing: true,
+        name,
+        ..ParameterDescriptor::default()
+    });
+    DescribeParameters::Response {
+        descriptors: descriptors.collect(),
+    }
+}
+
+async fn list(server: Locked, request: ListParameters::Request) -> ListParameters::Response {
+    let is_within_depth =
+        |rest: &str| request.depth == 0 || rest.split('.').count() as u64 <= request.depth;
+    let is_under = |name: &str, prefix: &str| {
+        let rest = name
+            .strip_prefix(prefix)
+            .and_then(|rest| rest.strip_prefix('.'));
+        name == prefix || rest.is_some_and(is_within_depth)
+    };
+    let names: Vec<String> = (server.store.names())
+        .filter(|name| match request.prefixes.as_slice() {
+            [] => is_within_depth(name),
+            prefixes => prefixes.iter().any(|prefix| is_under(name, prefix)),
+        })
+        .map(text)
+        .collect();
+    let prefixes: BTreeSet<&str> = names
+        .iter()
+        .filter_map(|name| Some(name.rsplit_once('.')?.0))
+        .collect();
+    let prefixes = prefixes.into_iter().map(String::from).collect();
+    ListParameters::Response {
+        result: ListParametersResult { names, prefixes },
+    }
+}
+
+async fn set_each(mut server: Locked, request: SetParameters::Request) -> SetParameters::Response {
+    let mut results = Vec::new();
+    for change in request.parameters {
+        results.push(server.set(vec![change]).await);
+    }
+    SetParameters::Response { results }
+}
+
+async fn set_all(
+    mut server: Locked,
+    request: SetParametersAtomically::Request,
+) -> SetParametersAtomically::Response {
+    SetParametersAtomically::Response {
+        result: server.set(request.parameters).await,
+    }
+}
+
+impl Server {
+    async fn set(&mut self, changes: Vec<Parameter>) -> SetParametersResult {
+        let known: BTreeSet<String> = self.store.names().map(String::from).collect();
+        if let Err(reason) = self.store.set(&changes).await {
+            tracing::warn!("refused a parameter change: {reason}");
+            return SetParametersResult {
+                successful: false,
+                reason: text(&reason),
+            };
+        }
+        let mut event = ParameterEvent {
+            stamp: stamp(system_time()),
+            node: self.node_name.clone(),
+            ..ParameterEvent::default()
+        };
+        for Parameter { name, .. } in changes {
+            tracing::info!("the parameter {name} was set");
+            let group = if !self.store.names().any(|kept| kept == name) {
+                &mut event.deleted_parameters
+            } else if known.contains(&name) {
+                &mut event.changed_parameters
+            } else {
+                &mut event.new_parameters
+            };
+            group.push(Parameter {
+                value: self.store.get(&name),
+                name,
+            });
+        }
+        publish(&self.events, &event);
+        SetParametersResult {
+            successful: true,
+            reason: String::new(),
+        }
+    }
+}
