@@ -1,0 +1,233 @@
+//! Slip warnings against a bare echo. The two take turns, each after the same quiet gap.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use futures::future::BoxFuture;
+use futures::stream::BoxStream;
+use futures::{FutureExt, StreamExt};
+use r2r::geometry_msgs::msg::{Point, Vector3, WrenchStamped};
+use r2r::grasp_monitor::msg::{Contact, ContactArray, SlipWarning};
+use r2r::grasp_monitor::srv::CheckGrasp;
+use r2r::{Client, Context, Node, Publisher, QosProfile};
+
+use crate::Outcome;
+use crate::rig::{
+    CARRYING, Process, RADIUS, Rig, SLIDING, SQUEEZE, direction, header, quantile, take,
+};
+
+const GAP: Duration = Duration::from_millis(2);
+/// A sample that brings no warning within this long did not complete a detection.
+const PATIENCE: Duration = Duration::from_millis(20);
+const SKIN: [&str; 4] = [
+    "sources.skin.type:=contacts",
+    "sources.skin.topic:=skin",
+    "sources.skin.mu:=0.6",
+    "rate:=1000",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scenario {
+    TwoFingers,
+    SixteenContacts,
+    CheckingGrasps,
+}
+
+pub fn echo(namespace: &str) -> Outcome {
+    let mut node = Node::create(Context::create()?, "echo", namespace)?;
+    let mut pings = node.subscribe::<WrenchStamped>("ping", QosProfile::sensor_data())?;
+    let pongs = node.create_publisher("pong", QosProfile::default())?;
+    loop {
+        node.spin_once(Duration::from_secs(1));
+        if let Some(ping) = take(&mut pings) {
+            pongs.publish(&ping)?;
+        }
+    }
+}
+
+pub fn run(seconds: u32) -> Outcome {
+    println!(
+        "| Scenario | Warnings | Median | 99% | Echo median | Echo 99% | Ratio | Solver busy |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    for (scenario, title) in [
+        (Scenario::TwoFingers, "2 contacts at 100 Hz"),
+        (Scenario::SixteenContacts, "16 contacts at 1 kHz"),
+        (
+            Scenario::CheckingGrasps,
+            "2 contacts, `~/check_grasp` always busy",
+        ),
+    ] {
+        let mut bench = Bench::start(scenario)?;
+        let (mut warnings, mut echoes) = (Vec::new(), Vec::new());
+        let end = Instant::now() + Duration::from_secs(seconds.into());
+        while Instant::now() < end {
+            bench.carry(Duration::from_millis(250))?;
+            warnings.extend(bench.time_warning()?);
+            bench.carry(Duration::from_millis(20))?;
+            echoes.extend(bench.time_echo()?);
+        }
+        if warnings.is_empty() || echoes.is_empty() {
+            return Err("no warning or no echo came".into());
+        }
+        let [warning, echo] = [&mut warnings, &mut echoes].map(|times| quantile(times, 0.5));
+        let busy = bench.rig.diagnostic(": grasp", "solves")
+            * bench.rig.diagnostic(": grasp", "solve_time");
+        println!(
+            "| {title} | {} | {warning:.0} us | {:.0} us | {echo:.0} us | {:.0} us | {:.2} | {:.0}% |",
+            warnings.len(),
+            quantile(&mut warnings, 0.99),
+            quantile(&mut echoes, 0.99),
+            warning / echo,
+            100.0 * busy,
+        );
+    }
+    Ok(())
+}
+
+struct Bench {
+    scenario: Scenario,
+    rig: Rig,
+    _echo: Process,
+    pings: Publisher<WrenchStamped>,
+    pongs: BoxStream<'static, WrenchStamped>,
+    skin: Publisher<ContactArray>,
+    checker: Client<CheckGrasp::Service>,
+    checks: Vec<BoxFuture<'static, r2r::Result<CheckGrasp::Response>>>,
+}
+
+impl Bench {
+    fn start(scenario: Scenario) -> Outcome<Self> {
+        let parameters: &[_] = if scenario == Scenario::SixteenContacts {
+            &SKIN
+        } else {
+            &[]
+        };
+        let mut rig = Rig::start(&format!("latency{}", scenario as u8), 2, parameters)?;
+        let echo = Command::new(std::env::current_exe()?)
+            .args(["echo", &rig.node.namespace()?])
+            .spawn()?;
+        let mut bench = Self {
+            scenario,
+            _echo: Process(echo),
+            pings: rig
+                .node
+                .create_publisher("ping", QosProfile::sensor_data())?,
+            pongs: rig.node.subscribe("pong", QosProfile::default())?.boxed(),
+            skin: rig
+                .node
+                .create_publisher("skin", QosProfile::sensor_data())?,
+            checker: rig
+                .node
+                .create_client("grasp_monitor/check_grasp", QosProfile::services_default())?,
+            checks: Vec::new(),
+            rig,
+        };
+        bench.rig.spin(Duration::from_secs(1));
+        bench.carry(Duration::from_secs(2))?;
+        Ok(bench)
+    }
+
+    /// A safe grasp at 500 Hz, which ends with a gap.
+    fn carry(&mut self, duration: Duration) -> Outcome {
+        let end = Instant::now() + duration;
+        while Instant::now() < end {
+            self.rig.publish_fingers(CARRYING)?;
+            self.rig.publish_tf()?;
+            match self.scenario {
+                Scenario::TwoFingers => {}
+                Scenario::SixteenContacts => {
+                    self.skin.publish(&ContactArray {
+                        header: header("palm"),
+                        contacts: cage(14),
+                    })?;
+                }
+                Scenario::CheckingGrasps => self.keep_checker_busy()?,
+            }
+            self.rig.spin(GAP);
+            while take(&mut self.rig.slips).is_some() || take(&mut self.pongs).is_some() {}
+        }
+        Ok(())
+    }
+
+    fn keep_checker_busy(&mut self) -> Outcome {
+        self.checks
+            .retain_mut(|check| check.now_or_never().is_none());
+        if self.checks.len() < 2 {
+            let request = CheckGrasp::Request {
+                contacts: cage(1024),
+                max_force: 1.0,
+                mass: 0.5,
+                ..Default::default()
+            };
+            self.checks.push(self.checker.request(&request)?.boxed());
+        }
+        Ok(())
+    }
+
+    /// Overloads one finger, a sample at a time, and times the sample that brings the warning.
+    fn time_warning(&mut self) -> Outcome<Option<f64>> {
+        for _ in 0..3 {
+            let sample = self.rig.sample(0, SLIDING);
+            let sent = Instant::now();
+            self.rig.publish(0, &sample)?;
+            let is_alarm = |warning: SlipWarning| warning.severity != SlipWarning::RECOVERED as u8;
+            let waited = self.wait(sent, |bench| {
+                take(&mut bench.rig.slips).is_some_and(is_alarm)
+            });
+            if waited.is_some() {
+                return Ok(waited);
+            }
+        }
+        Ok(None)
+    }
+
+    fn time_echo(&mut self) -> Outcome<Option<f64>> {
+        let sample = self.rig.sample(0, SLIDING);
+        let sent = Instant::now();
+        self.pings.publish(&sample)?;
+        Ok(self.wait(sent, |bench| take(&mut bench.pongs).is_some()))
+    }
+
+    /// Microseconds from `sent` until the answer.
+    fn wait(&mut self, sent: Instant, has_answer: impl Fn(&mut Self) -> bool) -> Option<f64> {
+        loop {
+            self.rig.spin_once(PATIENCE.checked_sub(sent.elapsed())?);
+            if has_answer(self) {
+                return Some(sent.elapsed().as_secs_f64() * 1e6);
+            }
+        }
+    }
+}
+
+/// Contacts spread over a ball, which turns a little from one call to the next.
+fn cage(count: usize) -> Vec<Contact> {
+    let sway = 0.02 * (f64::from(header("").stamp.nanosec) * 1e-9 * std::f64::consts::TAU).sin();
+    let contacts = (0..count).map(|index| {
+        let z = 1.8 * (index as f64 + 0.5) / count as f64 - 0.9 + sway;
+        let [x, y] = direction(index * 618, 1001).map(|part| part * (1.0 - z * z).sqrt());
+        let mut contact = Contact {
+            name: index.to_string(),
+            position: Point {
+                x: RADIUS * x,
+                y: RADIUS * y,
+                z: RADIUS * z,
+            },
+            normal: Vector3 {
+                x: -x,
+                y: -y,
+                z: -z,
+            },
+            has_wrench: true,
+            ..Contact::default()
+        };
+        let push = -0.25 * SQUEEZE;
+        contact.wrench.force = Vector3 {
+            x: push * x,
+            y: push * y,
+            z: push * z,
+        };
+        contact
+    });
+    contacts.collect()
+}
