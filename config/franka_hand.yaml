@@ -1,0 +1,35 @@
+# Franka Hand, with the frames of franka_description for an FR3. Its effort is always 0, so the
+# squeeze is assumed and the load comes from the object's mass. Not run on hardware.
+/**:
+  ros__parameters:
+    grasp_frame: fr3_hand
+    world_frame: fr3_link0    # Right for an upright base
+    gripper:
+      topic: /joint_states
+      joint: fr3_finger_joint1    # Half of the width
+      open: 0.04
+      closed: 0.0
+      tolerance: 0.005            # Finds objects from 0.4 mm thick
+      # An object shows as a stall short of the commanded position, a Float64 of half the width.
+      # For a grasp action, which closes until it meets something, that is 0.
+      command: {topic: /gripper/commanded_position}
+    squeeze: {force: 20.0}    # The force of your grasp goal
+
+    # The state is NO_DATA until the load is known. Set this, or publish on ~/object.
+    # object: {mass: 0.5}
+
+    sources:
+      left:
+        type: pad
+        frame: fr3_leftfinger
+        position: [0.0, 0.0, 0.04525]
+        normal: [0.0, -1.0, 0.0]
+        mu: 0.5
+        torsion: 0.002
+      right:
+        type: pad
+        frame: fr3_rightfinger    # The left one's, turned half a turn about z
+        position: [0.0, 0.0, 0.04525]
+        normal: [0.0, -1.0, 0.0]
+        mu: 0.5
+        torsion: 0.002
