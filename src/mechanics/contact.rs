@@ -44,6 +44,18 @@ impl Contact {
         }
     }
 
+    /// The same contact with this friction.
+    #[must_use]
+    pub fn with_friction(self, friction: Friction) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// The same contact with its normal force limited, in newtons.
+    #[must_use]
+    pub fn with_max_force(self, max_force: f64) -> Self {
+        Self { max_force: Some(max_force), ..self }
+    }
+
     /// `t1`, which is `tangent` made orthogonal to the normal, and `t2 = n x t1`.
     /// Without a usable `tangent`, the coordinate axis most across the normal stands in.
     pub fn tangents(&self) -> [Vector3<f64>; 2] {

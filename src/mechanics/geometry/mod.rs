@@ -1,0 +1,11 @@
+//! Questions about a convex set in six dimensions that is known only by its support points.
+
+mod corral;
+mod depth;
+mod mesh;
+mod span;
+mod vec6;
+
+pub use corral::{Hit, cast, separation};
+pub use depth::{Depth, Effort, Expander, Probe};
+pub use vec6::Vec6;

@@ -1,0 +1,177 @@
+//! A reach as a sparse conic program for Clarabel: maximize the size of the load, subject to
+//! the balance of every body, each contact's cone and each contact's limit.
+
+use clarabel::algebra::CscMatrix;
+use clarabel::solver::{DefaultSettings, DefaultSolver, IPSolver, SupportedConeT};
+
+use super::geometry::Vec6;
+use super::model::{Link, Local, Model};
+use super::reach::{Load, Undecided};
+
+const MAX_ITERATIONS: f64 = 150.0;
+/// The most that one solve may cost, in rough nanoseconds. It bounds densely woven assemblies.
+const MAX_WORK: f64 = 6e10;
+
+/// The size of force to expect on each body, and the solver's regularization.
+pub struct Conditioning {
+    pub body_scales: Vec<f64>,
+    pub regularization: f64,
+}
+
+/// Where the solver stopped. Nothing in it is checked yet.
+pub struct Iterate {
+    pub size: f64,
+    pub forces: Vec<Local>,
+    pub twists: Vec<Vec6>,
+    pub work: f64,
+}
+
+/// A contact's unknowns: the column of each part that it has, and their unit.
+struct Unknowns {
+    columns: [Option<usize>; 4],
+    unit: f64,
+}
+
+/// The rows of `A x + s = b`, with `s` in `cones`.
+#[derive(Default)]
+struct Rows {
+    entries: (Vec<usize>, Vec<usize>, Vec<f64>),
+    bounds: Vec<f64>,
+    cones: Vec<SupportedConeT<f64>>,
+}
+
+impl Rows {
+    fn set(&mut self, row: usize, column: usize, value: f64) {
+        if value != 0.0 {
+            self.entries.0.push(row);
+            self.entries.1.push(column);
+            self.entries.2.push(value);
+        }
+    }
+
+    fn push(&mut self, unknowns: &Unknowns, weights: Local, bound: f64) {
+        for (column, weight) in unknowns.columns.into_iter().zip(weights) {
+            if let Some(column) = column {
+                self.set(self.bounds.len(), column, weight);
+            }
+        }
+        self.bounds.push(bound);
+    }
+
+    fn constrain(&mut self, model: &Model, link: &Link, unknowns: &Unknowns, limit: f64) {
+        let faces = model.section.faces(link.basis.used());
+        self.push(unknowns, [unknowns.unit / limit, 0.0, 0.0, 0.0], 1.0);
+        for &[x, y, z] in faces.iter().flatten() {
+            self.push(unknowns, [-1.0, x, y, z], 0.0);
+        }
+        self.cones.push(SupportedConeT::NonnegativeConeT(1 + faces.as_ref().map_or(0, Vec::len)));
+        if faces.is_none() {
+            let first_row = self.bounds.len();
+            for &column in unknowns.columns.iter().flatten() {
+                self.set(self.bounds.len(), column, -1.0);
+                self.bounds.push(0.0);
+            }
+            self.cones.push(SupportedConeT::SecondOrderConeT(self.bounds.len() - first_row));
+        }
+    }
+}
+
+pub fn solve(
+    model: &Model,
+    limits: &[f64],
+    load: &Load,
+    conditioning: &Conditioning,
+) -> Result<Iterate, Undecided> {
+    let (axes, scales) = (Vec6::axes(model.planar), &conditioning.body_scales);
+    let equations = axes.len() * model.frames.len();
+    let mut rows = Rows::default();
+    rows.bounds.resize(equations, 0.0);
+    rows.cones.push(SupportedConeT::ZeroConeT(equations));
+    let apply = |rows: &mut Rows, body: usize, column: usize, wrench: Vec6| {
+        for (offset, &axis) in axes.iter().enumerate() {
+            rows.set(body * axes.len() + offset, column, wrench.0[axis] / scales[body]);
+        }
+    };
+    for (body, direction) in load.directions.iter().enumerate() {
+        apply(&mut rows, body, 0, *direction);
+    }
+    let mut width = 1;
+    let mut contacts = Vec::new();
+    for (link, &limit) in model.links.iter().zip(limits) {
+        let [first, second, torsion] = link.basis.used();
+        let columns = [true, first, second, torsion].map(|used| {
+            (used && limit > 0.0).then(|| {
+                width += 1;
+                width - 1
+            })
+        });
+        let unit = link.sides().map(|(body, _)| scales[body]).fold(limit, f64::min);
+        let unknowns = Unknowns { columns, unit };
+        for (body, basis) in link.sides() {
+            for (column, wrench) in columns.into_iter().zip(basis.0) {
+                if let Some(column) = column {
+                    apply(&mut rows, body, column, wrench * unit);
+                }
+            }
+        }
+        if limit > 0.0 {
+            rows.constrain(model, link, &unknowns, limit);
+        }
+        contacts.push(unknowns);
+    }
+
+    let (solver, work) = run(rows, width, equations, conditioning.regularization)?;
+    let (primal, dual) = (&solver.solution.x, &solver.solution.z);
+    let force = |c: &Unknowns| c.columns.map(|column| column.map_or(0.0, |at| primal[at] * c.unit));
+    let twist = |(prices, scale): (&[f64], &f64)| {
+        let parts = axes.iter().zip(prices).map(|(&axis, price)| Vec6::axis(axis) * (-price / scale));
+        parts.fold(Vec6::ZERO, |twist, part| twist + part)
+    };
+    Ok(Iterate {
+        size: primal[0],
+        forces: contacts.iter().map(force).collect(),
+        twists: dual.chunks(axes.len()).zip(scales).map(twist).collect(),
+        work,
+    })
+}
+
+/// Maximizes the first unknown. Returns the solver and its work.
+fn run(
+    rows: Rows,
+    width: usize,
+    equations: usize,
+    regularization: f64,
+) -> Result<(DefaultSolver<f64>, f64), Undecided> {
+    let (row_indices, column_indices, values) = rows.entries;
+    if !values.iter().all(|value| value.is_finite()) {
+        return Err(Undecided);
+    }
+    let height = rows.bounds.len();
+    let matrix = CscMatrix::new_from_triplets(height, width, row_indices, column_indices, values);
+    let mut cost = vec![0.0; width];
+    cost[0] = -1.0;
+    let settings = DefaultSettings {
+        verbose: false,
+        presolve_enable: false,
+        // Tighter than is needed, and often than is reached: the caller checks the result.
+        tol_gap_abs: 1e-11,
+        tol_gap_rel: 1e-9,
+        tol_feas: 1e-10,
+        static_regularization_constant: regularization,
+        ..DefaultSettings::default()
+    };
+    let no_quadratic = CscMatrix::zeros((width, width));
+    let mut solver = DefaultSolver::new(&no_quadratic, &cost, &matrix, &rows.bounds, &rows.cones, settings)
+        .map_err(|_| Undecided)?;
+    let factors = &solver.info.linsolver;
+    let fill = factors.nnzL.saturating_sub(factors.nnzA) as f64;
+    let step_work = 60.0 * factors.nnzL as f64 + fill * fill / equations as f64;
+    let iterations = (MAX_WORK / step_work).min(MAX_ITERATIONS);
+    if iterations < 10.0 {
+        return Err(Undecided);
+    }
+    solver.settings.max_iter = iterations as u32;
+    solver.solve();
+    let work = step_work * f64::from(solver.solution.iterations + 1);
+    Ok((solver, work))
+}
