@@ -4,6 +4,7 @@ mod bag_metadata;
 mod parameters;
 #[cfg(feature = "ros")]
 mod rcl_check;
+mod scene;
 mod text;
 
 pub(crate) use bag_metadata::read_bag_file_names;
@@ -14,4 +15,5 @@ pub(crate) use parameters::{
 };
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
-pub use text::read_text;
+pub use scene::{SceneError, parse_scene, read_scene};
+pub(crate) use text::read_text;

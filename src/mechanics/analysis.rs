@@ -16,7 +16,11 @@ use super::{Analysis, Bounds, Closure, Equilibrium, Invalid, Scene};
 pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
     scene.validate()?;
     let (frame, model) = (Frame::of_scene(scene), Model::of_scene(scene, scene.cone));
-    let mut analysis = Analysis { center: frame.center, length: frame.length, ..Analysis::default() };
+    let mut analysis = Analysis {
+        center: frame.center,
+        length: frame.length,
+        ..Analysis::default()
+    };
     let expander = &mut Expander::default();
     if scene.bodies.len() <= 1 {
         let (natural, epsilon) = depths(scene, &model, expander, Budget::THOROUGH);
@@ -31,14 +35,33 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
     }
     let has_load = !scene.bodies.is_empty();
     let outcomes = [
-        ("force_closure", analysis.force_closure == Some(Closure::Undecided)),
-        ("form_closure", analysis.form_closure == Some(Closure::Undecided)),
-        ("holds", analysis.equilibrium == Some(Equilibrium::Undecided)),
+        (
+            "force_closure",
+            analysis.force_closure == Some(Closure::Undecided),
+        ),
+        (
+            "form_closure",
+            analysis.form_closure == Some(Closure::Undecided),
+        ),
+        (
+            "holds",
+            analysis.equilibrium == Some(Equilibrium::Undecided),
+        ),
         ("load_margin", has_load && analysis.load_margin.is_none()),
-        ("required_force", has_load && analysis.required_force.is_none()),
-        ("friction_factor", has_load && analysis.friction_factor.is_none()),
+        (
+            "required_force",
+            has_load && analysis.required_force.is_none(),
+        ),
+        (
+            "friction_factor",
+            has_load && analysis.friction_factor.is_none(),
+        ),
     ];
-    analysis.undecided = outcomes.iter().filter(|(_, failed)| *failed).map(|(name, _)| *name).collect();
+    analysis.undecided = outcomes
+        .iter()
+        .filter(|(_, failed)| *failed)
+        .map(|(name, _)| *name)
+        .collect();
     Ok(analysis)
 }
 
@@ -62,12 +85,19 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
 pub fn epsilon(scene: &Scene) -> Result<Bounds, Invalid> {
     scene.validate_grasp()?;
     let model = Model::of_scene(scene, scene.cone);
-    Ok(bounds(&depths(scene, &model, &mut Expander::default(), Budget::THOROUGH).1))
+    Ok(bounds(
+        &depths(scene, &model, &mut Expander::default(), Budget::THOROUGH).1,
+    ))
 }
 
 /// Epsilon in the contacts' own frame, which decides closure whatever centre and length the
 /// scene chose, and epsilon in the scene's frame.
-pub(super) fn depths(scene: &Scene, model: &Model, expander: &mut Expander, budget: Budget) -> (Depth, Depth) {
+pub(super) fn depths(
+    scene: &Scene,
+    model: &Model,
+    expander: &mut Expander,
+    budget: Budget,
+) -> (Depth, Depth) {
     if scene.center.is_none() && scene.length.is_none() {
         let depth = margins::epsilon(model, expander, budget);
         return (depth, depth);
@@ -76,20 +106,35 @@ pub(super) fn depths(scene: &Scene, model: &Model, expander: &mut Expander, budg
     if natural.upper == 0.0 {
         return (natural, natural);
     }
-    (natural, margins::epsilon(&chosen_model(scene), expander, budget))
+    (
+        natural,
+        margins::epsilon(&chosen_model(scene), expander, budget),
+    )
 }
 
 /// One body in the frame of the scene's margins.
 pub(super) fn chosen_model(scene: &Scene) -> Model {
-    Model::grasp(&scene.contacts, scene.planar, scene.cone, Frame::of_scene(scene))
+    Model::grasp(
+        &scene.contacts,
+        scene.planar,
+        scene.cone,
+        Frame::of_scene(scene),
+    )
 }
 
 fn bounds(depth: &Depth) -> Bounds {
-    Bounds { lower: depth.lower, upper: depth.upper, converged: depth.converged }
+    Bounds {
+        lower: depth.lower,
+        upper: depth.upper,
+        converged: depth.converged,
+    }
 }
 
 fn judge_load(scene: &Scene, model: &Model, expander: &mut Expander, analysis: &mut Analysis) {
-    let (limits, load) = (limits_of(&scene.contacts), Load::of_scene(model, scene, &scene.motion));
+    let (limits, load) = (
+        limits_of(&scene.contacts),
+        Load::of_scene(model, scene, &scene.motion),
+    );
     let balance = balance(model, &limits, &load);
     analysis.equilibrium = Some(equilibrium(scene, model, &limits, &load, &balance));
     analysis.required_force = balance.required_force.ok();
@@ -97,44 +142,83 @@ fn judge_load(scene: &Scene, model: &Model, expander: &mut Expander, analysis: &
         let width = if scene.bodies.len() == 1 { 1e-6 } else { 1e-3 };
         let resolution = Resolution { width, work: 5e9 };
         analysis.load_margin = Some(margin.factor);
-        analysis.friction_factor = Some(friction_factor(model, &limits, &load, margin, None, resolution));
+        analysis.friction_factor = Some(friction_factor(
+            model, &limits, &load, margin, None, resolution,
+        ));
     }
-    let ([body], true) = (&scene.bodies[..], limits.iter().all(|limit| limit.is_finite())) else {
+    let ([body], true) = (
+        &scene.bodies[..],
+        limits.iter().all(|limit| limit.is_finite()),
+    ) else {
         return;
     };
     if balance.margin.is_ok_and(|margin| !margin.holds()) {
-        analysis.disturbance_margin = Some(Bounds { lower: 0.0, upper: 0.0, converged: true });
+        analysis.disturbance_margin = Some(Bounds {
+            lower: 0.0,
+            upper: 0.0,
+            converged: true,
+        });
         return;
     }
     let chosen = chosen_model(scene);
     let frame = chosen.frames[0];
     let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);
-    let depth = margins::disturbance(&chosen, &limits, load, f64::INFINITY, expander, Budget::THOROUGH);
+    let depth = margins::disturbance(
+        &chosen,
+        &limits,
+        load,
+        f64::INFINITY,
+        expander,
+        Budget::THOROUGH,
+    );
     analysis.disturbance_margin = Some(bounds(&depth));
     analysis.weakest_direction = Some(frame.wrench(&-depth.direction));
 }
 
-fn equilibrium(scene: &Scene, model: &Model, limits: &[f64], load: &Load, balance: &Balance) -> Equilibrium {
+fn equilibrium(
+    scene: &Scene,
+    model: &Model,
+    limits: &[f64],
+    load: &Load,
+    balance: &Balance,
+) -> Equilibrium {
     let Ok(margin) = &balance.margin else {
         return Equilibrium::Undecided;
     };
     if margin.holds() {
         let least = &balance.least_forces;
-        let fits = !least.is_empty() && least.iter().zip(limits).all(|(force, limit)| force[0] <= *limit);
-        let mut forces = if fits { least.clone() } else { margin.forces.clone() };
+        let fits = !least.is_empty()
+            && least
+                .iter()
+                .zip(limits)
+                .all(|(force, limit)| force[0] <= *limit);
+        let mut forces = if fits {
+            least.clone()
+        } else {
+            margin.forces.clone()
+        };
         if scene.bodies.len() == 1 {
             relax(model, &mut forces);
         }
-        return Equilibrium::Holds { forces: model.contact_forces(&forces) };
+        return Equilibrium::Holds {
+            forces: model.contact_forces(&forces),
+        };
     }
     if let Some(escape) = &balance.escape {
         let plainest: Option<[Vec6; 1]> = plainest_escape(model, load).map(|twist| [twist]);
         let twists = plainest.as_ref().map_or(&escape[..], |twist| twist);
-        return Equilibrium::Moves { motions: motions(scene, model, twists) };
+        return Equilibrium::Moves {
+            motions: motions(scene, model, twists),
+        };
     }
-    let resistances: Vec<f64> = model.links.iter().map(|link| model.resistance(link, &margin.twists)).collect();
+    let resistances: Vec<f64> = model
+        .links
+        .iter()
+        .map(|link| model.resistance(link, &margin.twists))
+        .collect();
     let strongest = resistances.iter().copied().fold(0.0, f64::max);
-    let is_at_limit = |&index: &usize| limits[index].is_finite() && resistances[index] > 1e-4 * strongest;
+    let is_at_limit =
+        |&index: &usize| limits[index].is_finite() && resistances[index] > 1e-4 * strongest;
     Equilibrium::Overloaded {
         motions: motions(scene, model, &margin.twists),
         at_limit: (0..limits.len()).filter(is_at_limit).collect(),

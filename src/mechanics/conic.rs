@@ -19,26 +19,42 @@ pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undeci
     let mut work = 0.0;
     let mut bound: Option<(f64, Vec<Vec6>)> = None;
     for regularization in REGULARIZATIONS {
-        let conditioning = Conditioning { body_scales, regularization };
+        let conditioning = Conditioning {
+            body_scales,
+            regularization,
+        };
         let mut iterate = solve(model, limits, load, &conditioning)?;
         work += iterate.work;
         let proven = upper_bound(model, limits, load, &iterate.twists);
         let earlier = bound.take().filter(|(upper, _)| *upper < proven);
         let (upper, twists) = earlier.unwrap_or_else(|| (proven, iterate.twists.clone()));
         if upper <= 10.0 * model.precision() {
-            return Ok(Reach { size: 0.0, forces: Vec::new(), twists, work });
+            return Ok(Reach {
+                size: 0.0,
+                forces: Vec::new(),
+                twists,
+                work,
+            });
         }
         make_admissible(model, limits, &mut iterate);
         let (balanced, carried) = check_balance(model, load, &iterate);
         if balanced && (iterate.size / upper - 1.0).abs() <= GAP {
-            return Ok(Reach { size: iterate.size, forces: iterate.forces, twists, work });
+            return Ok(Reach {
+                size: iterate.size,
+                forces: iterate.forces,
+                twists,
+                work,
+            });
         }
         if work > MAX_WORK {
             break;
         }
         // A light body's balance is lost beside a heavy one's until each has its own scale.
         let heaviest = carried.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
-        body_scales = carried.iter().map(|force| (force / heaviest).max(1e-12)).collect();
+        body_scales = carried
+            .iter()
+            .map(|force| (force / heaviest).max(1e-12))
+            .collect();
         bound = Some((upper, twists));
     }
     Err(Undecided)
@@ -47,9 +63,15 @@ pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undeci
 /// No larger load is balanced: the contacts could not match its power along `twists`.
 fn upper_bound(model: &Model, limits: &[f64], load: &Load, twists: &[Vec6]) -> f64 {
     let links = model.links.iter().zip(limits);
-    let supply: f64 = links.map(|(link, limit)| limit * model.resistance(link, twists).max(0.0)).sum();
+    let supply: f64 = links
+        .map(|(link, limit)| limit * model.resistance(link, twists).max(0.0))
+        .sum();
     let demand = load.demand(twists);
-    if demand > 0.0 && demand.is_finite() { supply / demand } else { f64::INFINITY }
+    if demand > 0.0 && demand.is_finite() {
+        supply / demand
+    } else {
+        f64::INFINITY
+    }
 }
 
 fn make_admissible(model: &Model, limits: &[f64], iterate: &mut Iterate) {
@@ -57,14 +79,22 @@ fn make_admissible(model: &Model, limits: &[f64], iterate: &mut Iterate) {
         let [normal, x, y, z] = *force;
         let normal = normal.max(0.0).min(limit);
         let needed = gauge(model.section.faces(link.basis.used()).as_deref(), [x, y, z]);
-        let shrink = if needed > normal { normal / needed } else { 1.0 };
+        let shrink = if needed > normal {
+            normal / needed
+        } else {
+            1.0
+        };
         *force = [normal, x * shrink, y * shrink, z * shrink];
     }
 }
 
 /// Whether every body is balanced, and how much force each carries.
 fn check_balance(model: &Model, load: &Load, iterate: &Iterate) -> (bool, Vec<f64>) {
-    let mut nets: Vec<Vec6> = load.directions.iter().map(|load| *load * iterate.size).collect();
+    let mut nets: Vec<Vec6> = load
+        .directions
+        .iter()
+        .map(|load| *load * iterate.size)
+        .collect();
     let own_loads: Vec<f64> = nets.iter().map(Vec6::norm).collect();
     let mut carried = own_loads.clone();
     for (link, force) in model.links.iter().zip(&iterate.forces) {
@@ -75,7 +105,11 @@ fn check_balance(model: &Model, load: &Load, iterate: &Iterate) -> (bool, Vec<f6
         }
     }
     let balanced = (0..nets.len()).all(|body| {
-        let own = if load.directions[body] == Vec6::ZERO { 1e-2 * iterate.size } else { own_loads[body] };
+        let own = if load.directions[body] == Vec6::ZERO {
+            1e-2 * iterate.size
+        } else {
+            own_loads[body]
+        };
         let tolerance = (1e-6 + load.blur) * own + 1e-8 * carried[body];
         nets[body].norm() <= tolerance.min(1e-4 * iterate.size)
     });

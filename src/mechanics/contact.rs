@@ -53,7 +53,10 @@ impl Contact {
     /// The same contact with its normal force limited, in newtons.
     #[must_use]
     pub fn with_max_force(self, max_force: f64) -> Self {
-        Self { max_force: Some(max_force), ..self }
+        Self {
+            max_force: Some(max_force),
+            ..self
+        }
     }
 
     /// `t1`, which is `tangent` made orthogonal to the normal, and `t2 = n x t1`.

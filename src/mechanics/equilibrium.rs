@@ -1,9 +1,9 @@
 //! Whether a load is held, by how much, and with how little force.
 
+use super::Contact;
 use super::geometry::Vec6;
 use super::model::{Local, Model, scaled};
 use super::reach::{Load, Reach, Undecided, reach};
-use super::Contact;
 
 /// A load margin this close to 1 is 1: measured forces hold the load that they add up to.
 const HELD: f64 = 1.0 - 1e-7;
@@ -12,17 +12,27 @@ const LIMIT_RANGE: f64 = 1e3;
 
 /// Each contact's limit, which is infinite if it has none.
 pub fn limits_of(contacts: &[Contact]) -> Vec<f64> {
-    contacts.iter().map(|contact| contact.max_force.unwrap_or(f64::INFINITY)).collect()
+    contacts
+        .iter()
+        .map(|contact| contact.max_force.unwrap_or(f64::INFINITY))
+        .collect()
 }
 
 /// Ceilings to put on `limits`, from low to high, ending with one that changes no finite limit.
 pub fn ceilings(limits: &[f64], least: f64) -> impl Iterator<Item = f64> {
     let next_limit = move |above: f64| {
-        let higher = limits.iter().copied().filter(|&limit| limit > above && limit.is_finite());
+        let higher = limits
+            .iter()
+            .copied()
+            .filter(|&limit| limit > above && limit.is_finite());
         higher.min_by(f64::total_cmp)
     };
     let first = next_limit(0.0).unwrap_or(1.0).max(least) * LIMIT_RANGE;
-    let mut spare_steps = if limits.contains(&f64::INFINITY) { 0..2 } else { 0..0 };
+    let mut spare_steps = if limits.contains(&f64::INFINITY) {
+        0..2
+    } else {
+        0..0
+    };
     std::iter::successors(Some(first), move |&ceiling| match next_limit(ceiling) {
         Some(limit) => Some((ceiling * LIMIT_RANGE).max(limit / LIMIT_RANGE)),
         None => spare_steps.next().map(|_| ceiling * LIMIT_RANGE),
@@ -47,19 +57,39 @@ impl Margin {
 
     /// From a reach whose limits were `boost` times too low.
     fn new(reach: &Reach, load: &Load, boost: f64) -> Self {
-        let factor = if reach.size > 0.0 { reach.size / load.size * boost } else { 0.0 };
+        let factor = if reach.size > 0.0 {
+            reach.size / load.size * boost
+        } else {
+            0.0
+        };
         let is_rounded = (HELD..1.0).contains(&factor);
         Self {
             factor: if is_rounded { 1.0 } else { factor },
-            forces: scaled(&reach.forces, if is_rounded { boost } else { load.size / reach.size }),
-            twists: if factor.is_finite() { reach.twists.clone() } else { Vec::new() },
+            forces: scaled(
+                &reach.forces,
+                if is_rounded {
+                    boost
+                } else {
+                    load.size / reach.size
+                },
+            ),
+            twists: if factor.is_finite() {
+                reach.twists.clone()
+            } else {
+                Vec::new()
+            },
             work: reach.work,
         }
     }
 
     fn unloaded(model: &Model) -> Self {
         let forces = vec![[0.0; 4]; model.links.len()];
-        Self { factor: f64::INFINITY, forces, twists: Vec::new(), work: 0.0 }
+        Self {
+            factor: f64::INFINITY,
+            forces,
+            twists: Vec::new(),
+            work: 0.0,
+        }
     }
 }
 
@@ -78,21 +108,32 @@ pub fn balance(model: &Model, limits: &[f64], load: &Load) -> Balance {
     if load.size == 0.0 {
         let margin = Margin::unloaded(model);
         let least_forces = margin.forces.clone();
-        return Balance { margin: Ok(margin), required_force: Ok(0.0), least_forces, escape: None };
+        return Balance {
+            margin: Ok(margin),
+            required_force: Ok(0.0),
+            least_forces,
+            escape: None,
+        };
     }
     let Ok(even) = reach(model, &vec![1.0; limits.len()], load) else {
         let margin = margin(model, limits, load);
-        return Balance { margin, required_force: Err(Undecided), least_forces: Vec::new(), escape: None };
+        return Balance {
+            margin,
+            required_force: Err(Undecided),
+            least_forces: Vec::new(),
+            escape: None,
+        };
     };
     let lowest = limits.iter().copied().fold(f64::INFINITY, f64::min);
     let at_lowest = Margin::new(&even, load, lowest);
-    let margin = if even.size == 0.0 || (lowest > 0.0 && limits.iter().all(|&limit| limit == lowest)) {
-        Ok(at_lowest)
-    } else {
-        // A limit too far below the others to count in their solve may yet be all that is needed.
-        let is_lost = |found: &Margin| found.factor == 0.0 && lowest > 0.0;
-        margin(model, limits, load).map(|found| if is_lost(&found) { at_lowest } else { found })
-    };
+    let margin =
+        if even.size == 0.0 || (lowest > 0.0 && limits.iter().all(|&limit| limit == lowest)) {
+            Ok(at_lowest)
+        } else {
+            // A limit too far below the others to count in their solve may yet be all that is needed.
+            let is_lost = |found: &Margin| found.factor == 0.0 && lowest > 0.0;
+            margin(model, limits, load).map(|found| if is_lost(&found) { at_lowest } else { found })
+        };
     Balance {
         margin,
         required_force: Ok(load.size / even.size),
@@ -107,9 +148,16 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
     }
     let mut work = 0.0;
     if limits.contains(&f64::INFINITY) {
-        let unlimited: Vec<f64> = limits.iter().map(|limit| f64::from(limit.is_infinite())).collect();
+        let unlimited: Vec<f64> = limits
+            .iter()
+            .map(|limit| f64::from(limit.is_infinite()))
+            .collect();
         let alone = reach(model, &unlimited, load)?;
-        if alone.size > 0.0 || limits.iter().all(|&limit| limit == 0.0 || limit.is_infinite()) {
+        if alone.size > 0.0
+            || limits
+                .iter()
+                .all(|&limit| limit == 0.0 || limit.is_infinite())
+        {
             return Ok(Margin::new(&alone, load, f64::INFINITY));
         }
         work = alone.work;
@@ -119,12 +167,24 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
         let lowered: Vec<f64> = limits.iter().map(|limit| limit.min(ceiling)).collect();
         let found = reach(model, &lowered, load)?;
         work += found.work;
-        let links = model.links.iter().zip(limits).filter(|(_, limit)| **limit > ceiling);
-        let held_back: f64 = links.map(|(link, _)| model.resistance(link, &found.twists).max(0.0)).sum();
+        let links = model
+            .links
+            .iter()
+            .zip(limits)
+            .filter(|(_, limit)| **limit > ceiling);
+        let held_back: f64 = links
+            .map(|(link, _)| model.resistance(link, &found.twists).max(0.0))
+            .sum();
         let matters = held_back * ceiling > 1e-5 * found.size * load.demand(&found.twists);
         // Higher limits never carry less, so a lower answer has lost the low limits to rounding.
-        let found = Margin { work, ..Margin::new(&found, load, 1.0) };
-        if !best.as_ref().is_ok_and(|best: &Margin| best.factor > found.factor) {
+        let found = Margin {
+            work,
+            ..Margin::new(&found, load, 1.0)
+        };
+        if !best
+            .as_ref()
+            .is_ok_and(|best: &Margin| best.factor > found.factor)
+        {
             best = Ok(found);
         }
         if !matters {

@@ -13,15 +13,23 @@ use super::section::gauge;
 /// It pushes along every normal, and has the contacts balance that push.
 pub fn squeeze(model: &Model, limits: &[f64]) -> Option<Vec<Local>> {
     let push = model.links.iter().zip(limits);
-    let push = push.fold(Vec6::ZERO, |sum, (link, &limit)| sum + link.basis.0[0] * limit);
+    let push = push.fold(Vec6::ZERO, |sum, (link, &limit)| {
+        sum + link.basis.0[0] * limit
+    });
     let load = Load::new(model, vec![push], 1e-13 * model.sum_size(limits));
     let mut forces = vec![[0.0; 4]; limits.len()];
     if load.size > 0.0 {
-        let reply = reach(model, limits, &load).ok().filter(|reply| reply.size > 0.0)?;
+        let reply = reach(model, limits, &load)
+            .ok()
+            .filter(|reply| reply.size > 0.0)?;
         forces = scaled(&reply.forces, load.size / reply.size);
     }
     let mut excess = 0.0_f64;
-    for (force, &limit) in forces.iter_mut().zip(limits).filter(|(_, limit)| **limit > 0.0) {
+    for (force, &limit) in forces
+        .iter_mut()
+        .zip(limits)
+        .filter(|(_, limit)| **limit > 0.0)
+    {
         force[0] += limit;
         excess = excess.max(force[0] / limit);
     }
@@ -30,7 +38,11 @@ pub fn squeeze(model: &Model, limits: &[f64]) -> Option<Vec<Local>> {
 
 /// Adds as much squeeze as the limits leave room for.
 pub fn tighten(model: &Model, limits: &[f64], forces: &mut [Local]) {
-    let highest = limits.iter().copied().filter(|limit| limit.is_finite()).fold(0.0, f64::max);
+    let highest = limits
+        .iter()
+        .copied()
+        .filter(|limit| limit.is_finite())
+        .fold(0.0, f64::max);
     let finite: Vec<f64> = limits.iter().map(|limit| limit.min(highest)).collect();
     let Some(squeeze) = squeeze(model, &finite) else {
         return;
@@ -51,19 +63,30 @@ pub fn relax(model: &Model, forces: &mut [Local]) {
     let Some(least) = least_friction(model, forces) else {
         return;
     };
-    let faces: Vec<_> = model.links.iter().map(|link| model.section.faces(link.basis.used())).collect();
+    let faces: Vec<_> = model
+        .links
+        .iter()
+        .map(|link| model.section.faces(link.basis.used()))
+        .collect();
     let blend = |share: f64, from: &Local, to: &Local| -> Local {
         std::array::from_fn(|part| from[part] + share * (to[part] - from[part]))
     };
     let worst_use = |share: f64| {
-        let uses = forces.iter().zip(&least).zip(&faces).map(|((from, to), faces)| {
-            let [normal, x, y, z] = blend(share, from, to);
-            gauge(faces.as_deref(), [x, y, z]) / normal
-        });
+        let uses = forces
+            .iter()
+            .zip(&least)
+            .zip(&faces)
+            .map(|((from, to), faces)| {
+                let [normal, x, y, z] = blend(share, from, to);
+                gauge(faces.as_deref(), [x, y, z]) / normal
+            });
         uses.fold(0.0, f64::max)
     };
     let before = worst_use(0.0).min(1.0);
-    if let Some(share) = [1.0, 0.5, 0.25].into_iter().find(|&share| worst_use(share) <= before) {
+    if let Some(share) = [1.0, 0.5, 0.25]
+        .into_iter()
+        .find(|&share| worst_use(share) <= before)
+    {
         for (force, least) in forces.iter_mut().zip(&least) {
             *force = blend(share, force, least);
         }
@@ -73,7 +96,11 @@ pub fn relax(model: &Model, forces: &mut [Local]) {
 /// The friction of the same net wrench whose squares, each over its normal force, sum to least.
 fn least_friction(model: &Model, forces: &[Local]) -> Option<Vec<Local>> {
     let net = |forces: &[Local]| {
-        let wrenches = model.links.iter().zip(forces).map(|(link, force)| link.basis.wrench(force));
+        let wrenches = model
+            .links
+            .iter()
+            .zip(forces)
+            .map(|(link, force)| link.basis.wrench(force));
         wrenches.fold(Vec6::ZERO, |sum, wrench| sum + wrench)
     };
     let mut stiffness = Matrix6::zeros();
@@ -85,9 +112,16 @@ fn least_friction(model: &Model, forces: &[Local]) -> Option<Vec<Local>> {
     // The ridge stands in for the directions that no friction reaches; a second pass undoes it.
     let factors = (stiffness + Matrix6::identity() * (1e-10 * stiffness.trace())).cholesky()?;
     let target = net(forces);
-    let mut least: Vec<Local> = forces.iter().map(|force| [force[0], 0.0, 0.0, 0.0]).collect();
+    let mut least: Vec<Local> = forces
+        .iter()
+        .map(|force| [force[0], 0.0, 0.0, 0.0])
+        .collect();
     for _ in 0..2 {
-        let creep = Vec6(factors.solve(&Vector6::from((target - net(&least)).0)).into());
+        let creep = Vec6(
+            factors
+                .solve(&Vector6::from((target - net(&least)).0))
+                .into(),
+        );
         for (link, force) in model.links.iter().zip(&mut least) {
             let powers = link.basis.powers(&creep);
             (1..4).for_each(|part| force[part] += force[0] * powers[part]);

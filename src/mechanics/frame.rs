@@ -64,16 +64,25 @@ impl Frame {
     /// A scaled wrench in newtons and newton metres, about the centre.
     pub fn wrench(&self, scaled: &Vec6) -> Wrench {
         let (force, torque) = halves(scaled);
-        Wrench { force, torque: torque * self.length }
+        Wrench {
+            force,
+            torque: torque * self.length,
+        }
     }
 
     /// The twist of the centre whose power on a wrench is `direction` times the scaled wrench.
     pub fn twist(&self, direction: &Vec6) -> Twist {
         let (linear, angular) = halves(direction);
-        Twist { linear, angular: angular / self.length }
+        Twist {
+            linear,
+            angular: angular / self.length,
+        }
     }
 }
 
 pub fn halves(Vec6([x, y, z, about_x, about_y, about_z]): &Vec6) -> (Vector3<f64>, Vector3<f64>) {
-    (Vector3::new(*x, *y, *z), Vector3::new(*about_x, *about_y, *about_z))
+    (
+        Vector3::new(*x, *y, *z),
+        Vector3::new(*about_x, *about_y, *about_z),
+    )
 }

@@ -21,7 +21,10 @@ const LOAD_NOISE: f64 = 1e-11;
 const LOAD_BLUR: f64 = 1e-7;
 /// For the disturbance margin, an unlimited contact gives this many times the other forces.
 const UNLIMITED: f64 = 300.0;
-const FRICTION_RESOLUTION: Resolution = Resolution { width: 0.01, work: 2e8 };
+const FRICTION_RESOLUTION: Resolution = Resolution {
+    width: 0.01,
+    work: 2e8,
+};
 
 /// Analyses a grasp again and again, with bounded work. It keeps its memory between cycles, and
 /// every result whose inputs have not changed.
@@ -54,19 +57,34 @@ pub struct LiveAnalyzer {
 impl LiveAnalyzer {
     /// Judges one body against the worst of `loads`, whose torques are about the origin.
     pub fn grasp(&mut self, contacts: &[Contact], loads: &[Wrench], cone: Cone) -> LiveAnalysis {
-        let are_usable = loads.iter().all(|load| load.is_finite() && load.force.amax().max(load.torque.amax()) < 1e30);
+        let are_usable = loads
+            .iter()
+            .all(|load| load.is_finite() && load.force.amax().max(load.torque.amax()) < 1e30);
         if !are_usable || !is_usable(contacts, cone) {
-            return LiveAnalysis { undecided: true, ..LiveAnalysis::default() };
+            return LiveAnalysis {
+                undecided: true,
+                ..LiveAnalysis::default()
+            };
         }
         let frame = Frame::of_contacts(contacts);
         let model = Model::grasp(contacts, false, cone, frame);
         let mut result = self.shape(contacts, cone, &model);
         let exact = Model::grasp(contacts, false, exact(cone), frame);
         let limits = limits_of(contacts);
-        let wrenches: Vec<Vec6> = loads.iter().map(|load| frame.scale(load, &Point3::origin())).collect();
+        let wrenches: Vec<Vec6> = loads
+            .iter()
+            .map(|load| frame.scale(load, &Point3::origin()))
+            .collect();
         let loads = wrenches.iter().map(|&wrench| {
-            let load = Load::new(&exact, vec![wrench], LOAD_NOISE * (1.0 + frame.remoteness()));
-            Load { blur: load.blur + LOAD_BLUR, ..load }
+            let load = Load::new(
+                &exact,
+                vec![wrench],
+                LOAD_NOISE * (1.0 + frame.remoteness()),
+            );
+            Load {
+                blur: load.blur + LOAD_BLUR,
+                ..load
+            }
         });
         match judge_loads(&exact, &limits, loads, &mut result) {
             Ok(Some(_)) => self.disturb(&model, &limits, &wrenches, &mut result),
@@ -78,11 +96,16 @@ impl LiveAnalyzer {
 
     /// Judges a scene's bodies. Closure and the margins that go with it need at most one.
     pub fn assembly(&mut self, scene: &Scene) -> LiveAnalysis {
-        if let Some((_, result)) = self.last_assembly.as_ref().filter(|(last, _)| last == scene) {
+        if let Some((_, result)) = self
+            .last_assembly
+            .as_ref()
+            .filter(|(last, _)| last == scene)
+        {
             return result.clone();
         }
         let mut result = LiveAnalysis::default();
-        result.undecided |= scene.validate().is_err() || self.judge_scene(scene, &mut result).is_err();
+        result.undecided |=
+            scene.validate().is_err() || self.judge_scene(scene, &mut result).is_err();
         self.last_assembly = Some((scene.clone(), result.clone()));
         result
     }
@@ -95,13 +118,23 @@ impl LiveAnalyzer {
             let (natural, epsilon) = depths(scene, &model, &mut self.expander, Budget::LIVE);
             self.judge_closure(&model, &natural, &epsilon, result);
         }
-        let (model, limits) = (Model::of_scene(scene, exact(scene.cone)), limits_of(&scene.contacts));
+        let (model, limits) = (
+            Model::of_scene(scene, exact(scene.cone)),
+            limits_of(&scene.contacts),
+        );
         let load = Load::of_scene(&model, scene, &scene.motion);
         let loads = (!scene.bodies.is_empty()).then(|| load.clone());
         let Some(margin) = judge_loads(&model, &limits, loads.into_iter(), result)? else {
             return Ok(());
         };
-        let factor = friction_factor(&model, &limits, &load, &margin, self.last_friction, FRICTION_RESOLUTION);
+        let factor = friction_factor(
+            &model,
+            &limits,
+            &load,
+            &margin,
+            self.last_friction,
+            FRICTION_RESOLUTION,
+        );
         (self.last_friction, result.friction_factor) = (Some(factor), factor.upper);
         if let [body] = &scene.bodies[..] {
             let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);
@@ -120,14 +153,24 @@ impl LiveAnalyzer {
             return result.clone();
         }
         let Frame { center, length } = model.frames[0];
-        let mut result = LiveAnalysis { center, length, ..LiveAnalysis::default() };
+        let mut result = LiveAnalysis {
+            center,
+            length,
+            ..LiveAnalysis::default()
+        };
         let epsilon = margins::epsilon(model, &mut self.expander, Budget::LIVE);
         self.judge_closure(model, &epsilon, &epsilon, &mut result);
         self.last_shape = Some((contacts.to_vec(), cone, result.clone()));
         result
     }
 
-    fn judge_closure(&mut self, model: &Model, natural: &Depth, epsilon: &Depth, result: &mut LiveAnalysis) {
+    fn judge_closure(
+        &mut self,
+        model: &Model,
+        natural: &Depth,
+        epsilon: &Depth,
+        result: &mut LiveAnalysis,
+    ) {
         (result.epsilon, result.epsilon_upper) = (epsilon.lower, epsilon.upper);
         match margins::is_closed(model, natural) {
             Ok(true) => result.force_closure = true,
@@ -144,20 +187,35 @@ impl LiveAnalyzer {
     }
 
     /// The least disturbance margin under any of `loads`.
-    fn disturb(&mut self, model: &Model, limits: &[f64], loads: &[Vec6], result: &mut LiveAnalysis) {
+    fn disturb(
+        &mut self,
+        model: &Model,
+        limits: &[f64],
+        loads: &[Vec6],
+        result: &mut LiveAnalysis,
+    ) {
         result.disturbance_margin = if result.holds { f64::INFINITY } else { 0.0 };
         if !result.holds || self.is_unbreakable(model, limits, result.force_closure) {
             return;
         }
         let others: f64 = limits.iter().filter(|limit| limit.is_finite()).sum();
         let unlimited = UNLIMITED * (others + result.required_force);
-        let finite = limits.iter().map(|&limit| if limit.is_finite() { limit } else { unlimited });
+        let finite = limits
+            .iter()
+            .map(|&limit| if limit.is_finite() { limit } else { unlimited });
         let limits: Vec<f64> = finite.collect();
         // The load of least margin is likely to be the weakest here too, and cuts the others short.
         let worst = result.worst_load.unwrap_or(0);
         for &load in loads[worst..].iter().chain(&loads[..worst]) {
             let least = result.disturbance_margin;
-            let depth = margins::disturbance(model, &limits, load, least, &mut self.expander, Budget::LIVE);
+            let depth = margins::disturbance(
+                model,
+                &limits,
+                load,
+                least,
+                &mut self.expander,
+                Budget::LIVE,
+            );
             if depth.lower < least {
                 result.disturbance_margin = depth.lower;
                 result.weakest_direction = Some(model.frames[0].wrench(&-depth.direction));
@@ -170,14 +228,19 @@ impl LiveAnalyzer {
         has_closure && limits.contains(&f64::INFINITY) && {
             let mut unlimited = model.clone();
             let mut limits = limits.iter();
-            unlimited.links.retain(|_| limits.next() == Some(&f64::INFINITY));
+            unlimited
+                .links
+                .retain(|_| limits.next() == Some(&f64::INFINITY));
             self.is_surely_closed(&unlimited)
         }
     }
 }
 
 fn exact(cone: Cone) -> Cone {
-    Cone { fit: Fit::Exact, ..cone }
+    Cone {
+        fit: Fit::Exact,
+        ..cone
+    }
 }
 
 /// Fills in the load results, and returns the margin of the worst load if there is one.
@@ -192,7 +255,8 @@ fn judge_loads(
         let balance = balance(model, limits, &load);
         let (margin, required) = (balance.margin?, balance.required_force?);
         // Between equal margins, such as two that are unbounded, the load that needs more is worse.
-        let is_tied_and_heavier = margin.factor == result.load_margin && required > result.required_force;
+        let is_tied_and_heavier =
+            margin.factor == result.load_margin && required > result.required_force;
         if index == 0 || margin.factor < result.load_margin || is_tied_and_heavier {
             (result.worst_load, result.load_margin) = (Some(index), margin.factor);
             worst = Some((margin, balance.least_forces));
@@ -203,7 +267,11 @@ fn judge_loads(
         return Ok(None);
     };
     result.holds = margin.holds();
-    let mut forces = if result.holds { margin.forces.clone() } else { least_forces };
+    let mut forces = if result.holds {
+        margin.forces.clone()
+    } else {
+        least_forces
+    };
     if model.frames.len() == 1 && !forces.is_empty() {
         if result.holds {
             tighten(model, limits, &mut forces);

@@ -19,12 +19,23 @@ pub struct Budget {
 
 impl Budget {
     /// Some seconds and some hundred megabytes at worst, and exact answers where they are cheap.
-    pub const THOROUGH: Self = Self { polish: 300_000, limit: 24_000_000 };
+    pub const THOROUGH: Self = Self {
+        polish: 300_000,
+        limit: 24_000_000,
+    };
     /// Some milliseconds at worst.
-    pub const LIVE: Self = Self { polish: 0, limit: 200_000 };
+    pub const LIVE: Self = Self {
+        polish: 0,
+        limit: 200_000,
+    };
 
     fn effort(self, gap: f64, enough: f64) -> Effort {
-        Effort { gap, polish: self.polish, limit: self.limit, enough }
+        Effort {
+            gap,
+            polish: self.polish,
+            limit: self.limit,
+            enough,
+        }
     }
 }
 
@@ -33,7 +44,11 @@ fn hull_depth(model: &Model, expander: &mut Expander, effort: Effort) -> Depth {
         support: |direction: &Vec6| model.hull_support(direction),
         cost: model.support_cost(),
         planar: model.planar,
-        size: model.links.iter().map(|link| link.basis.size()).fold(0.0, f64::max),
+        size: model
+            .links
+            .iter()
+            .map(|link| link.basis.size())
+            .fold(0.0, f64::max),
         precision: model.precision(),
     };
     expander.depth(&set, effort)
@@ -48,7 +63,14 @@ pub fn epsilon(model: &Model, expander: &mut Expander, budget: Budget) -> Depth 
 
 /// Just enough of epsilon to tell whether it is positive.
 pub fn closure_depth(model: &Model, expander: &mut Expander, budget: Budget) -> Depth {
-    hull_depth(model, expander, Effort { polish: 0, ..budget.effort(1.0, 0.0) })
+    hull_depth(
+        model,
+        expander,
+        Effort {
+            polish: 0,
+            ..budget.effort(1.0, 0.0)
+        },
+    )
 }
 
 /// The verdict on closure, given the model's epsilon.
@@ -57,7 +79,9 @@ pub fn is_closed(model: &Model, epsilon: &Depth) -> Result<bool, Undecided> {
         return Ok(epsilon.lower > 0.0);
     }
     // The search ran out of work, but it had found full rank, so a squeeze is proof.
-    squeeze(model, &vec![1.0; model.links.len()]).map(|_| true).ok_or(Undecided)
+    squeeze(model, &vec![1.0; model.links.len()])
+        .map(|_| true)
+        .ok_or(Undecided)
 }
 
 /// The smallest wrench that breaks the grasp when added to `load`; it points against the
@@ -71,12 +95,22 @@ pub fn disturbance(
     budget: Budget,
 ) -> Depth {
     let load_size = load.careful_norm();
-    let mut best = Depth { lower: 0.0, upper: f64::INFINITY, direction: Vec6::ZERO, converged: false };
+    let mut best = Depth {
+        lower: 0.0,
+        upper: f64::INFINITY,
+        direction: Vec6::ZERO,
+        converged: false,
+    };
     for ceiling in ceilings(limits, load_size) {
         // Working near 1 keeps squares in range, whatever the unit of force.
-        let unit = limits.iter().fold(load_size, |most, limit| limit.min(ceiling).max(most));
+        let unit = limits
+            .iter()
+            .fold(load_size, |most, limit| limit.min(ceiling).max(most));
         let unit = unit.max(f64::MIN_POSITIVE);
-        let lowered: Vec<f64> = limits.iter().map(|limit| limit.min(ceiling) / unit).collect();
+        let lowered: Vec<f64> = limits
+            .iter()
+            .map(|limit| limit.min(ceiling) / unit)
+            .collect();
         let scaled_load = load * (1.0 / unit);
         let set = Probe {
             support: |direction: &Vec6| model.sum_support(&lowered, direction) + scaled_load,
@@ -86,10 +120,18 @@ pub fn disturbance(
             precision: model.precision(),
         };
         let found = expander.depth(&set, budget.effort(ONE_PERCENT, enough / unit));
-        let links = model.links.iter().zip(limits).filter(|(_, limit)| **limit > ceiling);
+        let links = model
+            .links
+            .iter()
+            .zip(limits)
+            .filter(|(_, limit)| **limit > ceiling);
         let held_back = links.map(|(link, limit)| {
             let resistance = model.resistance(link, &[found.direction]);
-            if resistance > set.precision { resistance * (limit - ceiling) } else { 0.0 }
+            if resistance > set.precision {
+                resistance * (limit - ceiling)
+            } else {
+                0.0
+            }
         });
         let upper = found.upper * unit + held_back.sum::<f64>();
         best.lower = best.lower.max(found.lower * unit);

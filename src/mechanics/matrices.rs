@@ -47,19 +47,28 @@ pub struct GraspMatrix {
 /// ```
 pub fn cone_inequalities(scene: &Scene) -> Result<Vec<ConeInequalities>, Invalid> {
     scene.validate()?;
-    let fit = if scene.cone.fit == Fit::Exact { Fit::Inner } else { scene.cone.fit };
+    let fit = if scene.cone.fit == Fit::Exact {
+        Fit::Inner
+    } else {
+        scene.cone.fit
+    };
     let cone = Cone { fit, ..scene.cone };
     let section = Section::new(cone, scene.planar);
     let inequalities = scene.contacts.iter().map(|contact| {
         let axes = Axes::new(contact, scene.planar, cone);
         let parts: Vec<usize> = admitted(&axes).collect();
-        let faces = section.faces([1, 2, 3].map(|part| parts.contains(&part))).unwrap_or_default();
+        let faces = section
+            .faces([1, 2, 3].map(|part| parts.contains(&part)))
+            .unwrap_or_default();
         let entry = |row: usize, column: usize| match parts[column] {
             0 => -1.0,
             part => faces[row][part - 1] / axes.coefficients[part],
         };
         ConeInequalities {
-            components: parts.iter().map(|&part| ["fn", "f1", "f2", "m"][part]).collect(),
+            components: parts
+                .iter()
+                .map(|&part| ["fn", "f1", "f2", "m"][part])
+                .collect(),
             axes: parts.iter().map(|&part| axes.directions[part]).collect(),
             a: DMatrix::from_fn(faces.len(), parts.len(), entry),
         }
@@ -85,22 +94,43 @@ pub fn cone_inequalities(scene: &Scene) -> Result<Vec<ConeInequalities>, Invalid
 pub fn grasp_matrix(scene: &Scene) -> Result<GraspMatrix, Invalid> {
     scene.validate_grasp()?;
     let model = Model::of_scene(scene, scene.cone);
-    let unscaled = Frame { length: 1.0, ..Frame::of_scene(scene) };
+    let unscaled = Frame {
+        length: 1.0,
+        ..Frame::of_scene(scene)
+    };
     let (mut columns, mut scaled) = (Vec::new(), Vec::new());
     for (contact, link) in scene.contacts.iter().zip(&model.links) {
         let axes = Axes::new(contact, scene.planar, scene.cone);
         for part in admitted(&axes) {
             let mut wrench = Wrench::default();
-            *(if part < 3 { &mut wrench.force } else { &mut wrench.torque }) = axes.directions[part];
+            *(if part < 3 {
+                &mut wrench.force
+            } else {
+                &mut wrench.torque
+            }) = axes.directions[part];
             columns.push(unscaled.scale(&wrench, &contact.position));
-            scaled.push(link.basis.0[part] * (1.0 / link.basis.0[part].careful_norm().max(f64::MIN_POSITIVE)));
+            scaled.push(
+                link.basis.0[part]
+                    * (1.0 / link.basis.0[part].careful_norm().max(f64::MIN_POSITIVE)),
+            );
         }
     }
     let rows = Vec6::axes(scene.planar);
-    let matrix = |columns: &[Vec6]| DMatrix::from_fn(rows.len(), columns.len(), |row, at| columns[at].0[rows[row]]);
+    let matrix = |columns: &[Vec6]| {
+        DMatrix::from_fn(rows.len(), columns.len(), |row, at| {
+            columns[at].0[rows[row]]
+        })
+    };
     let tolerance = model.precision() * (scaled.len() as f64).sqrt();
-    let rank = if scaled.is_empty() { 0 } else { matrix(&scaled).rank(tolerance) };
-    Ok(GraspMatrix { matrix: matrix(&columns), rank })
+    let rank = if scaled.is_empty() {
+        0
+    } else {
+        matrix(&scaled).rank(tolerance)
+    };
+    Ok(GraspMatrix {
+        matrix: matrix(&columns),
+        rank,
+    })
 }
 
 fn admitted(axes: &Axes) -> impl Iterator<Item = usize> {

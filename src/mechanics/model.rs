@@ -19,11 +19,18 @@ pub struct Basis(pub [Vec6; 4]);
 
 impl Basis {
     fn new(contact: &Contact, planar: bool, cone: Cone, frame: &Frame) -> Self {
-        let Axes { directions, coefficients } = Axes::new(contact, planar, cone);
+        let Axes {
+            directions,
+            coefficients,
+        } = Axes::new(contact, planar, cone);
         let zero = Vector3::zeros();
         Self(std::array::from_fn(|part| {
             let vector = directions[part] * coefficients[part];
-            let (force, torque) = if part < 3 { (vector, zero) } else { (zero, vector) };
+            let (force, torque) = if part < 3 {
+                (vector, zero)
+            } else {
+                (zero, vector)
+            };
             frame.scale(&Wrench { force, torque }, &contact.position)
         }))
     }
@@ -38,7 +45,12 @@ impl Basis {
     #[inline(always)]
     pub fn powers(&self, twist: &Vec6) -> Local {
         let [normal, first, second, torsion] = &self.0;
-        [normal.dot(twist), first.dot(twist), second.dot(twist), torsion.dot(twist)]
+        [
+            normal.dot(twist),
+            first.dot(twist),
+            second.dot(twist),
+            torsion.dot(twist),
+        ]
     }
 
     /// Which of the three friction axes admit anything.
@@ -69,7 +81,9 @@ impl Axes {
             };
         }
         let [first, second] = contact.tangents();
-        let friction = contact.friction.scaled(cone.widening(contact.friction.torsion > 0.0));
+        let friction = contact
+            .friction
+            .scaled(cone.widening(contact.friction.torsion > 0.0));
         Self {
             directions: [normal, first, second, normal],
             coefficients: [1.0, friction.mu[0], friction.mu[1], friction.torsion],
@@ -104,7 +118,11 @@ pub struct Model {
 impl Model {
     /// One body, which every contact touches.
     pub fn grasp(contacts: &[Contact], planar: bool, cone: Cone, frame: Frame) -> Self {
-        let link = |contact| Link { body: 0, basis: Basis::new(contact, planar, cone, &frame), against: None };
+        let link = |contact| Link {
+            body: 0,
+            basis: Basis::new(contact, planar, cone, &frame),
+            against: None,
+        };
         Self {
             planar,
             section: Section::new(cone, planar),
@@ -117,7 +135,12 @@ impl Model {
     pub fn of_scene(scene: &Scene, cone: Cone) -> Self {
         let planar = scene.planar;
         if scene.bodies.len() <= 1 {
-            return Self::grasp(&scene.contacts, planar, cone, Frame::of_contacts(&scene.contacts));
+            return Self::grasp(
+                &scene.contacts,
+                planar,
+                cone,
+                Frame::of_contacts(&scene.contacts),
+            );
         }
         let mut points: Vec<_> = scene.bodies.iter().map(|body| vec![body.com]).collect();
         for contact in &scene.contacts {
@@ -125,14 +148,26 @@ impl Model {
                 points[body].push(contact.position);
             }
         }
-        let frames: Vec<_> = points.iter().map(|p| Frame::natural(p.iter().copied())).collect();
+        let frames: Vec<_> = points
+            .iter()
+            .map(|p| Frame::natural(p.iter().copied()))
+            .collect();
         let link = |contact: &Contact| {
             let on = |body: usize| Basis::new(contact, planar, cone, &frames[body]);
             let reaction = |body| Box::new((body, Basis(on(body).0.map(|axis| -axis))));
-            Link { body: contact.body, basis: on(contact.body), against: contact.against.map(reaction) }
+            Link {
+                body: contact.body,
+                basis: on(contact.body),
+                against: contact.against.map(reaction),
+            }
         };
         let links = scene.contacts.iter().map(link).collect();
-        Self { planar, section: Section::new(cone, planar), frames, links }
+        Self {
+            planar,
+            section: Section::new(cone, planar),
+            frames,
+            links,
+        }
     }
 
     /// The same with every friction coefficient times `factor`.
@@ -141,7 +176,9 @@ impl Model {
         for link in &mut model.links {
             let reaction = link.against.as_deref_mut().map(|(_, basis)| basis);
             for basis in reaction.into_iter().chain([&mut link.basis]) {
-                basis.0[1..].iter_mut().for_each(|axis| *axis = *axis * factor);
+                basis.0[1..]
+                    .iter_mut()
+                    .for_each(|axis| *axis = *axis * factor);
             }
         }
         model
@@ -149,7 +186,11 @@ impl Model {
 
     /// The share of a wrench that the rounding of the positions can account for.
     pub fn precision(&self) -> f64 {
-        let remoteness = self.frames.iter().map(Frame::remoteness).fold(0.0, f64::max);
+        let remoteness = self
+            .frames
+            .iter()
+            .map(Frame::remoteness)
+            .fold(0.0, f64::max);
         (PRECISION + 8.0 * f64::EPSILON * remoteness).min(1e-4)
     }
 
@@ -197,7 +238,11 @@ impl Model {
 
     /// No such sum is larger.
     pub fn sum_size(&self, limits: &[f64]) -> f64 {
-        self.links.iter().zip(limits).map(|(link, limit)| link.basis.size() * limit).sum()
+        self.links
+            .iter()
+            .zip(limits)
+            .map(|(link, limit)| link.basis.size() * limit)
+            .sum()
     }
 
     /// The work of one support point, in facets of a mesh.
@@ -209,13 +254,22 @@ impl Model {
     pub fn contact_forces(&self, forces: &[Local]) -> Vec<ContactForce> {
         let convert = |(link, local): (&Link, &Local)| {
             let normal = halves(&link.basis.0[0]).0;
-            let torsion = self.frames[link.body].wrench(&link.basis.0[3]).torque.dot(&normal);
-            ContactForce { force: halves(&link.basis.wrench(local)).0, torque: torsion * local[3] }
+            let torsion = self.frames[link.body]
+                .wrench(&link.basis.0[3])
+                .torque
+                .dot(&normal);
+            ContactForce {
+                force: halves(&link.basis.wrench(local)).0,
+                torque: torsion * local[3],
+            }
         };
         self.links.iter().zip(forces).map(convert).collect()
     }
 }
 
 pub fn scaled(forces: &[Local], factor: f64) -> Vec<Local> {
-    forces.iter().map(|local| local.map(|part| part * factor)).collect()
+    forces
+        .iter()
+        .map(|local| local.map(|part| part * factor))
+        .collect()
 }

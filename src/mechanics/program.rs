@@ -2,7 +2,7 @@
 //! the balance of every body, each contact's cone and each contact's limit.
 
 use clarabel::algebra::CscMatrix;
-use clarabel::solver::{DefaultSettings, DefaultSolver, IPSolver, SupportedConeT};
+use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, SupportedConeT};
 
 use super::geometry::Vec6;
 use super::model::{Link, Local, Model};
@@ -64,14 +64,18 @@ impl Rows {
         for &[x, y, z] in faces.iter().flatten() {
             self.push(unknowns, [-1.0, x, y, z], 0.0);
         }
-        self.cones.push(SupportedConeT::NonnegativeConeT(1 + faces.as_ref().map_or(0, Vec::len)));
+        self.cones.push(SupportedConeT::NonnegativeConeT(
+            1 + faces.as_ref().map_or(0, Vec::len),
+        ));
         if faces.is_none() {
             let first_row = self.bounds.len();
             for &column in unknowns.columns.iter().flatten() {
                 self.set(self.bounds.len(), column, -1.0);
                 self.bounds.push(0.0);
             }
-            self.cones.push(SupportedConeT::SecondOrderConeT(self.bounds.len() - first_row));
+            self.cones.push(SupportedConeT::SecondOrderConeT(
+                self.bounds.len() - first_row,
+            ));
         }
     }
 }
@@ -89,7 +93,11 @@ pub fn solve(
     rows.cones.push(SupportedConeT::ZeroConeT(equations));
     let apply = |rows: &mut Rows, body: usize, column: usize, wrench: Vec6| {
         for (offset, &axis) in axes.iter().enumerate() {
-            rows.set(body * axes.len() + offset, column, wrench.0[axis] / scales[body]);
+            rows.set(
+                body * axes.len() + offset,
+                column,
+                wrench.0[axis] / scales[body],
+            );
         }
     };
     for (body, direction) in load.directions.iter().enumerate() {
@@ -105,7 +113,10 @@ pub fn solve(
                 width - 1
             })
         });
-        let unit = link.sides().map(|(body, _)| scales[body]).fold(limit, f64::min);
+        let unit = link
+            .sides()
+            .map(|(body, _)| scales[body])
+            .fold(limit, f64::min);
         let unknowns = Unknowns { columns, unit };
         for (body, basis) in link.sides() {
             for (column, wrench) in columns.into_iter().zip(basis.0) {
@@ -122,9 +133,15 @@ pub fn solve(
 
     let (solver, work) = run(rows, width, equations, conditioning.regularization)?;
     let (primal, dual) = (&solver.solution.x, &solver.solution.z);
-    let force = |c: &Unknowns| c.columns.map(|column| column.map_or(0.0, |at| primal[at] * c.unit));
+    let force = |c: &Unknowns| {
+        c.columns
+            .map(|column| column.map_or(0.0, |at| primal[at] * c.unit))
+    };
     let twist = |(prices, scale): (&[f64], &f64)| {
-        let parts = axes.iter().zip(prices).map(|(&axis, price)| Vec6::axis(axis) * (-price / scale));
+        let parts = axes
+            .iter()
+            .zip(prices)
+            .map(|(&axis, price)| Vec6::axis(axis) * (-price / scale));
         parts.fold(Vec6::ZERO, |twist, part| twist + part)
     };
     Ok(Iterate {
@@ -161,8 +178,15 @@ fn run(
         ..DefaultSettings::default()
     };
     let no_quadratic = CscMatrix::zeros((width, width));
-    let mut solver = DefaultSolver::new(&no_quadratic, &cost, &matrix, &rows.bounds, &rows.cones, settings)
-        .map_err(|_| Undecided)?;
+    let mut solver = DefaultSolver::new(
+        &no_quadratic,
+        &cost,
+        &matrix,
+        &rows.bounds,
+        &rows.cones,
+        settings,
+    )
+    .map_err(|_| Undecided)?;
     let factors = &solver.info.linsolver;
     let fill = factors.nnzL.saturating_sub(factors.nnzA) as f64;
     let step_work = 60.0 * factors.nnzL as f64 + fill * fill / equations as f64;
@@ -170,7 +194,9 @@ fn run(
     if iterations < 10.0 {
         return Err(Undecided);
     }
-    solver.settings.max_iter = iterations as u32;
+    solver.set_termination_callback(move |info: &DefaultInfo<f64>| {
+        f64::from(info.iterations) >= iterations
+    });
     solver.solve();
     let work = step_work * f64::from(solver.solution.iterations + 1);
     Ok((solver, work))

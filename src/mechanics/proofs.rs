@@ -11,11 +11,18 @@ use super::{Closure, Scene, Twist};
 
 pub fn closure(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Closure {
     match is_closed(model, epsilon) {
-        Ok(true) => squeeze(model, &vec![1.0; model.links.len()]).map_or(Closure::Undecided, |mut forces| {
-            relax(model, &mut forces);
-            Closure::Closed { squeeze: model.contact_forces(&forces) }
-        }),
-        Ok(false) => Closure::Open { escape: escape(model, epsilon, center) },
+        Ok(true) => squeeze(model, &vec![1.0; model.links.len()]).map_or(
+            Closure::Undecided,
+            |mut forces| {
+                relax(model, &mut forces);
+                Closure::Closed {
+                    squeeze: model.contact_forces(&forces),
+                }
+            },
+        ),
+        Ok(false) => Closure::Open {
+            escape: escape(model, epsilon, center),
+        },
         Err(_) => Closure::Undecided,
     }
 }
@@ -24,7 +31,9 @@ pub fn closure(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Closure 
 /// that the search for epsilon ended on.
 pub fn escape(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Twist {
     let away = separation(|direction| model.hull_support(direction), Vec6::ZERO, 1e-6);
-    let direction = away.filter(|away| is_free(model, away)).unwrap_or(epsilon.direction);
+    let direction = away
+        .filter(|away| is_free(model, away))
+        .unwrap_or(epsilon.direction);
     let frame = &model.frames[0];
     frame.twist(&-direction).moved(&frame.center, center)
 }
@@ -36,7 +45,11 @@ pub fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
     };
     // So small a load comes nowhere near the limits, and sees only the cones.
     let (limits, target) = (vec![1.0; model.links.len()], direction * -1e-3);
-    let away = separation(|direction| model.sum_support(&limits, direction), target, 1e-9)?;
+    let away = separation(
+        |direction| model.sum_support(&limits, direction),
+        target,
+        1e-9,
+    )?;
     let supply = model.sum_support(&limits, &away).dot(&away);
     (supply < model.precision() * load.demand(&[away])).then_some(away)
 }
@@ -47,9 +60,16 @@ fn is_free(model: &Model, direction: &Vec6) -> bool {
 
 /// Each body's motion at its centre of mass, against `twists`, with the fastest of size 1.
 pub fn motions(scene: &Scene, model: &Model, twists: &[Vec6]) -> Vec<Twist> {
-    let fastest = twists.iter().map(Vec6::careful_norm).fold(f64::MIN_POSITIVE, f64::max);
+    let fastest = twists
+        .iter()
+        .map(Vec6::careful_norm)
+        .fold(f64::MIN_POSITIVE, f64::max);
     let bodies = scene.bodies.iter().zip(&model.frames).zip(twists);
     bodies
-        .map(|((body, frame), twist)| frame.twist(&(*twist * (-1.0 / fastest))).moved(&frame.center, &body.com))
+        .map(|((body, frame), twist)| {
+            frame
+                .twist(&(*twist * (-1.0 / fastest)))
+                .moved(&frame.center, &body.com)
+        })
         .collect()
 }

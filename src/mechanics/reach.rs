@@ -24,10 +24,21 @@ impl Load {
     pub fn new(model: &Model, wrenches: Vec<Vec6>, noise: f64) -> Self {
         let size: f64 = wrenches.iter().map(Vec6::careful_norm).sum();
         if size <= (4.0 * noise).max(f64::MIN_POSITIVE) {
-            return Self { directions: vec![Vec6::ZERO; wrenches.len()], size: 0.0, blur: 0.0 };
+            return Self {
+                directions: vec![Vec6::ZERO; wrenches.len()],
+                size: 0.0,
+                blur: 0.0,
+            };
         }
-        let directions = wrenches.into_iter().map(|wrench| wrench * (1.0 / size)).collect();
-        Self { directions, size, blur: model.precision() + noise / size }
+        let directions = wrenches
+            .into_iter()
+            .map(|wrench| wrench * (1.0 / size))
+            .collect();
+        Self {
+            directions,
+            size,
+            blur: model.precision() + noise / size,
+        }
     }
 
     /// The load on a scene's bodies under `motion`.
@@ -36,14 +47,23 @@ impl Load {
             let total = frame.scale(&body.total_load(&scene.gravity, motion), &body.com);
             // Weight that inertia or an outside force cancels leaves only rounding.
             let weight = body.mass * scene.gravity.amax();
-            if total.careful_norm() <= 1e-14 * weight { Vec6::ZERO } else { total }
+            if total.careful_norm() <= 1e-14 * weight {
+                Vec6::ZERO
+            } else {
+                total
+            }
         });
         Self::new(model, wrenches.collect(), 0.0)
     }
 
     /// The power that balancing a newton of the load puts into `twists`.
     pub fn demand(&self, twists: &[Vec6]) -> f64 {
-        -self.directions.iter().zip(twists).map(|(load, twist)| load.dot(twist)).sum::<f64>()
+        -self
+            .directions
+            .iter()
+            .zip(twists)
+            .map(|(load, twist)| load.dot(twist))
+            .sum::<f64>()
     }
 }
 
@@ -64,14 +84,24 @@ pub struct Reach {
 pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undecided> {
     let largest = limits.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
     let limits: Vec<f64> = limits.iter().map(|limit| limit / largest).collect();
-    let direct = (model.frames.len() == 1).then(|| by_ray(model, &limits, load)).flatten();
+    let direct = (model.frames.len() == 1)
+        .then(|| by_ray(model, &limits, load))
+        .flatten();
     let reach = direct.map_or_else(|| conic::reach(model, &limits, load), Ok)?;
-    Ok(Reach { size: reach.size * largest, forces: scaled(&reach.forces, largest), ..reach })
+    Ok(Reach {
+        size: reach.size * largest,
+        forces: scaled(&reach.forces, largest),
+        ..reach
+    })
 }
 
 /// A reach below this, with limits of at most 1, is none.
 pub fn floor(model: &Model, limits: &[f64]) -> f64 {
-    let least = limits.iter().copied().filter(|&limit| limit > 0.0).fold(1.0, f64::min);
+    let least = limits
+        .iter()
+        .copied()
+        .filter(|&limit| limit > 0.0)
+        .fold(1.0, f64::min);
     10.0 * model.precision() * least.max(1e-3)
 }
 
@@ -93,5 +123,10 @@ fn by_ray(model: &Model, limits: &[f64], load: &Load) -> Option<Reach> {
         true => model.links.iter().zip(limits).map(force).collect(),
         false => Vec::new(),
     };
-    Some(Reach { size: hit.distance, forces, twists: vec![hit.normal], work: 0.0 })
+    Some(Reach {
+        size: hit.distance,
+        forces,
+        twists: vec![hit.normal],
+        work: 0.0,
+    })
 }

@@ -18,7 +18,13 @@ impl Section {
     /// A planar cone uses one axis only, on which the ball is exact.
     pub fn new(cone: Cone, planar: bool) -> Self {
         let is_ball = planar || cone.fit == Fit::Exact;
-        Self { ring: if is_ball { Vec::new() } else { cone.ring().collect() } }
+        Self {
+            ring: if is_ball {
+                Vec::new()
+            } else {
+                cone.ring().collect()
+            },
+        }
     }
 
     pub fn is_ball(&self) -> bool {
@@ -49,7 +55,11 @@ impl Section {
             }
         }
         let [cos, sin] = candidates[best];
-        if z.abs() > furthest { ([0.0, 0.0, z.signum()], z.abs()) } else { ([cos, sin, 0.0], furthest) }
+        if z.abs() > furthest {
+            ([0.0, 0.0, z.signum()], z.abs())
+        } else {
+            ([cos, sin, 0.0], furthest)
+        }
     }
 
     /// The rows `g` of `g . u <= 1` that bound the section's shadow on the `used` axes.
@@ -79,7 +89,9 @@ impl Section {
             [false, false, _] => vec![[0.0; 3]],
         };
         let poles: &[f64] = if used[2] { &[1.0, -1.0] } else { &[0.0] };
-        let faces = poles.iter().flat_map(|&z| sides.iter().map(move |&[x, y, _]| [x, y, z]));
+        let faces = poles
+            .iter()
+            .flat_map(|&z| sides.iter().map(move |&[x, y, _]| [x, y, z]));
         Some(faces.collect())
     }
 }
@@ -87,7 +99,10 @@ impl Section {
 /// The least normal force that admits `friction`, given a section's `faces`.
 pub fn gauge(faces: Option<&[[f64; 3]]>, [x, y, z]: [f64; 3]) -> f64 {
     match faces {
-        Some(faces) => faces.iter().map(|g| g[0] * x + g[1] * y + g[2] * z).fold(0.0, f64::max),
+        Some(faces) => faces
+            .iter()
+            .map(|g| g[0] * x + g[1] * y + g[2] * z)
+            .fold(0.0, f64::max),
         None => (x * x + y * y + z * z).sqrt(),
     }
 }

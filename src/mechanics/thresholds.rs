@@ -37,23 +37,34 @@ impl<F: Fn(f64) -> Result<Margin, Undecided>> Bracket<F> {
         }
         let margin = (self.attempt)(value)?;
         self.work_left -= margin.work;
-        *(if margin.holds() { &mut self.held } else { &mut self.lost }) = value;
+        *(if margin.holds() {
+            &mut self.held
+        } else {
+            &mut self.lost
+        }) = value;
         Ok(margin.holds())
     }
 
     fn narrow(&mut self, width: f64, small: f64) -> Result<(), Undecided> {
-        while (self.held - self.lost).abs() > width * self.held.abs().max(self.lost.abs()).max(small) {
+        while (self.held - self.lost).abs()
+            > width * self.held.abs().max(self.lost.abs()).max(small)
+        {
             let (held, lost) = (self.held, self.lost);
             // Solvers fail right at a threshold, which a round midpoint may hit exactly.
             let between = |share: f64| held + share * (lost - held);
-            self.test(between(0.501)).or_else(|_| self.test(between(0.3)))?;
+            self.test(between(0.501))
+                .or_else(|_| self.test(between(0.3)))?;
         }
         Ok(())
     }
 
     fn bounds(&self, outcome: Result<(), Undecided>) -> Bounds {
         let (lower, upper) = (self.held.min(self.lost), self.held.max(self.lost));
-        Bounds { lower, upper, converged: outcome.is_ok() }
+        Bounds {
+            lower,
+            upper,
+            converged: outcome.is_ok(),
+        }
     }
 }
 
@@ -67,12 +78,24 @@ pub fn friction_factor(
     guess: Option<Bounds>,
     resolution: Resolution,
 ) -> Bounds {
-    let (held, lost) = if at_present.holds() { (1.0, 0.0) } else { (f64::INFINITY, 1.0) };
+    let (held, lost) = if at_present.holds() {
+        (1.0, 0.0)
+    } else {
+        (f64::INFINITY, 1.0)
+    };
     let attempt = |factor| margin(&model.with_friction(factor), limits, load);
     let work_left = resolution.work - at_present.work;
-    let mut bracket = Bracket { held, lost, attempt, work_left };
+    let mut bracket = Bracket {
+        held,
+        lost,
+        attempt,
+        work_left,
+    };
     let mut search = || {
-        for factor in guess.into_iter().flat_map(|guess| [guess.upper, guess.lower]) {
+        for factor in guess
+            .into_iter()
+            .flat_map(|guess| [guess.upper, guess.lower])
+        {
             if bracket.lost < factor && factor < bracket.held {
                 bracket.test(factor)?;
             }
@@ -112,28 +135,55 @@ pub fn friction_factor(
 /// assert!((limit.lower - 0.3 * 9.81).abs() < 1e-4);
 /// # Ok::<(), grasp_monitor::Invalid>(())
 /// ```
-pub fn max_acceleration(scene: &Scene, direction: Unit<Vector3<f64>>) -> Result<Option<Bounds>, Invalid> {
+pub fn max_acceleration(
+    scene: &Scene,
+    direction: Unit<Vector3<f64>>,
+) -> Result<Option<Bounds>, Invalid> {
     scene.validate()?;
     if scene.bodies.is_empty() {
         return Err(Invalid::new("bodies", "an acceleration limit needs bodies"));
     }
     if !direction.norm().is_finite() || (scene.planar && direction.z != 0.0) {
-        return Err(Invalid::new("direction", "the direction must be finite, and in a planar scene's plane"));
+        return Err(Invalid::new(
+            "direction",
+            "the direction must be finite, and in a planar scene's plane",
+        ));
     }
-    let (model, limits) = (Model::of_scene(scene, scene.cone), limits_of(&scene.contacts));
+    let (model, limits) = (
+        Model::of_scene(scene, scene.cone),
+        limits_of(&scene.contacts),
+    );
     let present = scene.motion.linear_acceleration.dot(&direction);
     let attempt = |value: f64| {
-        let linear_acceleration = scene.motion.linear_acceleration + direction.scale(value - present);
-        let motion = Motion { linear_acceleration, ..scene.motion };
+        let linear_acceleration =
+            scene.motion.linear_acceleration + direction.scale(value - present);
+        let motion = Motion {
+            linear_acceleration,
+            ..scene.motion
+        };
         margin(&model, &limits, &Load::of_scene(&model, scene, &motion))
     };
     let inertia = scene.bodies.iter().zip(&model.frames).map(|(body, frame)| {
         let force = direction.scale(-body.mass);
-        frame.scale(&Wrench { force, torque: Vector3::zeros() }, &body.com)
+        frame.scale(
+            &Wrench {
+                force,
+                torque: Vector3::zeros(),
+            },
+            &body.com,
+        )
     });
     let inertia = Load::new(&model, inertia.collect(), 0.0);
-    let unit = [scene.gravity.norm(), present.abs(), 1.0].into_iter().find(|&size| size > 0.0).unwrap_or(1.0);
-    let mut bracket = Bracket { held: f64::NEG_INFINITY, lost: f64::INFINITY, attempt, work_left: 3e10 };
+    let unit = [scene.gravity.norm(), present.abs(), 1.0]
+        .into_iter()
+        .find(|&size| size > 0.0)
+        .unwrap_or(1.0);
+    let mut bracket = Bracket {
+        held: f64::NEG_INFINITY,
+        lost: f64::INFINITY,
+        attempt,
+        work_left: 3e10,
+    };
     let mut search = || {
         if !bracket.test(present)? && (present == 0.0 || !bracket.test(0.0)?) {
             return Ok(());

@@ -1,9 +1,7 @@
 //! The parameters of judgement.
 
 use super::reader::{NOT_NEGATIVE, POSITIVE, Range, Reader, SHARE};
-fn read_scene(_: &str) -> Result<Scene, String> {
-    Err("the scene reader is not built yet".into())
-}
+use crate::config::read_scene;
 use crate::mechanics::{Cone, Fit, Scene};
 use crate::monitor::{MonitorSettings, SlipSettings};
 

@@ -28,14 +28,26 @@ struct Corral {
 impl Corral {
     fn new(point: Vec6, direction: Vec6, target: Vec6) -> Self {
         let mut corners = Vec::with_capacity(7);
-        corners.push(Corner { point, direction, weight: 1.0 });
-        Self { corners, span: Span::default(), miss: target - point }
+        corners.push(Corner {
+            point,
+            direction,
+            weight: 1.0,
+        });
+        Self {
+            corners,
+            span: Span::default(),
+            miss: target - point,
+        }
     }
 
     fn add(&mut self, point: Vec6, direction: Vec6, least_height: f64) -> bool {
         let rises = self.span.push(point - self.corners[0].point, least_height);
         if rises {
-            self.corners.push(Corner { point, direction, weight: 0.0 });
+            self.corners.push(Corner {
+                point,
+                direction,
+                weight: 0.0,
+            });
         }
         rises
     }
@@ -69,7 +81,10 @@ impl Corral {
         let mut next = index.max(1);
         self.span.truncate(next - 1);
         while next < self.corners.len() {
-            if self.span.push(self.corners[next].point - self.corners[0].point, 0.0) {
+            if self
+                .span
+                .push(self.corners[next].point - self.corners[0].point, 0.0)
+            {
                 next += 1;
             } else {
                 self.corners.remove(next);
@@ -103,15 +118,25 @@ pub fn cast(
     let mut corral = Corral::new(first, ray, ray * distance);
     for _ in 0..MAX_STEPS {
         if distance <= floor {
-            return Some(Hit { distance: 0.0, normal, mix: Vec::new() });
+            return Some(Hit {
+                distance: 0.0,
+                normal,
+                mix: Vec::new(),
+            });
         }
         let tolerance = blur * distance + ROUNDING * size;
         if corral.miss.norm() <= tolerance {
             let corners = corral.corners.iter();
-            let reached = corners.clone().fold(Vec6::ZERO, |sum, c| sum + c.point * c.weight);
+            let reached = corners
+                .clone()
+                .fold(Vec6::ZERO, |sum, c| sum + c.point * c.weight);
             let mix = corners.map(|c| (c.direction, c.weight)).collect();
             let is_true = (reached - ray * distance).norm() <= 4.0 * tolerance;
-            return is_true.then_some(Hit { distance, normal, mix });
+            return is_true.then_some(Hit {
+                distance,
+                normal,
+                mix,
+            });
         }
         let direction = corral.miss.unit();
         let point = support(&direction);

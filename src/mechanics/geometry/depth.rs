@@ -81,7 +81,12 @@ impl Expander {
             effort,
             zero: set.precision * set.size,
             work: 0,
-            depth: Depth { lower: 0.0, upper: f64::INFINITY, direction: Vec6::ZERO, converged: false },
+            depth: Depth {
+                lower: 0.0,
+                upper: f64::INFINITY,
+                direction: Vec6::ZERO,
+                converged: false,
+            },
         };
         if let Some((base, span)) = search.simplex() {
             for tolerance in SIGHT_TOLERANCES.map(|share| share * set.size) {
@@ -97,8 +102,16 @@ impl Expander {
         }
         let depth = search.depth;
         match search.is_outside() {
-            true => Depth { lower: 0.0, upper: 0.0, converged: true, ..depth },
-            false => Depth { lower: depth.lower.min(depth.upper), ..depth },
+            true => Depth {
+                lower: 0.0,
+                upper: 0.0,
+                converged: true,
+                ..depth
+            },
+            false => Depth {
+                lower: depth.lower.min(depth.upper),
+                ..depth
+            },
         }
     }
 }
@@ -135,7 +148,11 @@ impl<F: Fn(&Vec6) -> Vec6> Search<'_, F> {
         for _ in axes {
             let across = span.across(axes);
             let [ahead, behind] = [across, -across].map(|way| self.support(way) - base);
-            let edge = if (ahead + behind).dot(&across) > 0.0 { ahead } else { behind };
+            let edge = if (ahead + behind).dot(&across) > 0.0 {
+                ahead
+            } else {
+                behind
+            };
             if self.is_outside() || !span.push(edge, 0.0) {
                 return None;
             }
@@ -153,7 +170,9 @@ impl<F: Fn(&Vec6) -> Vec6> Search<'_, F> {
         tolerance: f64,
     ) -> Option<()> {
         queue.clear();
-        mesh.reset(base, span, |facet, offset| queue.push(Nearest(offset, facet)));
+        mesh.reset(base, span, |facet, offset| {
+            queue.push(Nearest(offset, facet))
+        });
         while let Some(Nearest(offset, facet)) = queue.pop() {
             let plane = *mesh.plane(facet);
             if plane.offset != offset {
@@ -184,7 +203,11 @@ impl<F: Fn(&Vec6) -> Vec6> Search<'_, F> {
 
     fn is_close(&self, rounding: f64) -> bool {
         let Depth { lower, upper, .. } = self.depth;
-        let gap = if self.work < self.effort.polish { 0.0 } else { self.effort.gap };
+        let gap = if self.work < self.effort.polish {
+            0.0
+        } else {
+            self.effort.gap
+        };
         lower > 0.0 && (upper - lower <= rounding.max(gap * upper) || lower >= self.effort.enough)
     }
 }

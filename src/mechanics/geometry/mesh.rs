@@ -65,7 +65,11 @@ impl<const D: usize> Mesh<D> {
         for (opposite, gradient) in gradients.into_iter().enumerate().take(D + 1) {
             self.add_vertex();
             let normal = -gradient.unit();
-            let beyond_base = if opposite == 0 { 1.0 / gradient.norm() } else { 0.0 };
+            let beyond_base = if opposite == 0 {
+                1.0 / gradient.norm()
+            } else {
+                0.0
+            };
             let offset = normal.dot(&base) + beyond_base;
             let others = std::array::from_fn(|slot| (slot + usize::from(slot >= opposite)) as u32);
             self.facets.push(Facet {
@@ -151,14 +155,21 @@ impl<const D: usize> Mesh<D> {
         let mut facet = self.facets[visible as usize];
         let hidden = &mut self.facets[facet.neighbours[slot] as usize];
         for neighbour in &mut hidden.neighbours {
-            *neighbour = if *neighbour == visible { index } else { *neighbour };
+            *neighbour = if *neighbour == visible {
+                index
+            } else {
+                *neighbour
+            };
         }
         // Every mix of the two planes contains their ridge, and this one contains the vertex.
         let (above, below) = (facet.height, (-hidden.height).max(0.0));
         let normal = facet.plane.normal * below + hidden.plane.normal * above;
         let offset = facet.plane.offset * below + hidden.plane.offset * above;
         let scale = 1.0 / normal.norm();
-        facet.plane = Plane { normal: normal * scale, offset: offset * scale };
+        facet.plane = Plane {
+            normal: normal * scale,
+            offset: offset * scale,
+        };
         facet.vertices[slot] = vertex;
         match self.facets.get_mut(index as usize) {
             Some(vacant) => *vacant = facet,
@@ -169,7 +180,9 @@ impl<const D: usize> Mesh<D> {
 
     /// Links a new facet with the new facets that share its ridges through the new vertex.
     fn stitch(&mut self, facet: u32, apex_slot: usize, vertex: u32, mask: usize) -> Option<()> {
-        let keys = self.facets[facet as usize].vertices.map(|v| self.keys[v as usize]);
+        let keys = self.facets[facet as usize]
+            .vertices
+            .map(|v| self.keys[v as usize]);
         let whole = keys.iter().fold(0, |whole, key| whole ^ key);
         for step in 0..D - 1 {
             let slot = step + usize::from(step >= apex_slot);
@@ -180,7 +193,11 @@ impl<const D: usize> Mesh<D> {
             }
             let ridge = &mut self.ridges[place];
             if ridge.vertex != vertex {
-                *ridge = OpenRidge { key, vertex, side: facet * 8 + slot as u32 };
+                *ridge = OpenRidge {
+                    key,
+                    vertex,
+                    side: facet * 8 + slot as u32,
+                };
                 continue;
             }
             let side = std::mem::replace(&mut ridge.side, PAIRED);

@@ -6,6 +6,6 @@ mod mesh;
 mod span;
 mod vec6;
 
-pub use corral::{Hit, cast, separation};
+pub use corral::{cast, separation};
 pub use depth::{Depth, Effort, Expander, Probe};
 pub use vec6::Vec6;

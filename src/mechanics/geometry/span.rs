@@ -70,6 +70,8 @@ impl Span {
         let covered = |axis: usize| -> f64 { self.basis().iter().map(|b| b.0[axis].powi(2)).sum() };
         let covers = axes.iter().map(|&axis| (covered(axis), axis));
         let freest = covers.min_by(|a, b| a.0.total_cmp(&b.0));
-        self.split(Vec6::axis(freest.map_or(0, |(_, axis)| axis))).1.unit()
+        self.split(Vec6::axis(freest.map_or(0, |(_, axis)| axis)))
+            .1
+            .unit()
     }
 }

@@ -11,7 +11,11 @@ impl Vec6 {
 
     /// The coordinates that a planar or a spatial problem uses.
     pub fn axes(planar: bool) -> &'static [usize] {
-        if planar { &[0, 1, 5] } else { &[0, 1, 2, 3, 4, 5] }
+        if planar {
+            &[0, 1, 5]
+        } else {
+            &[0, 1, 2, 3, 4, 5]
+        }
     }
 
     pub fn axis(index: usize) -> Self {
@@ -49,7 +53,14 @@ impl Add for Vec6 {
     #[inline(always)]
     fn add(self, Self(b): Self) -> Self {
         let a = self.0;
-        Self([a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3], a[4] + b[4], a[5] + b[5]])
+        Self([
+            a[0] + b[0],
+            a[1] + b[1],
+            a[2] + b[2],
+            a[3] + b[3],
+            a[4] + b[4],
+            a[5] + b[5],
+        ])
     }
 }
 

@@ -1,0 +1,3 @@
+//! The mechanics, through the public library.
+
+mod cases;
