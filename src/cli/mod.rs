@@ -1,5 +1,6 @@
 //! The `grasp-monitor` command: arguments, logging and exit codes.
 
+mod check;
 mod output;
 mod replay;
 
@@ -21,6 +22,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    Check(check::Arguments),
     Replay(replay::Arguments),
 }
 
@@ -64,6 +66,7 @@ pub fn run() -> ExitCode {
         .log_internal_errors(false)
         .init();
     let outcome: Result<(), Failure> = match arguments.command {
+        Command::Check(arguments) => check::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
     };
     match outcome {

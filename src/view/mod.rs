@@ -1,5 +1,6 @@
 //! Shows verdicts as text, JSON, pages and markers. It decides nothing.
 
+mod check;
 mod contact_slots;
 mod csv;
 mod escape;
@@ -12,6 +13,7 @@ mod palette;
 mod report;
 mod timeline;
 
+pub(crate) use check::{AccelerationLimit, CheckedScene};
 pub(crate) use csv::StatusTable;
 pub(crate) use escape::{escape_markup, printable, printable_lines};
 pub(crate) use json::write_status_json;

@@ -1,0 +1,162 @@
+//! One JSON object for a scene. `docs/scenes.md` lists the keys.
+
+use std::io::{self, Write};
+
+use nalgebra::{DMatrix, Vector3};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::CheckedScene;
+use crate::mechanics::{Bounds, Closure, ContactForce, Equilibrium, Twist};
+
+/// The fields are in the order of the line. A number that is not finite is written as null.
+#[derive(Serialize)]
+struct Line<'a> {
+    scene: &'a str,
+    force_closure: Option<bool>,
+    form_closure: Option<bool>,
+    epsilon: Option<f64>,
+    epsilon_upper: Option<f64>,
+    holds: Option<bool>,
+    load_margin: Option<f64>,
+    required_force: Option<f64>,
+    disturbance_margin: Option<f64>,
+    disturbance_margin_upper: Option<f64>,
+    friction_factor: Option<f64>,
+    friction_factor_lower: Option<f64>,
+    max_acceleration: Option<f64>,
+    max_acceleration_upper: Option<f64>,
+    undecided: Vec<&'a str>,
+    work_limited: Vec<&'a str>,
+    center: &'a [f64],
+    length: f64,
+    rank: Option<usize>,
+    weakest_direction: Option<Value>,
+    squeeze: Option<Value>,
+    escape: Option<Value>,
+    form_squeeze: Option<Value>,
+    form_escape: Option<Value>,
+    forces: Option<Value>,
+    motions: Option<Value>,
+    at_limit: Option<&'a [usize]>,
+    grasp_matrix: Option<Vec<Vec<f64>>>,
+    cones: Option<Vec<Value>>,
+}
+
+impl CheckedScene {
+    pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        let analysis = &self.analysis;
+        let acceleration = self.acceleration.as_ref().and_then(|limit| limit.bounds);
+        let lower = |bounds: Option<Bounds>| bounds.map(|bounds| bounds.lower);
+        let upper = |bounds: Option<Bounds>| bounds.map(|bounds| bounds.upper);
+        let (squeeze, escape) = self.closure_proof(&analysis.force_closure);
+        let (form_squeeze, form_escape) = self.closure_proof(&analysis.form_closure);
+        let (forces, motions, at_limit) = match &analysis.equilibrium {
+            Some(Equilibrium::Holds { forces }) => (Some(self.forces_json(forces)), None, None),
+            Some(Equilibrium::Moves { motions }) => (None, Some(motions), None),
+            Some(Equilibrium::Overloaded { motions, at_limit }) => {
+                (None, Some(motions), Some(&at_limit[..]))
+            }
+            Some(Equilibrium::Undecided) | None => (None, None, None),
+        };
+        let (undecided, work_limited) = self.shortfalls(acceleration);
+        let line = Line {
+            scene: &self.file,
+            force_closure: analysis.force_closure.as_ref().and_then(Closure::is_closed),
+            form_closure: analysis.form_closure.as_ref().and_then(Closure::is_closed),
+            epsilon: lower(analysis.epsilon),
+            epsilon_upper: upper(analysis.epsilon),
+            holds: analysis.equilibrium.as_ref().and_then(Equilibrium::holds),
+            load_margin: analysis.load_margin,
+            required_force: analysis.required_force,
+            disturbance_margin: lower(analysis.disturbance_margin),
+            disturbance_margin_upper: upper(analysis.disturbance_margin),
+            friction_factor: upper(analysis.friction_factor),
+            friction_factor_lower: lower(analysis.friction_factor),
+            max_acceleration: lower(acceleration),
+            max_acceleration_upper: upper(acceleration),
+            undecided,
+            work_limited,
+            center: self.coordinates(&analysis.center.coords),
+            length: analysis.length,
+            rank: self.grasp_matrix.as_ref().map(|grasp| grasp.rank),
+            weakest_direction: analysis.weakest_direction.map(|wrench| {
+                json!({"force": self.coordinates(&wrench.force), "torque": self.angular(&wrench.torque)})
+            }),
+            squeeze,
+            escape,
+            form_squeeze,
+            form_escape,
+            forces,
+            motions: motions.map(|motions| motions.iter().map(|twist| self.twist_json(twist)).collect()),
+            at_limit,
+            grasp_matrix: self.cones.as_ref().and(self.grasp_matrix.as_ref()).map(|grasp| rows(&grasp.matrix)),
+            cones: self.cones_json(),
+        };
+        serde_json::to_writer(&mut *out, &line)?;
+        writeln!(out)
+    }
+
+    /// The results that are undecided, and those whose bounds are wider than is promised.
+    fn shortfalls(&self, acceleration: Option<Bounds>) -> (Vec<&str>, Vec<&str>) {
+        let mut undecided = self.analysis.undecided.clone();
+        let mut work_limited = Vec::new();
+        for (name, bounds) in [
+            ("epsilon", self.analysis.epsilon),
+            ("disturbance_margin", self.analysis.disturbance_margin),
+            ("friction_factor", self.analysis.friction_factor),
+            ("max_acceleration", acceleration),
+        ] {
+            match bounds {
+                Some(bounds) if bounds.lower == f64::NEG_INFINITY => undecided.push(name),
+                Some(bounds) if !bounds.converged => work_limited.push(name),
+                _ => {}
+            }
+        }
+        (undecided, work_limited)
+    }
+
+    fn closure_proof(&self, closure: &Option<Closure>) -> (Option<Value>, Option<Value>) {
+        match closure {
+            Some(Closure::Closed { squeeze }) => (Some(self.forces_json(squeeze)), None),
+            Some(Closure::Open { escape }) => (None, Some(self.twist_json(escape))),
+            Some(Closure::Undecided) | None => (None, None),
+        }
+    }
+
+    fn angular(&self, vector: &Vector3<f64>) -> Value {
+        if self.scene.planar {
+            json!(vector.z)
+        } else {
+            json!(vector.as_slice())
+        }
+    }
+
+    fn twist_json(&self, twist: &Twist) -> Value {
+        json!({"linear": self.coordinates(&twist.linear), "angular": self.angular(&twist.angular)})
+    }
+
+    fn forces_json(&self, forces: &[ContactForce]) -> Value {
+        let entry = |exerted: &ContactForce| json!({"force": self.coordinates(&exerted.force), "torque": exerted.torque});
+        forces.iter().map(entry).collect()
+    }
+
+    fn cones_json(&self) -> Option<Vec<Value>> {
+        let cones = self.cones.as_ref()?.iter().map(|cone| {
+            let axes: Vec<_> = cone
+                .axes
+                .iter()
+                .map(|axis| self.coordinates(axis))
+                .collect();
+            json!({"components": cone.components, "axes": axes, "A": rows(&cone.a)})
+        });
+        Some(cones.collect())
+    }
+}
+
+fn rows(matrix: &DMatrix<f64>) -> Vec<Vec<f64>> {
+    matrix
+        .row_iter()
+        .map(|row| row.iter().copied().collect())
+        .collect()
+}

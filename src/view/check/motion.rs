@@ -1,0 +1,79 @@
+//! A twist as people picture it: a slide, or a turn about an axis.
+
+use nalgebra::{Point3, Unit, Vector3};
+
+use crate::mechanics::{Contact, Scene, Twist};
+
+/// Speeds below this share of the fastest are not worth a mention.
+pub const STILL: f64 = 1e-3;
+
+pub enum Screw {
+    Slide(Unit<Vector3<f64>>),
+    Turn {
+        /// The turn is counter-clockwise about it.
+        axis: Unit<Vector3<f64>>,
+        through: Point3<f64>,
+        /// Metres along the axis for each radian.
+        pitch: f64,
+    },
+}
+
+impl Screw {
+    /// For the twist of the point `at`, in a scene of size `extent`.
+    pub fn new(twist: &Twist, at: &Point3<f64>, extent: f64) -> Self {
+        let rate = twist.angular.norm();
+        if rate * extent <= STILL * twist.linear.norm() {
+            return Self::Slide(Unit::new_normalize(twist.linear));
+        }
+        let axis = Unit::new_normalize(twist.angular);
+        Self::Turn {
+            axis,
+            through: at + axis.cross(&twist.linear) / rate,
+            pitch: axis.dot(&twist.linear) / rate,
+        }
+    }
+}
+
+/// Roughly the speed of a body's fastest point.
+pub fn speed(twist: &Twist, extent: f64) -> f64 {
+    twist.linear.norm() + twist.angular.norm() * extent
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum ContactMode {
+    Stays,
+    Slides,
+    Parts,
+}
+
+/// What a contact does as the bodies move. Speeds below `still` are none.
+///
+/// In a proof, a sliding contact also rises by the work of its friction; that is still sliding.
+pub fn contact_mode(
+    scene: &Scene,
+    contact: &Contact,
+    motions: &[Twist],
+    still: f64,
+) -> ContactMode {
+    let at_contact = |body: usize| motions[body].moved(&scene.bodies[body].com, &contact.position);
+    let (own, other) = (
+        at_contact(contact.body),
+        contact.against.map(at_contact).unwrap_or_default(),
+    );
+    let (velocity, spin) = (own.linear - other.linear, own.angular - other.angular);
+    let [first, second] = contact.tangents().map(|tangent| tangent.dot(&velocity));
+    let twisting = contact.friction.torsion * spin.dot(&contact.normal);
+    let rubbing = Vector3::new(
+        contact.friction.mu[0] * first,
+        contact.friction.mu[1] * second,
+        twisting,
+    );
+    let allowance = 1.1 * scene.cone.widening(contact.friction.torsion > 0.0);
+    if velocity.norm() + twisting.abs() <= still {
+        ContactMode::Stays
+    } else if velocity.dot(&contact.normal) <= allowance * rubbing.norm() + still {
+        ContactMode::Slides
+    } else {
+        ContactMode::Parts
+    }
+}

@@ -1,0 +1,246 @@
+//! The bodies, cones, forces and escape motion of a scene, from one viewpoint.
+
+use nalgebra::{Point2, Point3, Rotation3, Unit, Vector2, Vector3};
+
+use super::canvas::Canvas;
+use crate::mechanics::{Closure, Cone, Contact, ContactForce, Equilibrium, Fit, Twist};
+use crate::view::check::CheckedScene;
+use crate::view::check::motion::{STILL, Screw, speed};
+use crate::view::palette::{BLUE, GREEN, GREY, ORANGE, PURPLE, Rgb, VERMILION};
+
+pub const CONE: Rgb = ORANGE;
+pub const FORCE: Rgb = BLUE;
+pub const LOAD: Rgb = GREEN;
+pub const MOTION: Rgb = VERMILION;
+pub const AT_LIMIT: Rgb = PURPLE;
+pub const INK: Rgb = [34, 34, 34];
+const DASHED: &str = r#"stroke-dasharray="5 4""#;
+/// More names than this would hide the drawing.
+const MAX_LABELS: usize = 12;
+
+/// What there is to draw, in space.
+pub struct Figure<'a> {
+    checked: &'a CheckedScene,
+    /// For each body, its centre and then its contacts: a scene knows no more of its shape.
+    bodies: Vec<Vec<Point3<f64>>>,
+    pub forces: &'a [ContactForce],
+    pub loads: Vec<Vector3<f64>>,
+    /// Each body's, at its centre.
+    pub motions: &'a [Twist],
+    pub at_limit: &'a [usize],
+    pub extent: f64,
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(checked: &'a CheckedScene) -> Self {
+        let (scene, analysis) = (&checked.scene, &checked.analysis);
+        let mut bodies: Vec<_> = scene.bodies.iter().map(|body| vec![body.com]).collect();
+        let mut figure = Self {
+            checked,
+            bodies: Vec::new(),
+            forces: &[],
+            loads: scene
+                .bodies
+                .iter()
+                .map(|body| body.total_load(&scene.gravity, &scene.motion).force)
+                .collect(),
+            motions: &[],
+            at_limit: &[],
+            extent: checked.extent(),
+        };
+        match (&analysis.equilibrium, &analysis.force_closure) {
+            (Some(Equilibrium::Holds { forces }), _) => figure.forces = forces,
+            (Some(Equilibrium::Moves { motions }), _) => figure.motions = motions,
+            (Some(Equilibrium::Overloaded { motions, at_limit }), _) => {
+                (figure.motions, figure.at_limit) = (motions, at_limit)
+            }
+            (None, Some(Closure::Closed { squeeze })) => figure.forces = squeeze,
+            (None, Some(Closure::Open { escape })) => figure.motions = std::slice::from_ref(escape),
+            _ => {}
+        }
+        if bodies.is_empty() {
+            bodies.push(vec![analysis.center]);
+        }
+        for contact in &scene.contacts {
+            for body in contact.against.into_iter().chain([contact.body]) {
+                bodies[body].push(contact.position);
+            }
+        }
+        Self { bodies, ..figure }
+    }
+
+    pub fn points(&self) -> impl Iterator<Item = &Point3<f64>> + Clone {
+        self.bodies.iter().flatten()
+    }
+
+    /// The length of the longest arrow, in metres.
+    pub fn arrow_length(&self) -> f64 {
+        0.35 * self.extent / (self.bodies.len() as f64).powf(0.35)
+    }
+
+    /// The newtons that the longest arrow stands for.
+    pub fn largest_force(&self) -> f64 {
+        let forces = self
+            .forces
+            .iter()
+            .map(|exerted| &exerted.force)
+            .chain(&self.loads);
+        forces.map(Vector3::norm).fold(0.0, f64::max)
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let checked = self.checked;
+        let contacts = &checked.scene.contacts;
+        for points in &self.bodies {
+            canvas.outline(points, GREY, r#"fill-opacity="0.18""#);
+        }
+        for contact in contacts {
+            self.draw_cone(canvas, contact);
+        }
+        let metres_per_newton =
+            self.arrow_length() / self.largest_force().max(f64::MIN_POSITIVE.sqrt());
+        for (contact, exerted) in contacts.iter().zip(self.forces) {
+            canvas.arrow(
+                &[
+                    contact.position,
+                    contact.position + exerted.force * metres_per_newton,
+                ],
+                FORCE,
+            );
+        }
+        for (index, (body, load)) in checked.scene.bodies.iter().zip(&self.loads).enumerate() {
+            canvas.arrow(&[body.com, body.com + load * metres_per_newton], LOAD);
+            canvas.dot(&body.com, 3.5, LOAD, &checked.body_name(index));
+        }
+        self.draw_motions(canvas);
+        for &index in self.at_limit {
+            canvas.dot(
+                &contacts[index].position,
+                7.0,
+                AT_LIMIT,
+                &checked.contact_name(index),
+            );
+        }
+        for (index, contact) in contacts.iter().enumerate() {
+            canvas.dot(&contact.position, 2.5, INK, &checked.contact_name(index));
+        }
+        self.draw_labels(canvas);
+    }
+
+    fn draw_cone(&self, canvas: &mut Canvas, contact: &Contact) {
+        let scene = &self.checked.scene;
+        let is_round = scene.planar || scene.cone.fit == Fit::Exact;
+        let cone = if is_round {
+            Cone {
+                edges: 24,
+                fit: Fit::Inner,
+            }
+        } else {
+            scene.cone
+        };
+        let edges = contact.cone_edges(cone);
+        let longest = edges
+            .iter()
+            .map(|edge| edge.force.norm())
+            .fold(1.0, f64::max);
+        let scale = 0.55 * self.arrow_length() / (self.bodies.len() as f64).powf(0.25) / longest;
+        let mut points: Vec<_> = edges[..cone.edges]
+            .iter()
+            .map(|edge| contact.position + edge.force * scale)
+            .collect();
+        if !scene.planar {
+            canvas.outline(&points, CONE, r#"fill-opacity="0.15""#);
+        }
+        points.push(contact.position);
+        canvas.outline(&points, CONE, r#"fill-opacity="0.25" stroke-width="1.5""#);
+    }
+
+    /// The path of each point, the body where it ends up, and the axis that it turns about.
+    fn draw_motions(&self, canvas: &mut Canvas) {
+        let moving = || self.bodies.iter().zip(self.motions);
+        let point_speed = |twist: &Twist, from, point| twist.moved(from, point).linear.norm();
+        let speeds = moving().flat_map(|(points, twist)| {
+            let turning = 0.25 * twist.angular.norm() * self.arrow_length();
+            points
+                .iter()
+                .map(move |point| point_speed(twist, &points[0], point).max(turning))
+        });
+        let fastest = speeds.fold(0.0, f64::max);
+        let duration = 0.4 * self.arrow_length() / fastest;
+        for (points, twist) in
+            moving().filter(|(_, twist)| speed(twist, self.extent) > STILL * fastest)
+        {
+            let screw = Screw::new(twist, &points[0], self.extent);
+            let after = |point: &Point3<f64>, time: f64| match screw {
+                Screw::Slide(_) => point + twist.linear * time,
+                Screw::Turn {
+                    axis,
+                    through,
+                    pitch,
+                } => {
+                    let angle = twist.angular.norm() * time;
+                    through
+                        + Rotation3::from_axis_angle(&axis, angle) * (point - through)
+                        + axis.scale(pitch * angle)
+                }
+            };
+            let moved: Vec<_> = points.iter().map(|point| after(point, duration)).collect();
+            canvas.outline(&moved, MOTION, &format!(r#"fill-opacity="0" {DASHED}"#));
+            let is_alone = self.bodies.len() == 1;
+            for point in points
+                .iter()
+                .take(if is_alone { 1 + MAX_LABELS } else { 1 })
+            {
+                let path: Vec<_> = (0..=8)
+                    .map(|step| after(point, duration * f64::from(step) / 8.0))
+                    .collect();
+                canvas.arrow(&path, MOTION);
+            }
+            if let (true, Screw::Turn { axis, through, .. }) = (is_alone, &screw) {
+                self.draw_axis(canvas, axis, through);
+            }
+        }
+    }
+
+    fn draw_axis(&self, canvas: &mut Canvas, axis: &Unit<Vector3<f64>>, through: &Point3<f64>) {
+        let reach = axis.scale(0.7 * self.extent);
+        canvas.line(&[through - reach, through + reach], MOTION, DASHED);
+        canvas.dot(through, 2.0, MOTION, "the axis of the motion");
+        let spoke = Contact::new(*through, *axis).tangents()[0] * (0.3 * self.arrow_length());
+        let turned =
+            |step: i32| through + Rotation3::from_axis_angle(axis, 0.22 * f64::from(step)) * spoke;
+        canvas.arrow(&(0..24).map(turned).collect::<Vec<_>>(), MOTION);
+    }
+
+    /// Names go behind their contact, where there is no cone, unless another name is there.
+    fn draw_labels(&self, canvas: &mut Canvas) {
+        let named = || {
+            self.checked
+                .scene
+                .contacts
+                .iter()
+                .filter(|contact| !contact.name.is_empty())
+        };
+        if named().count() > MAX_LABELS {
+            return;
+        }
+        let mut taken = Vec::new();
+        for contact in named() {
+            let name = format!("{:.24}", contact.name);
+            let half_size = Vector2::new(3.2 * name.chars().count() as f64 + 7.0, 13.0);
+            let behind = canvas
+                .flatten(&-*contact.normal)
+                .try_normalize(0.2)
+                .unwrap_or(-Vector2::y());
+            let mut pixel = canvas.pixel(&contact.position) + behind.component_mul(&half_size);
+            let overlaps = |a: Point2<f64>, (b, half_width): &(Point2<f64>, f64)| {
+                (a.x - b.x).abs() < half_size.x + half_width - 10.0 && (a.y - b.y).abs() < 12.0
+            };
+            while taken.iter().any(|other| overlaps(pixel, other)) {
+                pixel.y += if behind.y < 0.0 { -13.0 } else { 13.0 };
+            }
+            taken.push((pixel, half_size.x));
+            canvas.label(pixel, &name);
+        }
+    }
+}

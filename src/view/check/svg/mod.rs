@@ -1,0 +1,175 @@
+//! A page with the findings, a key and the scene: one view in the plane, and four in space.
+
+mod canvas;
+mod figure;
+
+use std::fmt::Write;
+
+use nalgebra::{Point2, Point3, Vector2, Vector3, vector};
+
+use super::CheckedScene;
+use super::words::number;
+use crate::view::escape_markup;
+use crate::view::palette::GREY;
+use canvas::{Canvas, Viewpoint, hex};
+use figure::{AT_LIMIT, CONE, FORCE, Figure, INK, LOAD, MOTION};
+
+const WIDTH: f64 = 920.0;
+const MARGIN: f64 = 20.0;
+const LINE_HEIGHT: f64 = 18.0;
+
+impl CheckedScene {
+    pub(crate) fn svg(&self) -> String {
+        let figure = Figure::new(self);
+        let mut page = String::new();
+        let mut y = MARGIN + 10.0;
+        let heading = escape_markup(&self.heading());
+        let _ = writeln!(
+            page,
+            r#"<text x="{MARGIN}" y="{y}" font-size="15" font-weight="bold">{heading}</text>"#
+        );
+        y += 6.0;
+        for (label, text) in self.findings() {
+            y += LINE_HEIGHT;
+            let text = escape_markup(&text);
+            let _ = writeln!(
+                page,
+                r##"<text x="{MARGIN}" y="{y}" fill="#666">{label}</text><text x="160" y="{y}">{text}</text>"##
+            );
+        }
+        y += 1.6 * LINE_HEIGHT;
+        write_key(&mut page, &figure, y);
+        let height = draw_panels(&mut page, &figure, self.scene.planar, y + 12.0) + MARGIN;
+        let ink = hex(INK);
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height:.0}" viewBox="0 0 {WIDTH} {height:.0}" font-family="sans-serif" font-size="13" fill="{ink}" stroke-linejoin="round">
+<title>{heading}</title>
+<rect width="100%" height="100%" fill="white"/>
+{page}</svg>
+"#
+        )
+    }
+}
+
+fn write_key(page: &mut String, figure: &Figure, y: f64) {
+    let has_load = !figure.loads.is_empty();
+    let entries = [
+        (true, GREY, "body"),
+        (true, CONE, "friction cone"),
+        (
+            !figure.forces.is_empty(),
+            FORCE,
+            if has_load { "contact force" } else { "squeeze" },
+        ),
+        (has_load, LOAD, "load"),
+        (!figure.motions.is_empty(), MOTION, "escape motion"),
+        (!figure.at_limit.is_empty(), AT_LIMIT, "at max_force"),
+    ];
+    let mut x = MARGIN;
+    for (_, colour, name) in entries.into_iter().filter(|(is_drawn, ..)| *is_drawn) {
+        let (colour, top, text_x) = (hex(colour), y - 10.0, x + 16.0);
+        let _ = writeln!(
+            page,
+            r#"<rect x="{x}" y="{top}" width="11" height="11" fill="{colour}"/><text x="{text_x}" y="{y}">{name}</text>"#
+        );
+        x += 36.0 + 7.0 * name.len() as f64;
+    }
+    if has_load {
+        let (right, largest) = (WIDTH - MARGIN, number(figure.largest_force()));
+        let _ = writeln!(
+            page,
+            r#"<text x="{right}" y="{y}" text-anchor="end">the longest force is {largest} N</text>"#
+        );
+    }
+}
+
+fn viewpoints(planar: bool) -> Vec<Viewpoint> {
+    let view = |title, right, up| Viewpoint { title, right, up };
+    let (x, y, z) = (Vector3::x(), Vector3::y(), Vector3::z());
+    if planar {
+        return vec![view("", x, y)];
+    }
+    let right = vector![0.85, 0.5, 0.0].normalize();
+    let up = vector![0.5, -0.85, 0.5].normalize().cross(&right);
+    vec![
+        view("oblique", right, up),
+        view("from above", x, y),
+        view("from the front", x, z),
+        view("from the side", y, z),
+    ]
+}
+
+/// All panels share one scale. Returns where they end.
+fn draw_panels(page: &mut String, figure: &Figure, planar: bool, top: f64) -> f64 {
+    let viewpoints = viewpoints(planar);
+    let size = if planar {
+        vector![WIDTH - 2.0 * MARGIN, 540.0]
+    } else {
+        vector![WIDTH / 2.0 - MARGIN, 340.0]
+    };
+    let origin = figure.points().next().copied().unwrap_or_default();
+    let range = |axis: &Vector3<f64>| {
+        let along = figure.points().map(|point| axis.dot(&(point - origin)));
+        let (low, high) = (along.clone().fold(0.0, f64::min), along.fold(0.0, f64::max));
+        (
+            axis * (0.5 * (low + high)),
+            high - low + 2.1 * figure.arrow_length(),
+        )
+    };
+    let fits = viewpoints
+        .iter()
+        .map(|view| (size.x / range(&view.right).1).min(size.y / range(&view.up).1));
+    let pixels_per_metre = fits.fold(f64::INFINITY, f64::min);
+    let mut bottom = top;
+    for (index, viewpoint) in viewpoints.iter().enumerate() {
+        let (x, y) = (
+            MARGIN + (index % 2) as f64 * size.x,
+            top + (index / 2) as f64 * size.y,
+        );
+        let (width, height, title) = (size.x, size.y, viewpoint.title);
+        let _ = writeln!(
+            page,
+            r##"<svg x="{x}" y="{y}" width="{width}" height="{height}"><rect width="{width}" height="{height}" fill="none" stroke="#ccc"/><text x="8" y="17" fill="#666">{title}</text>"##
+        );
+        let focus: Point3<f64> = origin + range(&viewpoint.right).0 + range(&viewpoint.up).0;
+        let mut canvas = Canvas {
+            markup: page,
+            viewpoint,
+            focus,
+            middle: (size / 2.0).into(),
+            pixels_per_metre,
+        };
+        figure.draw(&mut canvas);
+        draw_bearings(&mut canvas, size);
+        page.push_str("</svg>\n");
+        bottom = y + height;
+    }
+    bottom
+}
+
+/// The coordinate axes and a scale bar.
+fn draw_bearings(canvas: &mut Canvas, size: Vector2<f64>) {
+    let corner = Point2::new(18.0, size.y - 24.0);
+    for (index, name) in ["x", "y", "z"].into_iter().enumerate() {
+        let axis = canvas.flatten(&Vector3::ith(index, 1.0));
+        if axis.norm() > 0.1 {
+            canvas.flat_arrow(&[corner, corner + axis * 28.0], GREY);
+            canvas.label(corner + axis * 28.0 + axis.normalize() * 8.0, name);
+        }
+    }
+    let metres = 10.0_f64.powf((150.0 / canvas.pixels_per_metre).log10().floor());
+    let (right, y, pixels) = (
+        size.x - 30.0,
+        size.y - 12.0,
+        metres * canvas.pixels_per_metre,
+    );
+    let _ = writeln!(
+        canvas.markup,
+        r#"<path d="M{right} {y}h-{pixels:.1}" stroke="{}" stroke-width="2"/>"#,
+        hex(GREY)
+    );
+    canvas.label(
+        Point2::new(right - pixels / 2.0, y - 10.0),
+        &format!("{} m", number(metres)),
+    );
+}
