@@ -83,7 +83,7 @@ impl Timeline {
         let states = self
             .seconds_in_state
             .iter()
-            .map(|(state, seconds)| format!("{} {seconds:.2} s", state_label(*state)));
+            .map(|(state, seconds)| format!("{} {seconds:.3} s", state_label(*state)));
         let mut lines = vec![
             (
                 "Recording",

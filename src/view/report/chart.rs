@@ -139,6 +139,10 @@ impl Charts<'_> {
             .fold(highest.min(panel.ceiling), f64::max);
         let step = round_step(highest.max(1e-3) / 4.0);
         let top = step * (highest / step - 1e-6).ceil().max(1.0);
+        let runs_off = lines
+            .iter()
+            .flat_map(|line| self.highs(line.signal))
+            .any(|high| high > 1.001 * top);
         let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (value / top).clamp(0.0, 1.0);
 
         write!(f, "<figure><figcaption><b>{}</b>", panel.title)?;
@@ -158,6 +162,11 @@ impl Charts<'_> {
         self.backdrop(f)?;
         for (value, label) in ticks(0.0, top, step) {
             let y = y(value);
+            let label = if y < TOP + 0.5 && runs_off {
+                label + "+"
+            } else {
+                label
+            };
             write!(
                 f,
                 "<path class=grid d='M{LEFT} {y:.1}H{RIGHT}'/><text class=value x='{}' y='{:.1}'>{label}</text>",
@@ -179,7 +188,7 @@ impl Charts<'_> {
             write!(
                 f,
                 "<path class=level d='M{LEFT} {y:.1}H{RIGHT}'/><text class=level x='{x}' y='{:.1}'>{name}</text>",
-                y - 3.0
+                y + 4.0
             )?;
         }
         writeln!(f, "</svg></figure>")
