@@ -1,0 +1,87 @@
+"""The regrasp service that the node calls, and the service that scores a planner's candidates."""
+
+import math
+
+import pytest
+import rclpy
+from geometry_msgs.msg import Point, Vector3
+from grasp_monitor.msg import Contact, GraspStatus, SlipWarning
+from grasp_monitor.srv import CheckGrasp
+from hand import REACH, holding
+from std_srvs.srv import Trigger
+
+
+def ring(count, **friction):
+    """Contacts around the palm's z axis, the first two opposite each other."""
+    angles = [2 * math.pi * index / count for index in range(count)]
+    return [
+        Contact(
+            position=Point(x=REACH * math.cos(angle), y=REACH * math.sin(angle)),
+            normal=Vector3(x=-math.cos(angle), y=-math.sin(angle)),
+            **friction,
+        )
+        for angle in angles
+    ]
+
+
+def test_the_service_is_called_once_for_each_event_even_if_it_never_answers(rig, ros):
+    # No executor spins this node, so its requests stay for the test to take.
+    server = rclpy.create_node("planner", namespace=rig.namespace, context=ros)
+    service = server.create_service(Trigger, "regrasp", lambda _, response: response)
+
+    def take_request():
+        return service.handle.service_take_request(Trigger.Request)[0] is not None
+
+    hand = holding(rig, regrasp_service="regrasp")
+    rig.diagnostic("grasp")
+    for count in (1, 2):
+        assert hand.drop().regrasp_count == count
+        rig.until(take_request, "the call")
+        assert rig.call(Trigger, "reset").success
+        hand.hold()
+        assert not take_request()
+    server.destroy_node()
+
+
+def test_an_absent_service_is_reported_and_monitoring_goes_on(rig):
+    hand = holding(rig, regrasp_service="nobody")
+    hand.drop()
+    hand.hold()
+    rig.until(lambda: "nobody has not answered" in rig.log(), "the warning")
+
+
+def test_candidates_are_scored_with_the_live_mechanics(rig):
+    holding(rig)
+
+    def check(contacts, **fields):
+        return rig.call(CheckGrasp, "check_grasp", contacts=contacts, **fields)
+
+    soft = check(ring(2), max_force=20.0, mass=0.5)
+    assert soft.success and soft.force_closure and soft.holds
+    assert (soft.load_margin, soft.required_force) == pytest.approx((4.893, 4.0875), abs=0.002)
+    hard = check(ring(2, torsion=0.0), max_force=2.0, mass=0.5)
+    assert hard.success and not hard.force_closure and not hard.holds
+
+    for refused, cause in [
+        (check([Contact()]), "normal"),
+        (check(ring(2), mass=math.nan), "mass"),
+        (check(ring(1025)), "1024"),
+    ]:
+        assert not refused.success and cause in refused.message
+        assert not refused.holds and math.isnan(refused.load_margin)
+
+
+def test_a_flood_of_large_candidates_is_bounded_and_slip_is_still_reported(rig):
+    hand = holding(rig)
+    client = rig.client(CheckGrasp, "check_grasp")
+    request = CheckGrasp.Request(contacts=ring(1024), max_force=1.0, mass=0.5)
+    answers = []
+
+    def is_refusing():
+        answers.extend(client.call_async(request) for _ in range(4))
+        return any(a.done() and "already waiting" in a.result().message for a in answers)
+
+    rig.until(is_refusing, "a refusal")
+    hand.squeeze = 3.0
+    rig.next(rig.slips, lambda warning: warning.severity == SlipWarning.SLIPPING, "the slip")
+    rig.reach(GraspStatus.SLIPPING)
