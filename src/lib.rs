@@ -65,6 +65,8 @@ mod pipeline;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
 pub mod ros;
+#[cfg(test)]
+mod scenarios;
 mod sensing;
 mod view;
 

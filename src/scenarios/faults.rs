@@ -1,0 +1,167 @@
+//! The faults that users report of fingertip sensors, joints and transforms.
+
+use nalgebra::Isometry3;
+
+use super::pinch::{GRIPPER, MARGIN, RATE, WEIGHT, pad_poses, reading};
+use super::rig::{Rig, assert_near, preset};
+use crate::monitor::State::*;
+use crate::monitor::{Cause, Command};
+use crate::sensing::messages::{Header, JointState, Wrench, WrenchStamped};
+
+fn hold_with_headers(rig: &mut Rig, header: impl Fn(&Rig, &str) -> Header) {
+    rig.run(0.4, RATE, |rig, _| {
+        for side in ["left", "right"] {
+            rig.send(&format!("/{side}/wrench"), &WrenchStamped { header: header(rig, side), wrench: reading(20.0, WEIGHT / 2.0) });
+        }
+    });
+    assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
+}
+
+#[test]
+fn a_source_that_never_spoke_is_named() {
+    let mut rig = Rig::pinch("");
+    rig.run(0.2, RATE, |rig, _| rig.send_finger("left", reading(0.0, 0.0)));
+    rig.expect_reason(NoData, "/right/wrench");
+}
+
+#[test]
+fn unset_stamps_and_frames_fall_back_on_arrival_and_the_configured_frame() {
+    for sec in [0, -5] {
+        let mut rig = Rig::pinch("{sources.left.frame: left, sources.right.frame: right}");
+        hold_with_headers(&mut rig, |_, _| Header { sec, ..Header::default() });
+        assert!(rig.health("left").hint.unwrap().contains("arrival"));
+    }
+    let mut rig = Rig::pinch("");
+    rig.send("/left/wrench", &WrenchStamped::default());
+    assert!(rig.health("left").hint.unwrap().contains("palm is assumed"));
+}
+
+#[test]
+fn simulated_stamps_on_wall_time_are_aged_by_arrival() {
+    let mut rig = Rig::pinch("");
+    hold_with_headers(&mut rig, |rig, side| Header { sec: 12, nanosec: rig.header("").nanosec / 3, frame_id: side.into() });
+    assert!(rig.health("left").hint.unwrap().contains("use_sim_time"));
+    rig.wait(0.11);
+    rig.expect(NoData);
+}
+
+#[test]
+fn one_nan_is_dropped_and_counted_and_lasting_nan_is_no_data() {
+    let mut rig = Rig::carrying("");
+    rig.hold(0.002, f64::NAN, WEIGHT);
+    rig.hold(0.1, 20.0, WEIGHT);
+    assert_eq!((rig.states(), rig.health("left").rejected), (vec![Stable], 1));
+    assert_near(rig.last().load_margin, MARGIN, 1e-3);
+    rig.hold(0.12, 20.0, f64::INFINITY);
+    rig.expect_reason(NoData, "/left/wrench (left): a force is -inf");
+}
+
+#[test]
+fn a_tare_removes_offsets_and_is_refused_while_holding() {
+    let with_offset = |rig: &mut Rig, jaw: f64, squeeze: f64, load: f64| rig.hold_at(0.4, jaw, squeeze + 1.5, load + 1.0);
+    let mut rig = Rig::pinch(GRIPPER);
+    with_offset(&mut rig, 0.0, 0.0, 0.0);
+    rig.expect_reason(Touching, "~/tare");
+    rig.command(Command::Tare).unwrap();
+    with_offset(&mut rig, 0.0, 0.0, 0.0);
+    rig.expect(Empty);
+    with_offset(&mut rig, 0.02, 20.0, WEIGHT);
+    assert!(rig.command(Command::Tare).unwrap_err().contains("holding"));
+    with_offset(&mut rig, 0.02, 20.0, WEIGHT);
+    assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
+}
+
+#[test]
+fn without_a_joint_only_weak_forces_that_were_always_there_can_be_tared() {
+    let mut rig = Rig::pinch("");
+    rig.hold(0.4, 1.5, 0.0);
+    rig.command(Command::Tare).unwrap();
+    rig.hold(0.2, 1.5, 0.0);
+    rig.expect(Empty);
+    rig.hold(0.4, 3.0, 0.0);
+    assert!(rig.command(Command::Tare).is_err());
+    assert!(Rig::carrying("").command(Command::Tare).is_err());
+}
+
+#[test]
+fn a_wrong_sign_or_axis_is_named() {
+    let mut rig = Rig::pinch("sources.right.force_on: object");
+    rig.hold(0.4, 20.0, WEIGHT);
+    rig.expect_reason(NoData, "right pulls on the object with 20.1 N, so its sign is wrong");
+    assert!(rig.last().cause == Cause::WrongSign && rig.health("right").hint.is_some());
+    let mut rig = Rig::pinch("sources.left.normal: [1, 0, 0]");
+    rig.hold(0.4, 20.0, WEIGHT);
+    rig.expect_reason(NoData, "across its normal");
+}
+
+#[test]
+fn other_publishers_joints_are_ignored_and_ours_has_its_own_timeout() {
+    let mut rig = Rig::carrying(GRIPPER);
+    let arm = JointState { name: vec!["elbow".into()], position: vec![0.0], ..JointState::default() };
+    let arm_only = |rig: &mut Rig, _| {
+        rig.send("/joint_states", &arm);
+        rig.press(20.0, WEIGHT);
+    };
+    rig.run(0.4, RATE, arm_only);
+    assert_eq!((rig.states(), rig.health("joint jaw").rejected), (vec![Stable], 0));
+    rig.run(0.2, RATE, arm_only);
+    rig.expect_reason(NoData, "/joint_states (joint jaw)");
+}
+
+/// Publishes the left pad's transform under `parent` at 50 Hz, always before the samples' stamps.
+fn hold_with_moving_finger(rig: &mut Rig, seconds: f64, parent: Option<&str>) {
+    rig.run(seconds, 50.0, |rig, _| {
+        if let Some(parent) = parent {
+            rig.send_transform("/tf", parent, "left", pad_poses()[0].1);
+        }
+        for lag in 1..=2 {
+            let header = |side| Header { nanosec: rig.header("").nanosec + lag * 2_000_000, ..rig.header(side) };
+            let [left, right] = ["left", "right"].map(|side| WrenchStamped { header: header(side), wrench: reading(20.0, WEIGHT / 2.0) });
+            rig.send("/left/wrench", &left);
+            rig.send("/right/wrench", &right);
+        }
+    });
+}
+
+#[test]
+fn transforms_may_lag_stop_loop_and_change_parent() {
+    let mut rig = Rig::pinch("");
+    hold_with_moving_finger(&mut rig, 0.4, Some("palm"));
+    rig.expect(Stable);
+    hold_with_moving_finger(&mut rig, 0.54, None);
+    rig.expect_reason(NoData, "no transform from left to palm: /tf has stopped giving left");
+    hold_with_moving_finger(&mut rig, 0.1, Some("world"));
+    assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
+    rig.fix("left", "knuckle", Isometry3::identity());
+    hold_with_moving_finger(&mut rig, 0.1, Some("knuckle"));
+    rig.expect_reason(NoData, "loop");
+    hold_with_moving_finger(&mut rig, 0.1, Some("palm"));
+    rig.expect(Stable);
+}
+
+#[test]
+fn a_missing_frame_is_named() {
+    let mut rig = Rig::new(preset("grasp_monitor"), "");
+    rig.hold(0.1, 0.0, 0.0);
+    rig.expect_reason(NoData, "no transform from left to palm");
+    let mut rig = Rig::pinch("{world_frame: map, object.mass: 0.5}");
+    rig.hold(0.3, 20.0, WEIGHT);
+    rig.expect_reason(NoData, "gravity is unknown: there is no transform from map to palm");
+}
+
+#[test]
+fn a_rolling_contact_on_a_sphere_carries_its_cone_along() {
+    let sphere = "{shape: sphere, radius: 0.01}";
+    let mut rig = Rig::pinch(&format!("{{sources.left: {sphere}, sources.right: {sphere}}}"));
+    // A pure push through the centre, tilted far past the cone of the nominal normal.
+    rig.run(0.5, RATE, |rig, share| {
+        let (sin, cos) = share.sin_cos();
+        rig.send_finger("left", Wrench { force: [-20.0 * sin, 0.0, -20.0 * cos], torque: [0.0; 3] });
+        rig.send_finger("right", reading(20.0, 0.0));
+    });
+    rig.wait(0.01);
+    let left = &rig.last().contacts[0];
+    assert!(left.utilization < 1e-6 && rig.warnings.is_empty());
+    assert_near(left.contact.normal.x, 1f64.cos(), 1e-6);
+    assert_near(left.contact.position.x, -0.02 + 0.01 * 1f64.cos(), 1e-6);
+}
