@@ -19,7 +19,10 @@ fn advice_on_the_table(overrides: &str, squeeze: f64) -> Advice {
 #[test]
 fn the_advised_squeeze_restores_the_margin() {
     let advice = advice_on_the_table("object.mass: 0.5", 5.0);
-    assert_eq!((advice.action, advice.text.as_str()), (Action::Squeeze, "squeeze to 8.2 N"));
+    assert_eq!(
+        (advice.action, advice.text.as_str()),
+        (Action::Squeeze, "squeeze to 8.2 N")
+    );
     let mut rig = Rig::pinch("object.mass: 0.5");
     rig.hold(0.3, advice.force, 0.0);
     assert_near(rig.expect(Stable).load_margin, 2.0, 1e-3);
@@ -28,7 +31,10 @@ fn the_advised_squeeze_restores_the_margin() {
 
 #[test]
 fn a_mass_off_centre_calls_for_moving_the_grip() {
-    let advice = advice_on_the_table("{object: {mass: 0.5, com: [0.0, 0.04, -0.02]}, advice.max_force: 25}", 20.0);
+    let advice = advice_on_the_table(
+        "{object: {mass: 0.5, com: [0.0, 0.04, -0.02]}, advice.max_force: 25}",
+        20.0,
+    );
     assert_eq!(advice.action, Action::MoveGrip);
     assert!((advice.offset - Vector3::new(0.0, 0.04, 0.0)).norm() < 1e-9);
     assert_near(advice.force, 40.0 / MARGIN, 1e-3);
@@ -57,15 +63,41 @@ fn a_candidate_is_scored_like_a_live_grasp() {
     let rig = Rig::pinch("{object.mass: 0.5, advice.max_force: 20}");
     let finger = |x: f64, normal| {
         let mut contact = Contact::new(Point3::new(x, 0.0, 0.0), normal);
-        contact.friction = Friction { mu: [-1.0; 2], torsion: -1.0 };
+        contact.friction = Friction {
+            mu: [-1.0; 2],
+            torsion: -1.0,
+        };
         contact
     };
     let score = |frame: &str, contacts| {
-        rig.pipeline.candidate(CandidateRequest { frame: frame.into(), contacts, mass: None, com: None }, rig.now).map(|candidate| candidate.score())
+        rig.pipeline
+            .candidate(
+                CandidateRequest {
+                    frame: frame.into(),
+                    contacts,
+                    mass: None,
+                    com: None,
+                },
+                rig.now,
+            )
+            .map(|candidate| candidate.score())
     };
-    let pinch = || vec![finger(-0.02, Vector3::x_axis()), finger(0.02, -Vector3::x_axis())];
+    let pinch = || {
+        vec![
+            finger(-0.02, Vector3::x_axis()),
+            finger(0.02, -Vector3::x_axis()),
+        ]
+    };
     assert_near(score("", pinch()).unwrap().load_margin, MARGIN, 1e-3);
-    assert!(score("table", pinch()).unwrap_err().contains("no transform from world to table"));
-    assert!(score("", vec![finger(f64::NAN, Vector3::x_axis())]).unwrap_err().contains("contact 0"));
+    assert!(
+        score("table", pinch())
+            .unwrap_err()
+            .contains("no transform from world to table")
+    );
+    assert!(
+        score("", vec![finger(f64::NAN, Vector3::x_axis())])
+            .unwrap_err()
+            .contains("contact 0")
+    );
     assert!(score("", vec![]).is_err());
 }

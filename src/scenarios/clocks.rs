@@ -12,7 +12,15 @@ fn stall(rig: &mut Rig, stall: f64, sent: f64, load: f64) {
     let (mut queue, resumes) = (Vec::new(), after(rig.now, stall));
     for _ in 0..(sent * 1e3) as usize {
         rig.now = after(rig.now, 1e-3);
-        queue.extend(["left", "right"].map(|side| (side, WrenchStamped { header: rig.header(side), wrench: reading(20.0, load / 2.0) })));
+        queue.extend(["left", "right"].map(|side| {
+            (
+                side,
+                WrenchStamped {
+                    header: rig.header(side),
+                    wrench: reading(20.0, load / 2.0),
+                },
+            )
+        }));
     }
     rig.now = resumes;
     for (side, message) in queue {

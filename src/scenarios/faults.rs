@@ -11,7 +11,13 @@ use crate::sensing::messages::{Header, JointState, Wrench, WrenchStamped};
 fn hold_with_headers(rig: &mut Rig, header: impl Fn(&Rig, &str) -> Header) {
     rig.run(0.4, RATE, |rig, _| {
         for side in ["left", "right"] {
-            rig.send(&format!("/{side}/wrench"), &WrenchStamped { header: header(rig, side), wrench: reading(20.0, WEIGHT / 2.0) });
+            rig.send(
+                &format!("/{side}/wrench"),
+                &WrenchStamped {
+                    header: header(rig, side),
+                    wrench: reading(20.0, WEIGHT / 2.0),
+                },
+            );
         }
     });
     assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
@@ -20,7 +26,9 @@ fn hold_with_headers(rig: &mut Rig, header: impl Fn(&Rig, &str) -> Header) {
 #[test]
 fn a_source_that_never_spoke_is_named() {
     let mut rig = Rig::pinch("");
-    rig.run(0.2, RATE, |rig, _| rig.send_finger("left", reading(0.0, 0.0)));
+    rig.run(0.2, RATE, |rig, _| {
+        rig.send_finger("left", reading(0.0, 0.0))
+    });
     rig.expect_reason(NoData, "/right/wrench");
 }
 
@@ -28,7 +36,10 @@ fn a_source_that_never_spoke_is_named() {
 fn unset_stamps_and_frames_fall_back_on_arrival_and_the_configured_frame() {
     for sec in [0, -5] {
         let mut rig = Rig::pinch("{sources.left.frame: left, sources.right.frame: right}");
-        hold_with_headers(&mut rig, |_, _| Header { sec, ..Header::default() });
+        hold_with_headers(&mut rig, |_, _| Header {
+            sec,
+            ..Header::default()
+        });
         assert!(rig.health("left").hint.unwrap().contains("arrival"));
     }
     let mut rig = Rig::pinch("");
@@ -39,7 +50,11 @@ fn unset_stamps_and_frames_fall_back_on_arrival_and_the_configured_frame() {
 #[test]
 fn simulated_stamps_on_wall_time_are_aged_by_arrival() {
     let mut rig = Rig::pinch("");
-    hold_with_headers(&mut rig, |rig, side| Header { sec: 12, nanosec: rig.header("").nanosec / 3, frame_id: side.into() });
+    hold_with_headers(&mut rig, |rig, side| Header {
+        sec: 12,
+        nanosec: rig.header("").nanosec / 3,
+        frame_id: side.into(),
+    });
     assert!(rig.health("left").hint.unwrap().contains("use_sim_time"));
     rig.wait(0.11);
     rig.expect(NoData);
@@ -50,7 +65,10 @@ fn one_nan_is_dropped_and_counted_and_lasting_nan_is_no_data() {
     let mut rig = Rig::carrying("");
     rig.hold(0.002, f64::NAN, WEIGHT);
     rig.hold(0.1, 20.0, WEIGHT);
-    assert_eq!((rig.states(), rig.health("left").rejected), (vec![Stable], 1));
+    assert_eq!(
+        (rig.states(), rig.health("left").rejected),
+        (vec![Stable], 1)
+    );
     assert_near(rig.last().load_margin, MARGIN, 1e-3);
     rig.hold(0.12, 20.0, f64::INFINITY);
     rig.expect_reason(NoData, "/left/wrench (left): a force is -inf");
@@ -58,7 +76,9 @@ fn one_nan_is_dropped_and_counted_and_lasting_nan_is_no_data() {
 
 #[test]
 fn a_tare_removes_offsets_and_is_refused_while_holding() {
-    let with_offset = |rig: &mut Rig, jaw: f64, squeeze: f64, load: f64| rig.hold_at(0.4, jaw, squeeze + 1.5, load + 1.0);
+    let with_offset = |rig: &mut Rig, jaw: f64, squeeze: f64, load: f64| {
+        rig.hold_at(0.4, jaw, squeeze + 1.5, load + 1.0)
+    };
     let mut rig = Rig::pinch(GRIPPER);
     with_offset(&mut rig, 0.0, 0.0, 0.0);
     rig.expect_reason(Touching, "~/tare");
@@ -87,7 +107,10 @@ fn without_a_joint_only_weak_forces_that_were_always_there_can_be_tared() {
 fn a_wrong_sign_or_axis_is_named() {
     let mut rig = Rig::pinch("sources.right.force_on: object");
     rig.hold(0.4, 20.0, WEIGHT);
-    rig.expect_reason(NoData, "right pulls on the object with 20.1 N, so its sign is wrong");
+    rig.expect_reason(
+        NoData,
+        "right pulls on the object with 20.1 N, so its sign is wrong",
+    );
     assert!(rig.last().cause == Cause::WrongSign && rig.health("right").hint.is_some());
     let mut rig = Rig::pinch("sources.left.normal: [1, 0, 0]");
     rig.hold(0.4, 20.0, WEIGHT);
@@ -97,13 +120,20 @@ fn a_wrong_sign_or_axis_is_named() {
 #[test]
 fn other_publishers_joints_are_ignored_and_ours_has_its_own_timeout() {
     let mut rig = Rig::carrying(GRIPPER);
-    let arm = JointState { name: vec!["elbow".into()], position: vec![0.0], ..JointState::default() };
+    let arm = JointState {
+        name: vec!["elbow".into()],
+        position: vec![0.0],
+        ..JointState::default()
+    };
     let arm_only = |rig: &mut Rig, _| {
         rig.send("/joint_states", &arm);
         rig.press(20.0, WEIGHT);
     };
     rig.run(0.4, RATE, arm_only);
-    assert_eq!((rig.states(), rig.health("joint jaw").rejected), (vec![Stable], 0));
+    assert_eq!(
+        (rig.states(), rig.health("joint jaw").rejected),
+        (vec![Stable], 0)
+    );
     rig.run(0.2, RATE, arm_only);
     rig.expect_reason(NoData, "/joint_states (joint jaw)");
 }
@@ -115,8 +145,14 @@ fn hold_with_moving_finger(rig: &mut Rig, seconds: f64, parent: Option<&str>) {
             rig.send_transform("/tf", parent, "left", pad_poses()[0].1);
         }
         for lag in 1..=2 {
-            let header = |side| Header { nanosec: rig.header("").nanosec + lag * 2_000_000, ..rig.header(side) };
-            let [left, right] = ["left", "right"].map(|side| WrenchStamped { header: header(side), wrench: reading(20.0, WEIGHT / 2.0) });
+            let header = |side| Header {
+                nanosec: rig.header("").nanosec + lag * 2_000_000,
+                ..rig.header(side)
+            };
+            let [left, right] = ["left", "right"].map(|side| WrenchStamped {
+                header: header(side),
+                wrench: reading(20.0, WEIGHT / 2.0),
+            });
             rig.send("/left/wrench", &left);
             rig.send("/right/wrench", &right);
         }
@@ -129,7 +165,10 @@ fn transforms_may_lag_stop_loop_and_change_parent() {
     hold_with_moving_finger(&mut rig, 0.4, Some("palm"));
     rig.expect(Stable);
     hold_with_moving_finger(&mut rig, 0.54, None);
-    rig.expect_reason(NoData, "no transform from left to palm: /tf has stopped giving left");
+    rig.expect_reason(
+        NoData,
+        "no transform from left to palm: /tf has stopped giving left",
+    );
     hold_with_moving_finger(&mut rig, 0.1, Some("world"));
     assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
     rig.fix("left", "knuckle", Isometry3::identity());
@@ -146,17 +185,28 @@ fn a_missing_frame_is_named() {
     rig.expect_reason(NoData, "no transform from left to palm");
     let mut rig = Rig::pinch("{world_frame: map, object.mass: 0.5}");
     rig.hold(0.3, 20.0, WEIGHT);
-    rig.expect_reason(NoData, "gravity is unknown: there is no transform from map to palm");
+    rig.expect_reason(
+        NoData,
+        "gravity is unknown: there is no transform from map to palm",
+    );
 }
 
 #[test]
 fn a_rolling_contact_on_a_sphere_carries_its_cone_along() {
     let sphere = "{shape: sphere, radius: 0.01}";
-    let mut rig = Rig::pinch(&format!("{{sources.left: {sphere}, sources.right: {sphere}}}"));
+    let mut rig = Rig::pinch(&format!(
+        "{{sources.left: {sphere}, sources.right: {sphere}}}"
+    ));
     // A pure push through the centre, tilted far past the cone of the nominal normal.
     rig.run(0.5, RATE, |rig, share| {
         let (sin, cos) = share.sin_cos();
-        rig.send_finger("left", Wrench { force: [-20.0 * sin, 0.0, -20.0 * cos], torque: [0.0; 3] });
+        rig.send_finger(
+            "left",
+            Wrench {
+                force: [-20.0 * sin, 0.0, -20.0 * cos],
+                torque: [0.0; 3],
+            },
+        );
         rig.send_finger("right", reading(20.0, 0.0));
     });
     rig.wait(0.01);

@@ -30,7 +30,14 @@ impl Robotiq {
     fn new(overrides: &str) -> Self {
         let mut rig = Rig::new(preset("robotiq_2f85"), overrides);
         rig.fix("world", BASE, Isometry3::rotation(Vector3::x() * PI));
-        Self { rig, angle: 0.0, effort: f64::NAN, specific_force: REST, spin: [0.0; 3], wrist: [0.0; 3] }
+        Self {
+            rig,
+            angle: 0.0,
+            effort: f64::NAN,
+            specific_force: REST,
+            spin: [0.0; 3],
+            wrist: [0.0; 3],
+        }
     }
 
     fn holding(overrides: &str) -> Self {
@@ -43,21 +50,44 @@ impl Robotiq {
     }
 
     fn stay(&mut self, seconds: f64) {
-        let listens = |topic: &str| self.rig.pipeline.inputs().iter().any(|input| input.topic == topic);
+        let listens = |topic: &str| {
+            self.rig
+                .pipeline
+                .inputs()
+                .iter()
+                .any(|input| input.topic == topic)
+        };
         let (has_imu, has_wrist) = (listens("/imu"), listens("/wrist"));
         // The parallelogram of robotiq_description, from the knuckle to the fingertip link.
         let (sin, cos) = self.angle.sin_cos();
-        let (x, z) = (0.0306 + 0.03716 * cos - 0.04342 * sin, 0.0549 + 0.03716 * sin + 0.04342 * cos);
+        let (x, z) = (
+            0.0306 + 0.03716 * cos - 0.04342 * sin,
+            0.0549 + 0.03716 * sin + 0.04342 * cos,
+        );
         self.rig.run(seconds, 100.0, |rig, _| {
             for (side, x) in [("left", x), ("right", -x)] {
-                rig.send_transform("/tf", BASE, &format!("robotiq_85_{side}_finger_tip_link"), Isometry3::translation(x, 0.0, z));
+                rig.send_transform(
+                    "/tf",
+                    BASE,
+                    &format!("robotiq_85_{side}_finger_tip_link"),
+                    Isometry3::translation(x, 0.0, z),
+                );
             }
             rig.send_joint("robotiq_85_left_knuckle_joint", self.angle, self.effort);
             if has_imu {
                 rig.send_imu("/imu", BASE, self.specific_force, self.spin);
             }
             if has_wrist {
-                rig.send("/wrist", &WrenchStamped { header: rig.header(BASE), wrench: Wrench { force: self.wrist, torque: [0.0; 3] } });
+                rig.send(
+                    "/wrist",
+                    &WrenchStamped {
+                        header: rig.header(BASE),
+                        wrench: Wrench {
+                            force: self.wrist,
+                            torque: [0.0; 3],
+                        },
+                    },
+                );
             }
         });
     }
@@ -75,7 +105,11 @@ fn a_robotiq_turns_marginal_at_the_predicted_acceleration_and_lost_when_it_shuts
     let mut hand = Robotiq::holding("{object.mass: 0.5, imu.topic: /imu}");
     assert_eq!(hand.rig.states(), [NoData, Empty, Touching, Stable]);
     let status = hand.rig.last();
-    assert!(status.forces_assumed && status.reason.contains("assumed") && status.load_source == LoadSource::Mass);
+    assert!(
+        status.forces_assumed
+            && status.reason.contains("assumed")
+            && status.load_source == LoadSource::Mass
+    );
     assert_near(status.load_margin, GRIP / (0.5 * GRAVITY), 1e-3);
     assert_near(status.contacts[0].utilization, 0.5 * GRAVITY / GRIP, 0.02);
     let limit = GRIP / (0.5 * 1.5) - GRAVITY;
@@ -163,7 +197,11 @@ fn the_object_topic_sets_mass_centre_and_friction_for_each_pick() {
     };
     let plain = GRIP / (0.5 * GRAVITY);
     assert_near(margin(1.0, None, 0.25), plain / 4.0, 1e-3);
-    assert_near(margin(-1.0, Some([0.0, 0.006, 0.14]), -1.0), plain / 2f64.sqrt(), 1e-3);
+    assert_near(
+        margin(-1.0, Some([0.0, 0.006, 0.14]), -1.0),
+        plain / 2f64.sqrt(),
+        1e-3,
+    );
     assert_near(margin(-1.0, None, -1.0), plain, 1e-3);
     assert!(margin(f64::NAN, None, -1.0).is_nan());
     hand.rig.expect_reason(NoData, "the mass is NaN");
@@ -174,13 +212,27 @@ fn effort_shows_an_object_and_gives_the_squeeze() {
     let mut parameters = preset("robotiq_2f85");
     parameters.retain(|key, _| !key.starts_with("squeeze") && !key.starts_with("gripper.command"));
     let mut hand = Robotiq::new("");
-    hand.rig = Rig::new(parameters, &format!("{{world_frame: {BASE}, object.mass: 0.5, gripper.holding_effort: 1, squeeze.per_effort: 10}}"));
-    for (angle, effort, state) in [(0.4, 0.2, Empty), (CLOSED, 4.0, Empty), (0.0, 0.0, Empty), (0.4, -4.0, Stable)] {
+    hand.rig = Rig::new(
+        parameters,
+        &format!(
+            "{{world_frame: {BASE}, object.mass: 0.5, gripper.holding_effort: 1, squeeze.per_effort: 10}}"
+        ),
+    );
+    for (angle, effort, state) in [
+        (0.4, 0.2, Empty),
+        (CLOSED, 4.0, Empty),
+        (0.0, 0.0, Empty),
+        (0.4, -4.0, Stable),
+    ] {
         (hand.angle, hand.effort) = (angle, effort);
         hand.stay(0.5);
         hand.rig.expect(state);
     }
-    assert_near(hand.rig.last().load_margin, 2.0 * GRIP / (0.5 * GRAVITY), 1e-3);
+    assert_near(
+        hand.rig.last().load_margin,
+        2.0 * GRIP / (0.5 * GRAVITY),
+        1e-3,
+    );
 }
 
 #[test]
@@ -188,7 +240,12 @@ fn a_flag_shows_an_object_and_a_topic_gives_the_squeeze() {
     let mut parameters = preset("robotiq_2f85");
     parameters.remove("squeeze.force");
     let mut hand = Robotiq::new("");
-    hand.rig = Rig::new(parameters, &format!("{{world_frame: {BASE}, object.mass: 0.5, gripper.detected.topic: /found, squeeze.from.topic: /force}}"));
+    hand.rig = Rig::new(
+        parameters,
+        &format!(
+            "{{world_frame: {BASE}, object.mass: 0.5, gripper.detected.topic: /found, squeeze.from.topic: /force}}"
+        ),
+    );
     hand.travel(0.4);
     hand.rig.send("/found", &true);
     hand.stay(0.5);
@@ -208,7 +265,13 @@ fn the_wrist_shows_an_object_and_gives_its_load_less_the_hand_and_the_offset() {
     let mut hand = Robotiq::new(WRIST);
     hand.wrist = [3.0, 0.0, GRAVITY];
     hand.stay(0.3);
-    assert!(hand.rig.health("wrist").hint.unwrap().contains("3.0 N with the hand open"));
+    assert!(
+        hand.rig
+            .health("wrist")
+            .hint
+            .unwrap()
+            .contains("3.0 N with the hand open")
+    );
     hand.rig.command(Command::Tare).unwrap();
     hand.travel(0.4);
     hand.stay(0.5);
@@ -236,20 +299,30 @@ fn a_wrist_or_an_imu_with_the_wrong_sign_is_named() {
 
 #[test]
 fn turning_adds_the_centrifugal_load() {
-    let mut hand = Robotiq::holding("{object: {mass: 0.5, com: [0.0, 0.0, 0.14]}, imu.topic: /imu}");
+    let mut hand =
+        Robotiq::holding("{object: {mass: 0.5, com: [0.0, 0.0, 0.14]}, imu.topic: /imu}");
     hand.spin = [8.0, 0.0, 0.0];
     hand.stay(1.0);
-    assert_near(hand.rig.last().load.force.z, 0.5 * (GRAVITY + 64.0 * 0.14), 1e-3);
+    assert_near(
+        hand.rig.last().load.force.z,
+        0.5 * (GRAVITY + 64.0 * 0.14),
+        1e-3,
+    );
 }
 
 #[test]
 fn a_franka_hand_holds_and_loses_at_30_hertz() {
     let mut rig = Rig::new(preset("franka_hand"), "object.mass: 0.5");
-    rig.fix("fr3_link0", "fr3_hand", Isometry3::rotation(Vector3::x() * PI));
+    rig.fix(
+        "fr3_link0",
+        "fr3_hand",
+        Isometry3::rotation(Vector3::x() * PI),
+    );
     let stay = |rig: &mut Rig, half_width: f64| {
         rig.run(0.6, 30.0, |rig, _| {
             for (finger, turn) in [("fr3_leftfinger", 0.0), ("fr3_rightfinger", PI)] {
-                let pose = Isometry3::rotation(Vector3::z() * turn) * Isometry3::translation(0.0, half_width, 0.0584);
+                let pose = Isometry3::rotation(Vector3::z() * turn)
+                    * Isometry3::translation(0.0, half_width, 0.0584);
                 rig.send_transform("/tf", "fr3_hand", finger, pose);
             }
             rig.send_joint("fr3_finger_joint1", half_width, 0.0);
@@ -260,5 +333,8 @@ fn a_franka_hand_holds_and_loses_at_30_hertz() {
     stay(&mut rig, 0.015);
     assert_near(rig.expect(Stable).load_margin, GRIP / (0.5 * GRAVITY), 1e-3);
     stay(&mut rig, 0.0);
-    assert_eq!(rig.states(), [NoData, Empty, Touching, Stable, Slipping, Lost]);
+    assert_eq!(
+        rig.states(),
+        [NoData, Empty, Touching, Stable, Slipping, Lost]
+    );
 }

@@ -9,7 +9,17 @@ use super::rig::{Rig, encode, preset, yaml};
 use crate::monitor::State;
 use crate::sensing::messages::*;
 
-const ABSURD: [f64; 9] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX, -1e9, 1e9, 5e-324, 1e-160, 0.0];
+const ABSURD: [f64; 9] = [
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::MAX,
+    -1e9,
+    1e9,
+    5e-324,
+    1e-160,
+    0.0,
+];
 
 fn everything() -> Rig {
     let mut parameters = preset("papillarray");
@@ -23,41 +33,121 @@ fn everything() -> Rig {
 
 fn good_messages(rig: &Rig) -> Vec<(&'static str, Vec<u8>)> {
     let (header, wrench) = (rig.header("palm"), reading(20.0, 2.0));
-    let contact = Contact { name: "tip".into(), position: [0.1; 3], normal: [0.0, 0.0, -1.0], has_wrench: true, wrench: wrench.clone(), mu: 0.5, torsion: 0.01 };
+    let contact = Contact {
+        name: "tip".into(),
+        position: [0.1; 3],
+        normal: [0.0, 0.0, -1.0],
+        has_wrench: true,
+        wrench: wrench.clone(),
+        mu: 0.5,
+        torsion: 0.01,
+    };
     let gazebo = GazeboContact {
-        collision1: GazeboEntity { name: "finger".into(), ..GazeboEntity::default() },
+        collision1: GazeboEntity {
+            name: "finger".into(),
+            ..GazeboEntity::default()
+        },
         positions: vec![[0.0, 0.0, -0.1]],
         normals: vec![[0.0, 0.0, 1.0]],
-        wrenches: vec![GazeboWrench { body_1_wrench: wrench.clone(), ..GazeboWrench::default() }],
+        wrenches: vec![GazeboWrench {
+            body_1_wrench: wrench.clone(),
+            ..GazeboWrench::default()
+        }],
         ..GazeboContact::default()
     };
-    let stamped = encode(&WrenchStamped { header: header.clone(), wrench });
+    let stamped = encode(&WrenchStamped {
+        header: header.clone(),
+        wrench,
+    });
     let pillars = vec![(header.clone(), 0, [0f32; 6], true, 2)];
-    let pad = encode(&(header.clone(), 0i64, pillars, [0f32, 1.0, 10.0, 0.0, 0.0, 0.0], 0.7f32, -1f32, [true; 3]));
-    let transform = TransformStamped { header: rig.header("world"), child_frame_id: "palm".into(), translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] };
+    let pad = encode(&(
+        header.clone(),
+        0i64,
+        pillars,
+        [0f32, 1.0, 10.0, 0.0, 0.0, 0.0],
+        0.7f32,
+        -1f32,
+        [true; 3],
+    ));
+    let transform = TransformStamped {
+        header: rig.header("world"),
+        child_frame_id: "palm".into(),
+        translation: [0.0; 3],
+        rotation: [0.0, 0.0, 0.0, 1.0],
+    };
     vec![
         ("/tf", encode(&vec![transform])),
-        ("/imu", encode(&Imu { header: header.clone(), linear_acceleration: [0.0, 0.0, 9.8], ..Imu::default() })),
+        (
+            "/imu",
+            encode(&Imu {
+                header: header.clone(),
+                linear_acceleration: [0.0, 0.0, 9.8],
+                ..Imu::default()
+            }),
+        ),
         ("/a", stamped.clone()),
         ("/wrist", stamped),
-        ("/b", encode(&Vector3Stamped { header: header.clone(), vector: [0.0, 0.0, -5.0] })),
-        ("/c", encode(&ContactArray { header: header.clone(), contacts: vec![contact] })),
-        ("/d", encode(&GazeboContacts { header: header.clone(), contacts: vec![gazebo] })),
+        (
+            "/b",
+            encode(&Vector3Stamped {
+                header: header.clone(),
+                vector: [0.0, 0.0, -5.0],
+            }),
+        ),
+        (
+            "/c",
+            encode(&ContactArray {
+                header: header.clone(),
+                contacts: vec![contact],
+            }),
+        ),
+        (
+            "/d",
+            encode(&GazeboContacts {
+                header: header.clone(),
+                contacts: vec![gazebo],
+            }),
+        ),
         ("/hub_0/sensor_0", pad.clone()),
         ("/hub_0/sensor_1", pad),
         ("/command", encode(&0.04)),
-        ("~/object", encode(&ObjectInfo { mass: 0.5, has_com: true, mu: 0.5, torsion: 0.01, ..ObjectInfo::default() })),
-        ("/joint_states", encode(&JointState { header, name: vec!["jaw".into()], position: vec![0.02], velocity: vec![], effort: vec![1.0] })),
+        (
+            "~/object",
+            encode(&ObjectInfo {
+                mass: 0.5,
+                has_com: true,
+                mu: 0.5,
+                torsion: 0.01,
+                ..ObjectInfo::default()
+            }),
+        ),
+        (
+            "/joint_states",
+            encode(&JointState {
+                header,
+                name: vec!["jaw".into()],
+                position: vec![0.02],
+                velocity: vec![],
+                effort: vec![1.0],
+            }),
+        ),
     ]
 }
 
 fn corrupt(bytes: &mut Vec<u8>, random: &mut StdRng) {
     let place = random.random_range(4..bytes.len());
     let mut overwrite = |aligned_to: usize, new: &[u8]| {
-        bytes.iter_mut().skip(4 + (place - 4) / aligned_to * aligned_to).zip(new).for_each(|(byte, new)| *byte = *new);
+        bytes
+            .iter_mut()
+            .skip(4 + (place - 4) / aligned_to * aligned_to)
+            .zip(new)
+            .for_each(|(byte, new)| *byte = *new);
     };
     match random.random_range(0..4) {
-        0 => overwrite(4, &[u32::MAX, 1 << 30, 0].choose(random).unwrap().to_le_bytes()),
+        0 => overwrite(
+            4,
+            &[u32::MAX, 1 << 30, 0].choose(random).unwrap().to_le_bytes(),
+        ),
         1 => overwrite(8, &ABSURD.choose(random).unwrap().to_le_bytes()),
         2 => overwrite(1, &[random.random()]),
         _ => bytes.truncate(random.random_range(0..place)),
@@ -76,9 +166,18 @@ fn no_corruption_of_any_input_panics_or_gives_stable_without_numbers() {
                 rig.send_bytes(topic, &bytes);
             }
         });
-        assert!(rig.health("c").rejected > 0 && rig.statuses.iter().any(|status| !status.load_margin.is_nan()));
+        assert!(
+            rig.health("c").rejected > 0
+                && rig
+                    .statuses
+                    .iter()
+                    .any(|status| !status.load_margin.is_nan())
+        );
         for status in &rig.statuses {
-            assert!(status.state != State::Stable || (status.holds && status.load_margin >= 1.5), "seed {seed}: {status:?}");
+            assert!(
+                status.state != State::Stable || (status.holds && status.load_margin >= 1.5),
+                "seed {seed}: {status:?}"
+            );
             assert!(status.contacts.len() < 100);
         }
     }
@@ -90,7 +189,10 @@ fn a_grasp_recovers_from_any_burst_of_corruption() {
         let (mut random, mut rig) = (StdRng::seed_from_u64(seed), Rig::carrying(""));
         rig.run(0.1, 500.0, |rig, _| {
             for side in ["left", "right"] {
-                let mut bytes = encode(&WrenchStamped { header: rig.header(side), wrench: reading(20.0, WEIGHT / 2.0) });
+                let mut bytes = encode(&WrenchStamped {
+                    header: rig.header(side),
+                    wrench: reading(20.0, WEIGHT / 2.0),
+                });
                 corrupt(&mut bytes, &mut random);
                 rig.send_bytes(&format!("/{side}/wrench"), &bytes);
             }

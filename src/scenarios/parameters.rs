@@ -12,7 +12,9 @@ fn from_file(bytes: &[u8], node: Option<&str>) -> Result<Parameters, String> {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, bytes).unwrap();
     let parameters = read_parameter_file(&file, node).map_err(|error| error.0)?;
-    configure(&parameters).map(|configuration| configuration.effective).map_err(|error| error.0)
+    configure(&parameters)
+        .map(|configuration| configuration.effective)
+        .map_err(|error| error.0)
 }
 
 const CLEAN: &str = "/**:\n  ros__parameters:\n    grasp_frame: palm\n    require_force_closure: false\n    sources:\n      \
@@ -20,49 +22,119 @@ const CLEAN: &str = "/**:\n  ros__parameters:\n    grasp_frame: palm\n    requir
 
 #[test]
 fn a_file_as_people_save_and_type_it_reads_like_a_clean_one() {
-    let utf16 = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = format!("\u{feff}{CLEAN}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let retyped = [
         format!("\u{feff}{}", CLEAN.replace('\n', " # why\r\n")),
-        CLEAN.replace("1.0,", "1,").replace("0.001", "1e-3").replace("0.0, 0.0, 1.0", "0, 0, 1"),
-        CLEAN.replace("false", "no").replace("wrench", "Wrench").replace("0.0, 0.0", "0, 0.0"),
+        CLEAN
+            .replace("1.0,", "1,")
+            .replace("0.001", "1e-3")
+            .replace("0.0, 0.0, 1.0", "0, 0, 1"),
+        CLEAN
+            .replace("false", "no")
+            .replace("wrench", "Wrench")
+            .replace("0.0, 0.0", "0, 0.0"),
         CLEAN.replace("/**", "/**/grasp_monitor"),
-        format!("arm:\n  ros__parameters: {{speed: 3}}\n{}", CLEAN.replace("/**", "left_monitor")),
-        format!("pad: &pad {{type: wrench}}\n{}", CLEAN.replace("type: wrench", "<<: *pad")),
+        format!(
+            "arm:\n  ros__parameters: {{speed: 3}}\n{}",
+            CLEAN.replace("/**", "left_monitor")
+        ),
+        format!(
+            "pad: &pad {{type: wrench}}\n{}",
+            CLEAN.replace("type: wrench", "<<: *pad")
+        ),
     ];
     let clean = from_file(CLEAN.as_bytes(), None).unwrap();
     for bytes in retyped.map(String::into_bytes).into_iter().chain([utf16]) {
-        assert_eq!(from_file(&bytes, None).as_ref(), Ok(&clean), "{}", String::from_utf8_lossy(&bytes));
+        assert_eq!(
+            from_file(&bytes, None).as_ref(),
+            Ok(&clean),
+            "{}",
+            String::from_utf8_lossy(&bytes)
+        );
     }
 }
 
 #[test]
 fn each_of_two_monitors_takes_its_own_section() {
-    let section = |side: &str| format!("/{side}/grasp_monitor:\n  ros__parameters: {{grasp_frame: {side}_palm}}\n");
+    let section = |side: &str| {
+        format!("/{side}/grasp_monitor:\n  ros__parameters: {{grasp_frame: {side}_palm}}\n")
+    };
     let text = format!("{CLEAN}{}{}", section("left"), section("right"));
     let right = from_file(text.as_bytes(), Some("/right/grasp_monitor")).unwrap();
     assert_eq!(right["grasp_frame"], Value::Text("right_palm".into()));
-    assert!(from_file(text.as_bytes(), None).unwrap_err().contains("several monitors"));
+    assert!(
+        from_file(text.as_bytes(), None)
+            .unwrap_err()
+            .contains("several monitors")
+    );
 }
 
 #[test]
 fn a_bad_file_names_the_key_and_the_problem() {
     for (from, to, expected) in [
-        ("grasp_frame", "grasp_fram", "grasp_fram: there is no such key here; the nearest valid key is grasp_frame"),
-        ("torsion", "torsoin", "the nearest valid key is sources.a.torsion"),
+        (
+            "grasp_frame",
+            "grasp_fram",
+            "grasp_fram: there is no such key here; the nearest valid key is grasp_frame",
+        ),
+        (
+            "torsion",
+            "torsoin",
+            "the nearest valid key is sources.a.torsion",
+        ),
         ("sources", "source", "the nearest valid key is sources."),
-        ("grasp_frame: palm", "grasp_frame: palm\n    griper: {joint: j}", "the nearest valid key is gripper.joint"),
-        ("grasp_frame: palm", "grasp_frame: palm\n    gripper: {joint: j}", "gripper.open: is missing"),
-        ("grasp_frame: palm", "grasp_frame:", "grasp_frame: has no value"),
-        ("mu: 1.0", "mu: -1", "sources.a.mu: must be a number from 0 to 100"),
+        (
+            "grasp_frame: palm",
+            "grasp_frame: palm\n    griper: {joint: j}",
+            "the nearest valid key is gripper.joint",
+        ),
+        (
+            "grasp_frame: palm",
+            "grasp_frame: palm\n    gripper: {joint: j}",
+            "gripper.open: is missing",
+        ),
+        (
+            "grasp_frame: palm",
+            "grasp_frame:",
+            "grasp_frame: has no value",
+        ),
+        (
+            "mu: 1.0",
+            "mu: -1",
+            "sources.a.mu: must be a number from 0 to 100",
+        ),
         ("mu: 1.0", "mu: .nan", "not NaN"),
         ("mu: 1.0", "mu: '0,6'", "not \"0,6\""),
         ("mu: 1.0", "mu: [0.3, 0.6]", "sources.a.tangent: is missing"),
-        ("mu: 1.0", "mu: 0.5, mu_kinetic: 0.6", "must not be above mu"),
+        (
+            "mu: 1.0",
+            "mu: 0.5, mu_kinetic: 0.6",
+            "must not be above mu",
+        ),
         ("mu: 1.0", "mu: 1.0, mu: 0.5", "duplicate"),
-        ("mu: 1.0", "tangent: [0, 0, 2]", "must not lie along the normal"),
-        ("1.0]", "0.0]", "sources.a.normal: must be three numbers that are not all zero"),
-        ("wrench", "wrnch", "sources.a.type: must be one of wrench, force"),
-        ("wrench, topic: /a", "pad, frame: a", "a pad needs the gripper parameters"),
+        (
+            "mu: 1.0",
+            "tangent: [0, 0, 2]",
+            "must not lie along the normal",
+        ),
+        (
+            "1.0]",
+            "0.0]",
+            "sources.a.normal: must be three numbers that are not all zero",
+        ),
+        (
+            "wrench",
+            "wrnch",
+            "sources.a.type: must be one of wrench, force",
+        ),
+        (
+            "wrench, topic: /a",
+            "pad, frame: a",
+            "a pad needs the gripper parameters",
+        ),
         ("/a,", "/a b,", "sources.a.topic: must be a ROS name"),
         ("ros__parameters", "ros_parameters", "ros__parameters:"),
         (CLEAN, "", "there are no parameters"),
@@ -78,8 +150,13 @@ fn a_bad_file_names_the_key_and_the_problem() {
 fn the_effective_parameters_configure_the_same_again() {
     for entry in fs::read_dir(in_package("config")).unwrap() {
         let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "yaml") {
-            let effective = configure(&read_parameter_file(&path, None).unwrap()).unwrap().effective;
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "yaml")
+        {
+            let effective = configure(&read_parameter_file(&path, None).unwrap())
+                .unwrap()
+                .effective;
             assert_eq!(configure(&effective).unwrap().effective, effective);
         }
     }
@@ -88,8 +165,13 @@ fn the_effective_parameters_configure_the_same_again() {
 #[test]
 fn thresholds_friction_and_the_object_change_at_run_time_and_wiring_does_not() {
     let mut rig = Rig::carrying("");
-    rig.set("{sources.left.mu: 0.3, sources.right.mu: 0.3, object.mass: 0.6}").unwrap();
-    for bad in ["sources.left.mu: -1", "sources.left.topic: /other", "slip.warn: 0.95"] {
+    rig.set("{sources.left.mu: 0.3, sources.right.mu: 0.3, object.mass: 0.6}")
+        .unwrap();
+    for bad in [
+        "sources.left.mu: -1",
+        "sources.left.topic: /other",
+        "slip.warn: 0.95",
+    ] {
         assert!(rig.set(bad).is_err(), "{bad}");
     }
     rig.hold(0.3, 20.0, WEIGHT);
@@ -102,20 +184,42 @@ fn thresholds_friction_and_the_object_change_at_run_time_and_wiring_does_not() {
 #[test]
 fn the_reference_lists_every_parameter_with_its_default() {
     let page = fs::read_to_string(in_package("docs/parameters.md")).unwrap();
-    let rows: Vec<Vec<&str>> = page.lines().filter(|line| line.starts_with("| `")).map(|line| line.split('|').map(|cell| cell.trim().trim_matches('`')).collect()).collect();
+    let rows: Vec<Vec<&str>> = page
+        .lines()
+        .filter(|line| line.starts_with("| `"))
+        .map(|line| {
+            line.split('|')
+                .map(|cell| cell.trim().trim_matches('`'))
+                .collect()
+        })
+        .collect();
     let general = |key: &str| match key.splitn(3, '.').collect::<Vec<_>>()[..] {
         ["sources", _, leaf] => format!("sources.NAME.{leaf}"),
         _ => key.to_owned(),
     };
     let presets = ["grasp_monitor", "robotiq_2f85", "gazebo", "papillarray"].map(preset);
-    let keys: BTreeSet<_> = presets.iter().flat_map(valid_keys).map(|key| general(&key)).collect();
-    assert_eq!(rows.iter().map(|row| row[1].to_owned()).collect::<BTreeSet<_>>(), keys);
+    let keys: BTreeSet<_> = presets
+        .iter()
+        .flat_map(valid_keys)
+        .map(|key| general(&key))
+        .collect();
+    assert_eq!(
+        rows.iter()
+            .map(|row| row[1].to_owned())
+            .collect::<BTreeSet<_>>(),
+        keys
+    );
 
     let least = yaml(
         "{grasp_frame: f, gripper: {joint: j, open: 0, closed: 1, command.topic: c, detected.topic: d}, squeeze.from.topic: s, wrist.topic: w, imu.topic: i,
           sources.a: {type: mapped, topic: a, message_type: a/A, fields: {force: [a, b, c], torque: [a, b, c]}}, sources.b: {type: contacts, topic: b}}",
     );
-    for (key, value) in configure(&least).unwrap().effective.iter().filter(|(key, _)| !least.contains_key(*key)) {
+    for (key, value) in configure(&least)
+        .unwrap()
+        .effective
+        .iter()
+        .filter(|(key, _)| !least.contains_key(*key))
+    {
         let row = rows.iter().find(|row| row[1] == general(key)).unwrap();
         assert_eq!(row[2], value.to_string().trim_matches('"'), "{key}");
     }

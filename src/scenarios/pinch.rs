@@ -14,11 +14,17 @@ pub const GRIPPER: &str = "gripper: {joint: jaw, open: 0.0, closed: 0.04}";
 
 /// What a sensor reads, in its pad's frame, while it pushes and lifts with these forces.
 pub fn reading(squeeze: f64, lift: f64) -> Wrench {
-    Wrench { force: [0.0, -lift, -squeeze], torque: [0.0; 3] }
+    Wrench {
+        force: [0.0, -lift, -squeeze],
+        torque: [0.0; 3],
+    }
 }
 
 pub fn pad_poses() -> [(&'static str, Isometry3<f64>); 2] {
-    [("left", pad_pose([-0.02, 0.0, 0.0], [1.0, 0.0, 0.0])), ("right", pad_pose([0.02, 0.0, 0.0], [-1.0, 0.0, 0.0]))]
+    [
+        ("left", pad_pose([-0.02, 0.0, 0.0], [1.0, 0.0, 0.0])),
+        ("right", pad_pose([0.02, 0.0, 0.0], [-1.0, 0.0, 0.0])),
+    ]
 }
 
 impl Rig {
@@ -50,7 +56,13 @@ impl Rig {
     }
 
     pub fn send_finger(&mut self, side: &str, wrench: Wrench) {
-        self.send(&format!("/{side}/wrench"), &WrenchStamped { header: self.header(side), wrench });
+        self.send(
+            &format!("/{side}/wrench"),
+            &WrenchStamped {
+                header: self.header(side),
+                wrench,
+            },
+        );
     }
 
     pub fn press(&mut self, squeeze: f64, load: f64) {

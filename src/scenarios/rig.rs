@@ -46,17 +46,27 @@ pub fn vendor_schemas() -> Schemas {
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    [vec![0, 1, 0, 0], cdr_encoding::to_vec::<_, LittleEndian>(message).unwrap()].concat()
+    [
+        vec![0, 1, 0, 0],
+        cdr_encoding::to_vec::<_, LittleEndian>(message).unwrap(),
+    ]
+    .concat()
 }
 
 /// A frame at `position` whose z is `normal` and whose y is the parent's z.
 pub fn pad_pose(position: [f64; 3], normal: [f64; 3]) -> Isometry3<f64> {
-    Isometry3::from_parts(position.into(), UnitQuaternion::face_towards(&normal.into(), &Vector3::z()))
+    Isometry3::from_parts(
+        position.into(),
+        UnitQuaternion::face_towards(&normal.into(), &Vector3::z()),
+    )
 }
 
 #[track_caller]
 pub fn assert_near(value: f64, expected: f64, share: f64) {
-    assert!((value - expected).abs() <= share * expected.abs(), "{value} is not near {expected}");
+    assert!(
+        (value - expected).abs() <= share * expected.abs(),
+        "{value} is not near {expected}"
+    );
 }
 
 impl Rig {
@@ -81,8 +91,12 @@ impl Rig {
     }
 
     fn drain(&mut self) {
-        if let Some(job) = (!self.solver_stuck).then(|| self.pipeline.poll_job()).flatten() {
-            self.pipeline.handle_solution(self.solver.solve(job), self.now);
+        if let Some(job) = (!self.solver_stuck)
+            .then(|| self.pipeline.poll_job())
+            .flatten()
+        {
+            self.pipeline
+                .handle_solution(self.solver.solve(job), self.now);
         }
         while let Some(event) = self.pipeline.poll_event() {
             match event {
@@ -121,8 +135,13 @@ impl Rig {
     }
 
     pub fn send_bytes(&mut self, topic: &str, bytes: &[u8]) {
-        let input = self.pipeline.inputs().iter().position(|input| input.topic == topic);
-        self.pipeline.handle_message(input.expect(topic), bytes, self.now);
+        let input = self
+            .pipeline
+            .inputs()
+            .iter()
+            .position(|input| input.topic == topic);
+        self.pipeline
+            .handle_message(input.expect(topic), bytes, self.now);
         self.drain();
     }
 
@@ -131,7 +150,11 @@ impl Rig {
     }
 
     pub fn header(&self, frame: &str) -> Header {
-        Header { sec: (self.now / 1_000_000_000) as i32, nanosec: (self.now % 1_000_000_000) as u32, frame_id: frame.into() }
+        Header {
+            sec: (self.now / 1_000_000_000) as i32,
+            nanosec: (self.now % 1_000_000_000) as u32,
+            frame_id: frame.into(),
+        }
     }
 
     pub fn send_transform(&mut self, topic: &str, parent: &str, child: &str, pose: Isometry3<f64>) {
@@ -149,16 +172,53 @@ impl Rig {
     }
 
     pub fn send_joint(&mut self, joint: &str, position: f64, effort: f64) {
-        let (name, position, effort) = (vec!["elbow".into(), joint.into()], vec![1.0, position], vec![50.0, effort]);
-        self.send("/joint_states", &JointState { header: self.header(""), name, position, velocity: vec![], effort });
+        let (name, position, effort) = (
+            vec!["elbow".into(), joint.into()],
+            vec![1.0, position],
+            vec![50.0, effort],
+        );
+        self.send(
+            "/joint_states",
+            &JointState {
+                header: self.header(""),
+                name,
+                position,
+                velocity: vec![],
+                effort,
+            },
+        );
     }
 
-    pub fn send_imu(&mut self, topic: &str, frame: &str, specific_force: [f64; 3], angular_velocity: [f64; 3]) {
-        self.send(topic, &Imu { header: self.header(frame), linear_acceleration: specific_force, angular_velocity, ..Imu::default() });
+    pub fn send_imu(
+        &mut self,
+        topic: &str,
+        frame: &str,
+        specific_force: [f64; 3],
+        angular_velocity: [f64; 3],
+    ) {
+        self.send(
+            topic,
+            &Imu {
+                header: self.header(frame),
+                linear_acceleration: specific_force,
+                angular_velocity,
+                ..Imu::default()
+            },
+        );
     }
 
     pub fn send_object(&mut self, mass: f64, com: Option<[f64; 3]>, mu: f64) {
-        self.send("~/object", &ObjectInfo { mass, has_com: com.is_some(), com: com.unwrap_or_default(), mu, torsion: -1.0, ..ObjectInfo::default() });
+        self.send(
+            "~/object",
+            &ObjectInfo {
+                mass,
+                has_com: com.is_some(),
+                com: com.unwrap_or_default(),
+                mu,
+                torsion: -1.0,
+                ..ObjectInfo::default()
+            },
+        );
     }
 
     pub fn command(&mut self, command: Command) -> Result<String, String> {
@@ -170,7 +230,8 @@ impl Rig {
     pub fn set(&mut self, changes: &str) -> Result<(), String> {
         let mut parameters = self.parameters.clone();
         parameters.append(&mut yaml(changes));
-        self.pipeline.reconfigure(configure(&parameters).map_err(|error| error.0)?.settings)?;
+        self.pipeline
+            .reconfigure(configure(&parameters).map_err(|error| error.0)?.settings)?;
         self.parameters = parameters;
         Ok(())
     }
@@ -181,7 +242,11 @@ impl Rig {
     }
 
     pub fn health(&mut self, name: &str) -> InputHealth {
-        self.pipeline.health(self.now).into_iter().find(|health| health.name == name).unwrap()
+        self.pipeline
+            .health(self.now)
+            .into_iter()
+            .find(|health| health.name == name)
+            .unwrap()
     }
 
     pub fn last(&self) -> &Status {

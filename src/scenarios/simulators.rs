@@ -7,7 +7,9 @@ use super::rig::{Rig, assert_near, preset, yaml};
 use crate::monitor::Cause;
 use crate::monitor::State::*;
 use crate::sensing::after;
-use crate::sensing::messages::{Contact, ContactArray, GazeboContact, GazeboContacts, GazeboEntity, GazeboWrench, Wrench};
+use crate::sensing::messages::{
+    Contact, ContactArray, GazeboContact, GazeboContacts, GazeboEntity, GazeboWrench, Wrench,
+};
 
 /// The hand is a metre up, so that the world's coordinates are not the palm's.
 fn gazebo(overrides: &str) -> Rig {
@@ -20,18 +22,36 @@ fn gazebo(overrides: &str) -> Rig {
 fn corners(side: &str, load: f64, swapped: bool) -> GazeboContact {
     let inward = if side == "left" { 1.0 } else { -1.0 };
     let sign = if swapped { -1.0 } else { 1.0 };
-    let entity = |name: String| GazeboEntity { name, ..GazeboEntity::default() };
-    let mut bodies = [entity("box::link::collision".into()), entity(format!("hand::{side}_finger::collision"))];
+    let entity = |name: String| GazeboEntity {
+        name,
+        ..GazeboEntity::default()
+    };
+    let mut bodies = [
+        entity("box::link::collision".into()),
+        entity(format!("hand::{side}_finger::collision")),
+    ];
     bodies.rotate_left(usize::from(swapped));
-    let on = |sign: f64| Wrench { force: [sign * inward * 5.0, 0.0, sign * load / 8.0], torque: [0.0; 3] };
+    let on = |sign: f64| Wrench {
+        force: [sign * inward * 5.0, 0.0, sign * load / 8.0],
+        torque: [0.0; 3],
+    };
     let [collision1, collision2] = bodies;
     GazeboContact {
         collision1,
         collision2,
-        positions: [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]].map(|[y, z]| [-0.02 * inward, 0.005 * y, 1.0 + 0.005 * z]).into(),
+        positions: [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0]]
+            .map(|[y, z]| [-0.02 * inward, 0.005 * y, 1.0 + 0.005 * z])
+            .into(),
         normals: vec![[sign * inward, 0.0, 0.0]; 4],
         depths: vec![1e-4; 4],
-        wrenches: vec![GazeboWrench { body_1_wrench: on(sign), body_2_wrench: on(-sign), ..GazeboWrench::default() }; 4],
+        wrenches: vec![
+            GazeboWrench {
+                body_1_wrench: on(sign),
+                body_2_wrench: on(-sign),
+                ..GazeboWrench::default()
+            };
+            4
+        ],
     }
 }
 
@@ -39,10 +59,19 @@ fn simulate(rig: &mut Rig, seconds: f64, load: f64, alter: impl Fn(&mut GazeboCo
     let mut swapped = false;
     rig.run(seconds, RATE, |rig, _| {
         swapped = !swapped;
-        let mut contacts = vec![corners("left", load, swapped), corners("right", load, !swapped)];
+        let mut contacts = vec![
+            corners("left", load, swapped),
+            corners("right", load, !swapped),
+        ];
         contacts.iter_mut().for_each(&alter);
         for side in ["left", "right"] {
-            rig.send(&format!("/{side}_finger/contacts"), &GazeboContacts { header: rig.header(""), contacts: contacts.clone() });
+            rig.send(
+                &format!("/{side}_finger/contacts"),
+                &GazeboContacts {
+                    header: rig.header(""),
+                    contacts: contacts.clone(),
+                },
+            );
         }
     });
 }
@@ -52,10 +81,19 @@ fn gazebo_gives_the_same_margins_whichever_way_its_signs_flip() {
     let mut rig = gazebo("");
     rig.wait(0.2);
     simulate(&mut rig, 0.4, WEIGHT, |_| ());
-    assert!(rig.statuses.iter().filter(|status| status.state == Stable).all(|status| (status.load_margin - MARGIN).abs() < 0.01));
+    assert!(
+        rig.statuses
+            .iter()
+            .filter(|status| status.state == Stable)
+            .all(|status| (status.load_margin - MARGIN).abs() < 0.01)
+    );
     let contacts = &rig.expect(Stable).contacts;
     assert_eq!(contacts.len(), 2);
-    assert_near(contacts[0].contact.friction.torsion, 0.6 * 0.005 * 2f64.sqrt(), 1e-9);
+    assert_near(
+        contacts[0].contact.friction.torsion,
+        0.6 * 0.005 * 2f64.sqrt(),
+        1e-9,
+    );
     rig.wait(0.07);
     assert_eq!(rig.states(), [Empty, Touching, Stable, Lost]);
 }
@@ -103,7 +141,12 @@ fn arrays_of_unequal_length_mean_that_forces_are_unavailable() {
 }
 
 fn array(overrides: &str) -> Rig {
-    Rig::new(yaml("{grasp_frame: palm, sources.skin: {type: contacts, topic: /contacts, mu: 0.6, torsion: 0.004}}"), overrides)
+    Rig::new(
+        yaml(
+            "{grasp_frame: palm, sources.skin: {type: contacts, topic: /contacts, mu: 0.6, torsion: 0.004}}",
+        ),
+        overrides,
+    )
 }
 
 /// `count` points for each of two fingers, scattered over a millimetre.
@@ -113,15 +156,28 @@ fn points(half_width: f64, count: usize) -> Vec<Contact> {
         position: [-half_width * inward, 5e-4 * (index as f64).sin(), 0.0],
         normal: [3.0 * inward, 0.0, 0.0],
         has_wrench: true,
-        wrench: Wrench { force: [20.0 * inward, 0.0, WEIGHT / 2.0].map(|force| force / count as f64), torque: [0.0; 3] },
+        wrench: Wrench {
+            force: [20.0 * inward, 0.0, WEIGHT / 2.0].map(|force| force / count as f64),
+            torque: [0.0; 3],
+        },
         mu: -1.0,
         torsion: -1.0,
     };
-    (0..count).flat_map(|index| [point(1.0, index), point(-1.0, index)]).collect()
+    (0..count)
+        .flat_map(|index| [point(1.0, index), point(-1.0, index)])
+        .collect()
 }
 
 fn report(rig: &mut Rig, mut contacts: impl FnMut() -> Vec<Contact>) {
-    rig.run(0.3, RATE, |rig, _| rig.send("/contacts", &ContactArray { header: rig.header("palm"), contacts: contacts() }));
+    rig.run(0.3, RATE, |rig, _| {
+        rig.send(
+            "/contacts",
+            &ContactArray {
+                header: rig.header("palm"),
+                contacts: contacts(),
+            },
+        )
+    });
 }
 
 #[test]
@@ -131,7 +187,12 @@ fn an_array_holds_a_thick_or_a_thin_object_and_may_state_its_friction() {
         report(&mut rig, || points(half_width, 1)[..1].to_vec());
         report(&mut rig, || points(half_width, 1));
         assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
-        report(&mut rig, || points(half_width, 1).into_iter().map(|point| Contact { mu: 0.3, ..point }).collect());
+        report(&mut rig, || {
+            points(half_width, 1)
+                .into_iter()
+                .map(|point| Contact { mu: 0.3, ..point })
+                .collect()
+        });
         assert_near(rig.expect(Stable).load_margin, MARGIN / 2.0, 1e-3);
         report(&mut rig, Vec::new);
         rig.expect(Lost);
@@ -142,7 +203,10 @@ fn an_array_holds_a_thick_or_a_thin_object_and_may_state_its_friction() {
 fn dozens_of_points_for_one_touch_are_one_patch_and_give_no_closure() {
     let mut rig = array("sources.skin.torsion: 0");
     report(&mut rig, || points(0.02, 34));
-    assert_eq!((rig.expect(Marginal).cause, rig.last().contacts.len()), (Cause::NoClosure, 2));
+    assert_eq!(
+        (rig.expect(Marginal).cause, rig.last().contacts.len()),
+        (Cause::NoClosure, 2)
+    );
 }
 
 #[test]
@@ -154,7 +218,10 @@ fn an_array_whose_normals_flip_gives_the_same_verdict() {
             flipped = !flipped;
             if flipped {
                 contacts[0].normal[0] *= -1.0;
-                contacts[0].wrench.force = contacts[0].wrench.force.map(|force| if with_force { -force } else { force });
+                contacts[0].wrench.force = contacts[0]
+                    .wrench
+                    .force
+                    .map(|force| if with_force { -force } else { force });
             }
             contacts
         });
@@ -166,16 +233,36 @@ fn an_array_whose_normals_flip_gives_the_same_verdict() {
 #[test]
 fn repeated_names_do_not_hide_a_contact() {
     let mut rig = array("");
-    report(&mut rig, || points(0.02, 1).into_iter().map(|point| Contact { name: "pad".into(), ..point }).collect());
+    report(&mut rig, || {
+        points(0.02, 1)
+            .into_iter()
+            .map(|point| Contact {
+                name: "pad".into(),
+                ..point
+            })
+            .collect()
+    });
     assert_eq!(rig.expect(Stable).contacts.len(), 2);
 }
 
 #[test]
 fn arrays_past_the_limits_are_refused() {
-    let spread = (0..65).map(|index| Contact { position: [f64::from(index), 0.0, 0.0], ..points(0.0, 1)[0].clone() });
-    for (contacts, limit) in [(points(0.02, 2049), "the limit is 4096"), (spread.collect(), "the limit of 64")] {
+    let spread = (0..65).map(|index| Contact {
+        position: [f64::from(index), 0.0, 0.0],
+        ..points(0.0, 1)[0].clone()
+    });
+    for (contacts, limit) in [
+        (points(0.02, 2049), "the limit is 4096"),
+        (spread.collect(), "the limit of 64"),
+    ] {
         let mut rig = array("");
-        rig.send("/contacts", &ContactArray { header: rig.header("palm"), contacts });
+        rig.send(
+            "/contacts",
+            &ContactArray {
+                header: rig.header("palm"),
+                contacts,
+            },
+        );
         rig.wait(0.02);
         rig.expect_reason(NoData, limit);
     }

@@ -12,7 +12,11 @@ use crate::sensing::seconds_between;
 const SLIP_SQUEEZE: f64 = 20.0 / MARGIN;
 
 fn severities(rig: &Rig) -> Vec<Severity> {
-    rig.warnings.iter().filter(|warning| warning.contact == "left").map(|warning| warning.severity).collect()
+    rig.warnings
+        .iter()
+        .filter(|warning| warning.contact == "left")
+        .map(|warning| warning.severity)
+        .collect()
 }
 
 #[test]
@@ -20,13 +24,20 @@ fn a_fading_squeeze_is_predicted_then_slips_then_recovers() {
     let mut rig = Rig::carrying("");
     rig.fade(2.0, 20.0, SLIP_SQUEEZE, 0.6);
     let (slips_at, warning) = (rig.now, rig.warnings[0].clone());
-    assert_near(warning.time_to_slip, seconds_between(warning.time, slips_at), 0.05);
+    assert_near(
+        warning.time_to_slip,
+        seconds_between(warning.time, slips_at),
+        0.05,
+    );
     assert!(warning.time_to_slip > 0.25 && warning.mode == SlipMode::Sliding);
     assert!((warning.direction + Vector3::z()).norm() < 1e-9);
     assert_near(warning.recommended_force, 2.0 * SLIP_SQUEEZE, 1e-6);
     rig.hold(0.3, warning.recommended_force, WEIGHT);
     assert_eq!(rig.states(), [Stable, Marginal, Slipping, Stable]);
-    assert_eq!(severities(&rig), [Severity::AtRisk, Severity::Slipping, Severity::Recovered]);
+    assert_eq!(
+        severities(&rig),
+        [Severity::AtRisk, Severity::Slipping, Severity::Recovered]
+    );
 }
 
 #[test]
@@ -34,17 +45,29 @@ fn twisting_is_told_from_sliding() {
     let mut rig = Rig::carrying("");
     rig.run(0.05, RATE, |rig, _| {
         for (side, torque) in [("left", 0.078), ("right", -0.078)] {
-            rig.send_finger(side, Wrench { torque: [0.0, 0.0, torque], ..reading(20.0, WEIGHT / 2.0) });
+            rig.send_finger(
+                side,
+                Wrench {
+                    torque: [0.0, 0.0, torque],
+                    ..reading(20.0, WEIGHT / 2.0)
+                },
+            );
         }
     });
     assert_eq!(rig.expect(Slipping).cause, Cause::Twisting);
-    assert!(rig.warnings.iter().all(|warning| warning.mode == SlipMode::Twisting && warning.direction.x > 0.99));
+    assert!(
+        rig.warnings
+            .iter()
+            .all(|warning| warning.mode == SlipMode::Twisting && warning.direction.x > 0.99)
+    );
 }
 
 #[test]
 fn anisotropic_friction_slips_only_along_its_weak_axis() {
     for (tangent, state) in [("[0, 1, 0]", Slipping), ("[1, 0, 0]", Stable)] {
-        let mut rig = Rig::pinch(&format!("sources.left: {{mu: [0.125, 0.9], tangent: {tangent}}}"));
+        let mut rig = Rig::pinch(&format!(
+            "sources.left: {{mu: [0.125, 0.9], tangent: {tangent}}}"
+        ));
         rig.hold(0.4, 20.0, WEIGHT);
         rig.expect(state);
     }
@@ -86,7 +109,11 @@ fn dropped_at_true_friction(mu: f64, overrides: &str) -> Rig {
 
 #[test]
 fn overstated_friction_is_recognised_and_used_only_if_asked() {
-    assert_near(dropped_at_true_friction(0.3, "").last().load_margin, MARGIN, 1e-3);
+    assert_near(
+        dropped_at_true_friction(0.3, "").last().load_margin,
+        MARGIN,
+        1e-3,
+    );
     let mut rig = dropped_at_true_friction(0.3, "friction.use_estimate: true");
     assert_near(rig.last().load_margin, MARGIN / 2.0, 0.03);
     rig.send_object(-1.0, None, -1.0);
@@ -107,6 +134,11 @@ fn a_slide_that_fades_to_nothing_is_still_a_loss() {
 #[test]
 fn relaxing_the_grip_while_the_load_swings_is_no_slip() {
     let mut rig = Rig::carrying("");
-    rig.run(3.0, RATE, |rig, share| rig.press(20.0 - 11.0 * share, WEIGHT * (1.0 + 0.2 * (40.0 * share).sin())));
+    rig.run(3.0, RATE, |rig, share| {
+        rig.press(
+            20.0 - 11.0 * share,
+            WEIGHT * (1.0 + 0.2 * (40.0 * share).sin()),
+        )
+    });
     assert_eq!(rig.states(), [Stable]);
 }

@@ -16,7 +16,10 @@ fn two_soft_fingers_hold_half_a_kilogram() {
     assert_near(status.contacts[0].utilization, 1.0 / MARGIN, 1e-6);
     assert!(status.force_closure && status.holds && !status.form_closure && !status.forces_assumed);
     assert!(status.epsilon > 0.0 && status.disturbance_margin > 0.0);
-    assert_eq!((status.load_source, status.grasp_id), (LoadSource::Contacts, 1));
+    assert_eq!(
+        (status.load_source, status.grasp_id),
+        (LoadSource::Contacts, 1)
+    );
 }
 
 #[test]
@@ -33,9 +36,14 @@ fn a_pick_and_place_raises_no_alarm() {
     rig.hold(0.3, 20.0, 0.0);
     rig.hold(0.5, 20.0, WEIGHT);
     rig.hold(0.2, 20.0, 0.0);
-    rig.run(0.2, RATE, |rig, share| rig.press(20.0 * (1.0 - share), 0.05));
+    rig.run(0.2, RATE, |rig, share| {
+        rig.press(20.0 * (1.0 - share), 0.05)
+    });
     rig.hold(0.2, 0.0, 0.0);
-    assert_eq!(rig.states(), [NoData, Empty, Touching, Stable, Touching, Empty]);
+    assert_eq!(
+        rig.states(),
+        [NoData, Empty, Touching, Stable, Touching, Empty]
+    );
     assert!(rig.warnings.is_empty() && rig.regrasps.is_empty());
 }
 
@@ -54,8 +62,19 @@ fn a_brush_with_one_finger_is_no_grasp() {
 fn palm_up(overrides: &str) -> Rig {
     let parameters = "{grasp_frame: palm, min_contacts: 1, sources: {palm: {type: wrench, topic: /palm, mu: 0.5, max_force: unlimited}}}";
     let mut rig = Rig::new(yaml(parameters), overrides);
-    let wrench = Wrench { force: [0.2, 0.0, -WEIGHT], torque: [0.01, 0.0, 0.001] };
-    rig.run(0.4, RATE, |rig, _| rig.send("/palm", &WrenchStamped { header: rig.header("palm"), wrench: wrench.clone() }));
+    let wrench = Wrench {
+        force: [0.2, 0.0, -WEIGHT],
+        torque: [0.01, 0.0, 0.001],
+    };
+    rig.run(0.4, RATE, |rig, _| {
+        rig.send(
+            "/palm",
+            &WrenchStamped {
+                header: rig.header("palm"),
+                wrench: wrench.clone(),
+            },
+        )
+    });
     rig
 }
 
@@ -72,7 +91,10 @@ fn a_grip_too_weak_to_lift_is_marginal_on_the_table() {
     let mut rig = Rig::pinch("object: {mass: 0.5}");
     rig.hold(0.4, 3.0, 0.0);
     let status = rig.expect(Marginal);
-    assert_eq!((status.load_source, status.holds, status.regrasp_needed), (LoadSource::Mass, false, false));
+    assert_eq!(
+        (status.load_source, status.holds, status.regrasp_needed),
+        (LoadSource::Mass, false, false)
+    );
     assert_near(status.load_margin, MARGIN * 3.0 / 20.0, 1e-3);
     rig.hold(0.4, 3.0, 0.0);
     assert!(rig.last().regrasp_needed && !rig.states().contains(&Stable));
@@ -85,7 +107,14 @@ fn a_drop_is_lost_until_the_gripper_opens() {
     assert!(rig.expect(Lost).regrasp_needed);
     rig.hold_at(0.1, 0.0, 0.0, 0.0);
     let status = rig.expect(Empty);
-    assert_eq!((status.regrasp_needed, status.regrasp_count, rig.regrasps.len()), (false, 1, 1));
+    assert_eq!(
+        (
+            status.regrasp_needed,
+            status.regrasp_count,
+            rig.regrasps.len()
+        ),
+        (false, 1, 1)
+    );
 }
 
 #[test]
@@ -99,7 +128,10 @@ fn lost_ends_with_a_reset_or_a_new_grasp() {
     assert!(!rig.last().regrasp_needed);
     rig.hold(0.2, 0.0, 0.0);
     rig.command(Command::Reset).unwrap();
-    assert_eq!((rig.expect(Empty).regrasp_needed, rig.last().regrasp_count), (false, 2));
+    assert_eq!(
+        (rig.expect(Empty).regrasp_needed, rig.last().regrasp_count),
+        (false, 2)
+    );
 }
 
 #[test]
@@ -137,7 +169,11 @@ fn an_expected_release_that_never_came_excuses_nothing_later() {
 #[test]
 fn a_sensor_that_dies_mid_carry_is_named_and_raises_the_flag() {
     let mut rig = Rig::carrying("");
-    let left_alone = |rig: &mut Rig, seconds| rig.run(seconds, RATE, |rig, _| rig.send_finger("left", reading(20.0, WEIGHT / 2.0)));
+    let left_alone = |rig: &mut Rig, seconds| {
+        rig.run(seconds, RATE, |rig, _| {
+            rig.send_finger("left", reading(20.0, WEIGHT / 2.0))
+        })
+    };
     left_alone(&mut rig, 0.11);
     rig.expect_reason(NoData, "/right/wrench");
     assert!(rig.last().load_margin.is_nan() && !rig.last().holds && !rig.last().regrasp_needed);
@@ -146,7 +182,10 @@ fn a_sensor_that_dies_mid_carry_is_named_and_raises_the_flag() {
     left_alone(&mut rig, 0.1);
     assert!(rig.expect(NoData).regrasp_needed);
     rig.hold(0.1, 20.0, WEIGHT);
-    assert_eq!((rig.expect(Stable).grasp_id, rig.last().regrasp_needed), (1, false));
+    assert_eq!(
+        (rig.expect(Stable).grasp_id, rig.last().regrasp_needed),
+        (1, false)
+    );
 }
 
 #[test]
@@ -194,9 +233,17 @@ fn each_margin_can_gate_stable() {
 
 #[test]
 fn noise_on_axes_that_the_contact_lacks_changes_nothing() {
-    let mut rig = Rig::pinch("{sources.left.torsion: 0, sources.right.torsion: 0, require_force_closure: false}");
+    let mut rig = Rig::pinch(
+        "{sources.left.torsion: 0, sources.right.torsion: 0, require_force_closure: false}",
+    );
     rig.run(0.4, RATE, |rig, _| {
-        rig.send_finger("left", Wrench { torque: [0.01, -0.02, 0.03], ..reading(20.0, WEIGHT / 2.0) });
+        rig.send_finger(
+            "left",
+            Wrench {
+                torque: [0.01, -0.02, 0.03],
+                ..reading(20.0, WEIGHT / 2.0)
+            },
+        );
         rig.send_finger("right", reading(20.0, WEIGHT / 2.0));
     });
     assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);

@@ -16,10 +16,19 @@ fn ros2_control_fingertips_locate_the_contact_on_their_pads() {
     let mut rig = Rig::new(preset("ros2_control_fingertips"), "").with_pads("");
     let mut hold = |squeeze: f64, load: f64| {
         let force = Vector3::from(reading(squeeze, load / 2.0).force);
-        let wrench = Wrench { force: force.into(), torque: Vector3::new(0.0, 0.003, 0.01).cross(&force).into() };
+        let wrench = Wrench {
+            force: force.into(),
+            torque: Vector3::new(0.0, 0.003, 0.01).cross(&force).into(),
+        };
         rig.run(0.3, RATE, |rig, _| {
             for side in ["left", "right"] {
-                rig.send(&format!("/{side}_fingertip_broadcaster/wrench"), &WrenchStamped { header: rig.header(side), wrench: wrench.clone() });
+                rig.send(
+                    &format!("/{side}_fingertip_broadcaster/wrench"),
+                    &WrenchStamped {
+                        header: rig.header(side),
+                        wrench: wrench.clone(),
+                    },
+                );
             }
         });
         rig.last().clone()
@@ -27,21 +36,39 @@ fn ros2_control_fingertips_locate_the_contact_on_their_pads() {
     let status = hold(20.0, WEIGHT);
     assert_eq!(status.state, Stable);
     assert_near(status.load_margin, MARGIN, 1e-3);
-    assert!((status.contacts[0].contact.position.coords - Vector3::new(-0.01, 0.0, 0.003)).norm() < 1e-9);
+    assert!(
+        (status.contacts[0].contact.position.coords - Vector3::new(-0.01, 0.0, 0.003)).norm()
+            < 1e-9
+    );
     assert_eq!(hold(4.0, 4.8).state, Slipping);
 }
 
 #[test]
 fn a_four_finger_hand_needs_three_fingers_for_closure() {
     let mut rig = Rig::new(preset("four_finger_hand"), "");
-    let fingers = [("thumb", -1.0, 0.0), ("index", 1.0, 0.03), ("middle", 1.0, 0.0), ("ring", 1.0, -0.03)];
+    let fingers = [
+        ("thumb", -1.0, 0.0),
+        ("index", 1.0, 0.03),
+        ("middle", 1.0, 0.0),
+        ("ring", 1.0, -0.03),
+    ];
     for (finger, side, y) in fingers {
-        rig.fix("palm", finger, pad_pose([0.02 * side, y, 0.0], [-side, 0.0, 0.0]));
+        rig.fix(
+            "palm",
+            finger,
+            pad_pose([0.02 * side, y, 0.0], [-side, 0.0, 0.0]),
+        );
     }
     let hold = |rig: &mut Rig, squeezes: [f64; 4]| {
         rig.run(0.4, 100.0, |rig, _| {
             for ((finger, ..), squeeze) in fingers.iter().zip(squeezes) {
-                rig.send(&format!("/{finger}/force"), &Vector3Stamped { header: rig.header(finger), vector: [0.0, WEIGHT * squeeze / 24.0, squeeze] });
+                rig.send(
+                    &format!("/{finger}/force"),
+                    &Vector3Stamped {
+                        header: rig.header(finger),
+                        vector: [0.0, WEIGHT * squeeze / 24.0, squeeze],
+                    },
+                );
             }
         });
     };
@@ -55,9 +82,30 @@ fn a_four_finger_hand_needs_three_fingers_for_closure() {
 fn press_papillarray(rig: &mut Rig, twist: f32, friction: f32, slipped: i32) {
     rig.run(0.4, RATE, |rig, _| {
         for (sensor, twist) in [(0, twist), (1, -twist)] {
-            let pillars: Vec<_> = (0..9).map(|id| (rig.header(""), id, [0f32; 6], id < 7, if id < slipped { 3 } else { 2 })).collect();
+            let pillars: Vec<_> = (0..9)
+                .map(|id| {
+                    (
+                        rig.header(""),
+                        id,
+                        [0f32; 6],
+                        id < 7,
+                        if id < slipped { 3 } else { 2 },
+                    )
+                })
+                .collect();
             let resultant = [0.0, WEIGHT as f32 / 2.0, 10.0, 0.0, 0.0, twist];
-            rig.send(&format!("/hub_0/sensor_{sensor}"), &(rig.header("hub_0"), 0i64, pillars, resultant, friction, -1f32, [true; 3]));
+            rig.send(
+                &format!("/hub_0/sensor_{sensor}"),
+                &(
+                    rig.header("hub_0"),
+                    0i64,
+                    pillars,
+                    resultant,
+                    friction,
+                    -1f32,
+                    [true; 3],
+                ),
+            );
         }
     });
 }
@@ -69,9 +117,14 @@ fn a_papillarray_gives_torque_friction_and_slip() {
     press_papillarray(&mut rig, 0.0, -1.0, 3);
     assert_near(rig.expect(Stable).load_margin, plain, 1e-3);
     press_papillarray(&mut rig, 16.0, -1.0, 0);
-    assert_near(rig.last().load_margin, 1.0 / 0.4f64.hypot(1.0 / plain), 1e-3);
+    assert_near(
+        rig.last().load_margin,
+        1.0 / 0.4f64.hypot(1.0 / plain),
+        1e-3,
+    );
     for (estimate, allowed, share) in [(0.4, false, 0.5), (1.2, false, 1.0), (1.2, true, 1.5)] {
-        rig.set(&format!("friction.allow_increase: {allowed}")).unwrap();
+        rig.set(&format!("friction.allow_increase: {allowed}"))
+            .unwrap();
         press_papillarray(&mut rig, 0.0, estimate, 0);
         assert_near(rig.last().load_margin, plain * share, 1e-3);
     }
@@ -80,8 +133,19 @@ fn a_papillarray_gives_torque_friction_and_slip() {
 }
 
 fn press_uskin(rig: &mut Rig, forces: &[[f32; 3]]) {
-    let sensor = |place: u8| (1u32, 0f64, "uSPa44", place, vec![[32000u16; 3]; 16], forces.to_vec());
-    rig.run(0.4, 100.0, |rig, _| rig.send("/xServTopic", &vec![sensor(1), sensor(2)]));
+    let sensor = |place: u8| {
+        (
+            1u32,
+            0f64,
+            "uSPa44",
+            place,
+            vec![[32000u16; 3]; 16],
+            forces.to_vec(),
+        )
+    };
+    rig.run(0.4, 100.0, |rig, _| {
+        rig.send("/xServTopic", &vec![sensor(1), sensor(2)])
+    });
 }
 
 #[test]
@@ -89,14 +153,23 @@ fn uskin_taxels_reduce_to_one_patch() {
     let mut rig = Rig::new(preset("uskin"), "").with_pads("_pad");
     // The middle two taxels of the top two rows. One has more shear than pressure, as real ones do.
     let mut forces = [[0f32; 3]; 16];
-    for (taxel, lift) in [(1, 6.0), (2, 6.0), (5, -6.0 + WEIGHT as f32 / 4.0), (6, -6.0 + WEIGHT as f32 / 4.0)] {
+    for (taxel, lift) in [
+        (1, 6.0),
+        (2, 6.0),
+        (5, -6.0 + WEIGHT as f32 / 4.0),
+        (6, -6.0 + WEIGHT as f32 / 4.0),
+    ] {
         forces[taxel] = [0.0, lift, 5.0];
     }
     press_uskin(&mut rig, &forces);
     let status = rig.expect(Stable);
     assert_near(status.load_margin, MARGIN, 1e-3);
     assert_near(status.contacts[0].contact.position.z, 0.0047, 1e-6);
-    assert_near(status.contacts[0].contact.friction.torsion, 0.6 * 0.0047 / 2f64.sqrt(), 1e-6);
+    assert_near(
+        status.contacts[0].contact.friction.torsion,
+        0.6 * 0.0047 / 2f64.sqrt(),
+        1e-6,
+    );
     press_uskin(&mut rig, &[]);
     rig.expect_reason(NoData, "nothing at sensors[0].forces[].x");
     press_uskin(&mut rig, &forces[..9]);
@@ -106,13 +179,23 @@ fn uskin_taxels_reduce_to_one_patch() {
 #[test]
 fn a_sensor_of_normal_force_alone_needs_the_mass() {
     let source = |side: &str, index: usize| {
-        format!("{side}: {{type: mapped, topic: /hand, message_type: inspire/State, frame: {side}, mu: 0.6, torsion: 0.004, force_scale: 0.00981, fields.normal_force: 'force_actual[{index}]'}}")
+        format!(
+            "{side}: {{type: mapped, topic: /hand, message_type: inspire/State, frame: {side}, mu: 0.6, torsion: 0.004, force_scale: 0.00981, fields.normal_force: 'force_actual[{index}]'}}"
+        )
     };
     let mut schemas = Schemas::default();
     schemas.add_bundle("inspire/msg/State", "int16[6] force_actual");
-    let parameters = yaml(&format!("{{grasp_frame: palm, sources: {{{}, {}}}}}", source("left", 3), source("right", 4)));
+    let parameters = yaml(&format!(
+        "{{grasp_frame: palm, sources: {{{}, {}}}}}",
+        source("left", 3),
+        source("right", 4)
+    ));
     let mut rig = Rig::with_schemas(parameters, "", &schemas).with_pads("");
-    let hold = |rig: &mut Rig| rig.run(0.4, 50.0, |rig, _| rig.send("/hand", &[0i16, 0, 0, 1000, 1000, 0]));
+    let hold = |rig: &mut Rig| {
+        rig.run(0.4, 50.0, |rig, _| {
+            rig.send("/hand", &[0i16, 0, 0, 1000, 1000, 0])
+        })
+    };
     hold(&mut rig);
     assert_eq!(rig.expect(NoData).cause, Cause::NoLoad);
     rig.set("object.mass: 0.5").unwrap();
@@ -123,12 +206,23 @@ fn a_sensor_of_normal_force_alone_needs_the_mass() {
 #[test]
 fn a_wrong_path_or_an_unknown_type_stops_the_start() {
     for (change, expected) in [
-        ("sources.left.fields.friction: friction", "sensor_interfaces/SensorState has header, tus, pillars[], gfx"),
-        ("sources.left.message_type: papillarray/SensorState", "no definition of papillarray/msg/SensorState"),
+        (
+            "sources.left.fields.friction: friction",
+            "sensor_interfaces/SensorState has header, tus, pillars[], gfx",
+        ),
+        (
+            "sources.left.message_type: papillarray/SensorState",
+            "no definition of papillarray/msg/SensorState",
+        ),
     ] {
         let mut parameters = preset("papillarray");
         parameters.append(&mut yaml(change));
-        let error = Pipeline::new(configure(&parameters).unwrap().settings, &vendor_schemas()).err().unwrap();
-        assert!(error.starts_with("sources.left") && error.contains(expected), "{error}");
+        let error = Pipeline::new(configure(&parameters).unwrap().settings, &vendor_schemas())
+            .err()
+            .unwrap();
+        assert!(
+            error.starts_with("sources.left") && error.contains(expected),
+            "{error}"
+        );
     }
 }

@@ -11,14 +11,19 @@ const SLIDES_AT: f64 = 0.3 * GRAVITY;
 const TIPS_AT: f64 = 0.2 * GRAVITY;
 
 fn accelerate(rig: &mut Rig, seconds: f64, x: f64, y: f64) {
-    rig.run(seconds, 200.0, |rig, _| rig.send_imu("/tray/imu", "tray", [x, y, GRAVITY], [0.0; 3]));
+    rig.run(seconds, 200.0, |rig, _| {
+        rig.send_imu("/tray/imu", "tray", [x, y, GRAVITY], [0.0; 3])
+    });
 }
 
 fn level_tray() -> Rig {
     let mut rig = Rig::new(preset("tray"), "");
     rig.fix("world", "tray", Isometry3::identity());
     accelerate(&mut rig, 0.3, 0.0, 0.0);
-    assert_eq!((rig.expect(Stable).load_source, rig.last().contacts.len()), (LoadSource::Scene, 8));
+    assert_eq!(
+        (rig.expect(Stable).load_source, rig.last().contacts.len()),
+        (LoadSource::Scene, 8)
+    );
     rig
 }
 
@@ -26,12 +31,23 @@ fn level_tray() -> Rig {
 fn a_tray_warns_before_its_objects_slide_or_tip() {
     for (x, y) in [(SLIDES_AT, 0.0), (0.0, TIPS_AT)] {
         let mut rig = level_tray();
-        for (share, state) in [(0.65, Stable), (0.68, Marginal), (0.98, Marginal), (1.02, Slipping)] {
+        for (share, state) in [
+            (0.65, Stable),
+            (0.68, Marginal),
+            (0.98, Marginal),
+            (1.02, Slipping),
+        ] {
             accelerate(&mut rig, 0.2, x * share, y * share);
             rig.expect(state);
         }
         assert_eq!(rig.last().advice.action, Action::SlowDown);
-        assert_eq!([rig.warnings[0].severity, rig.warnings.last().unwrap().severity], [Severity::AtRisk, Severity::Slipping]);
+        assert_eq!(
+            [
+                rig.warnings[0].severity,
+                rig.warnings.last().unwrap().severity
+            ],
+            [Severity::AtRisk, Severity::Slipping]
+        );
         accelerate(&mut rig, 0.3, 0.0, 0.0);
         rig.expect(Stable);
     }
@@ -41,8 +57,20 @@ fn a_tray_warns_before_its_objects_slide_or_tip() {
 fn the_box_uses_the_share_of_its_friction_that_the_acceleration_takes() {
     let mut rig = level_tray();
     accelerate(&mut rig, 0.3, 0.8 * SLIDES_AT, 0.0);
-    assert_near(rig.last().contacts.iter().map(|contact| contact.utilization).fold(0.0, f64::max), 0.8, 0.01);
-    assert!(rig.warnings.iter().any(|warning| warning.contact.starts_with("box") && warning.direction.x < -0.5));
+    assert_near(
+        rig.last()
+            .contacts
+            .iter()
+            .map(|contact| contact.utilization)
+            .fold(0.0, f64::max),
+        0.8,
+        0.01,
+    );
+    assert!(
+        rig.warnings
+            .iter()
+            .any(|warning| warning.contact.starts_with("box") && warning.direction.x < -0.5)
+    );
 }
 
 #[test]
@@ -66,7 +94,11 @@ fn without_an_imu_the_tilt_comes_from_tf() {
     rig.wait(0.2);
     rig.expect_reason(NoData, "from world to tray");
     for (slope, state) in [(0.1, Stable), (0.29, Marginal), (0.31, Slipping)] {
-        rig.fix("world", "tray", Isometry3::rotation(Vector3::y() * f64::atan(slope)));
+        rig.fix(
+            "world",
+            "tray",
+            Isometry3::rotation(Vector3::y() * f64::atan(slope)),
+        );
         rig.wait(0.3);
         rig.expect(state);
     }
