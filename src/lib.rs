@@ -55,6 +55,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Much of the pipeline serves only the node. The build with `ros` checks for unused code.
+#![cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
+
 mod bag;
 #[doc(hidden)]
 pub mod cli;

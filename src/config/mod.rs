@@ -10,9 +10,7 @@ mod text;
 pub(crate) use bag_metadata::read_bag_file_names;
 #[cfg(test)]
 pub(crate) use parameters::valid_keys;
-pub(crate) use parameters::{
-    Configuration, ParameterError, Parameters, Value, configure, read_override, read_parameter_file,
-};
+pub(crate) use parameters::{Parameters, Value, configure, read_override, read_parameter_file};
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub use scene::{SceneError, parse_scene, read_scene};

@@ -72,6 +72,10 @@ impl Contacts {
         self.tracks.iter().filter(|track| !track.has_ended())
     }
 
+    pub fn is_whole(&self) -> bool {
+        self.lingering().all(Track::is_touching)
+    }
+
     pub fn measure_shear(&self) -> bool {
         self.lingering().next().is_some()
             && self
@@ -138,10 +142,13 @@ impl Contacts {
             length.max(1e-3)
         };
         let least = [settings.min_load, settings.min_load * length];
-        let imbalance = [
-            IMBALANCE * recent_squeeze,
-            IMBALANCE * recent_squeeze * length,
-        ];
+        // Fingers may also be leaning on one that presses too lightly to count.
+        let unseen = if self.touching().count() > 1 {
+            settings.contact_force
+        } else {
+            0.0
+        };
+        let imbalance = [1.0, length].map(|arm| (IMBALANCE * recent_squeeze + unseen) * arm);
         let sizes = |wrench: &Wrench| [wrench.force.norm(), wrench.torque.norm()];
         (0..2).any(|part| {
             let floor = least[part] + 4.0 * variance[part].sqrt();

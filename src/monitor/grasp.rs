@@ -31,7 +31,7 @@ pub struct Grasp {
     pub gathered_since: Option<Time>,
     pub jaws: JawReading,
     pub friction_estimate: Option<f64>,
-    /// Whether there was a load when enough contacts last touched.
+    /// Whether there was a load when the grasp was last whole.
     pub loaded: bool,
     /// Whether the hand has ever been seen without a grasp.
     pub has_been_empty: bool,
@@ -139,7 +139,8 @@ impl Grasp {
     /// Moves on from the contacts as they are now. With `excused`, no ending is a loss.
     pub fn advance(&mut self, settings: &MonitorSettings, excused: bool, now: Time) {
         let enough = self.contacts.touching().count() >= settings.min_contacts;
-        if enough {
+        // While a contact is only missing, the others' forces still answer to it and look like a load.
+        if enough && self.contacts.is_whole() {
             self.weigh(settings, now);
         }
         if self.held {
@@ -208,8 +209,7 @@ impl Grasp {
     }
 
     fn note_slip(&mut self, settings: &MonitorSettings, now: Time) {
-        let whole =
-            self.contacts.lingering().all(Track::is_touching) && self.contacts.measure_shear();
+        let whole = self.contacts.is_whole() && self.contacts.measure_shear();
         if whole && self.loaded && settings.slip.detect_low_friction && now >= self.next_pinned {
             self.next_pinned = after(now, pinned::SPACING);
             let found = self.pinned.push(self.contacts.totals());

@@ -21,16 +21,18 @@ impl Monitor {
         {
             track.announced = track.slip.state;
             let status = track.status();
+            let severity = match status.state {
+                ContactState::Slipping => Severity::Slipping,
+                ContactState::AtRisk => Severity::AtRisk,
+                ContactState::Free | ContactState::Stuck => Severity::Recovered,
+            };
+            tracing::debug!("{}: {}", track.name, severity.name());
             self.events.push_back(Event::Slip(SlipWarning {
                 time: now,
                 frame: self.settings.frame.clone(),
                 grasp_id: self.grasp.id,
                 contact: track.name.clone(),
-                severity: match status.state {
-                    ContactState::Slipping => Severity::Slipping,
-                    ContactState::AtRisk => Severity::AtRisk,
-                    ContactState::Free | ContactState::Stuck => Severity::Recovered,
-                },
+                severity,
                 mode: status.mode,
                 direction: status.direction,
                 utilization: status.utilization,

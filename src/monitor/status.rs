@@ -199,3 +199,34 @@ pub enum Event {
     /// `regrasp_needed` rose with this status, which the previous event also carried.
     Regrasp(Box<Status>),
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_code_is_a_constant_of_its_message() {
+        macro_rules! check {
+            ($codes:ident, $message:literal, $prefix:literal) => {
+                let text = include_str!(concat!("../../msg/", $message, ".msg"));
+                for code in $codes::ALL {
+                    let constant = format!(
+                        "uint8 {}{} = {}",
+                        $prefix,
+                        code.name().to_uppercase(),
+                        *code as u8
+                    );
+                    let mut lines = text.lines().filter_map(|line| line.split('#').next());
+                    assert!(lines.any(|line| line.trim() == constant), "{constant}");
+                }
+            };
+        }
+        check!(State, "GraspStatus", "");
+        check!(Cause, "GraspStatus", "CAUSE_");
+        check!(LoadSource, "GraspStatus", "LOAD_");
+        check!(ContactState, "ContactStatus", "");
+        check!(Severity, "SlipWarning", "");
+        check!(SlipMode, "SlipWarning", "MODE_");
+        check!(Action, "Advice", "");
+    }
+}

@@ -157,6 +157,10 @@ impl Track {
             self.forget_slip();
             return None;
         }
+        if returned && arming.loaded {
+            self.slip
+                .settle(Some(Cause::TooFewContacts), false, settings, interval);
+        }
         self.judge(chatters, interval, settings, arming)
     }
 

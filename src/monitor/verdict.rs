@@ -216,6 +216,9 @@ fn slip_finding(track: &Track) -> Finding {
             cause,
             format!("{name} uses {percent:.0}% of its friction, and that is rising towards slip"),
         ),
+        cause @ Cause::TooFewContacts => {
+            Finding::new(cause, format!("{name} lost touch for a moment"))
+        }
         cause @ Cause::LowFriction => Finding::new(
             cause,
             format!("{name} is sliding at {percent:.0}% of its stated friction"),

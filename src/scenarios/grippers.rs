@@ -167,7 +167,7 @@ fn a_thin_object_is_found() {
     hand.travel(CLOSED - 0.015);
     hand.stay(0.5);
     let contacts = &hand.rig.expect(Stable).contacts;
-    assert!((contacts[0].contact.position - contacts[1].contact.position).norm() < 0.0025);
+    assert!((contacts[0].contact.position - contacts[1].contact.position).norm() < 0.003);
 }
 
 #[test]

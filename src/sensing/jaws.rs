@@ -85,7 +85,8 @@ impl Jaws {
             tightest: closure,
             widest: closure,
         });
-        (joint.closure, joint.effort) = (closure, effort);
+        let before = std::mem::replace(&mut joint.closure, closure);
+        joint.effort = effort;
         if (closure - joint.rest.0).abs() > gripper.tolerance / 2.0 {
             joint.rest = (closure, now);
         }
@@ -101,7 +102,7 @@ impl Jaws {
         let JawReading {
             wide_open, shut, ..
         } = gripper.stops(closure);
-        let pressing = self.presses(gripper, closure, now)
+        let pressing = self.presses(gripper, before, closure, now)
             || gripper
                 .holding_effort
                 .zip(effort)
@@ -151,13 +152,13 @@ impl Jaws {
     }
 
     /// Whether the jaws are short of their command, and not merely about to start.
-    fn presses(&mut self, gripper: &GripperSettings, closure: f64, now: Time) -> bool {
+    fn presses(&mut self, gripper: &GripperSettings, before: f64, closure: f64, now: Time) -> bool {
         let command = self.command.or(gripper.closes_fully.then_some(1.0));
         if command.is_none_or(|command| command - closure <= gripper.tolerance) {
             self.asked = None;
             return false;
         }
-        let (since, from) = self.asked.get_or_insert((now, closure));
+        let (since, from) = self.asked.get_or_insert((now, before));
         *from = from.min(closure);
         closure - *from > gripper.tolerance || seconds_between(*since, now) >= gripper.start_delay
     }
