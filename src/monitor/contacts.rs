@@ -12,6 +12,9 @@ use crate::sensing::{Sensed, Touch};
 /// Errors of gain, alignment and timing between sensors pass for a load of this share of the squeeze.
 const IMBALANCE: f64 = 0.1;
 
+/// A source whose contacts never stay put cannot make us remember more than about this many.
+const MOST_TRACKED: usize = 256;
+
 #[derive(Default)]
 pub struct Contacts {
     pub tracks: Vec<Track>,
@@ -38,6 +41,10 @@ impl Contacts {
             track.miss(interval, settings);
             !track.has_ended()
         });
+        if self.tracks.len() > MOST_TRACKED {
+            self.tracks
+                .retain(|track| track.source != source || track.is_touching());
+        }
         let mut revealed = None;
         for touch in touches {
             let known = self.tracks.iter().position(|track| {

@@ -142,16 +142,20 @@ impl Monitor {
             self.grasp
                 .take_touches(0, scene_touches(scene), 0.0, &self.settings);
         }
-        if now < self.next_cycle {
+        let touching = self.grasp.contacts.touching().count();
+        let can_analyse = !self.solving && touching > 0 && self.blindness(now).is_none();
+        // At a low rate, a finger that comes or goes must not wait for the next cycle.
+        let analysed = self
+            .judged
+            .as_ref()
+            .map_or(0, |judged| judged.solution.contacts.len());
+        if now >= self.next_cycle {
+            let period = 1.0 / self.settings.rate;
+            let on_time = Some(after(self.next_cycle, period)).filter(|next| *next > now);
+            self.next_cycle = on_time.unwrap_or(after(now, period));
+        } else if !can_analyse || touching == analysed {
             return self.evaluate(now);
         }
-        let period = 1.0 / self.settings.rate;
-        self.next_cycle = Some(after(self.next_cycle, period))
-            .filter(|next| *next > now)
-            .unwrap_or(after(now, period));
-        let can_analyse = !self.solving
-            && self.grasp.contacts.touching().next().is_some()
-            && self.blindness(now).is_none();
         // With a job out, the cycle's status waits for the solution.
         self.conclude(!can_analyse, now);
         if let Some(loads) = self.loads.as_ref().ok().filter(|_| can_analyse) {

@@ -1,14 +1,14 @@
 //! Whether each feed is alive, and what is wrong with it if not.
 
 use super::{Cause, Finding};
-use crate::sensing::{
-    Delivery, Feed, Rejection, Role, Sample, Silence, Time, after, seconds_between,
-};
+use crate::sensing::{Feed, Rejection, Role, Sample, Silence, Time, after, seconds_between};
 
 /// Samples that queued up during a stall have all been delivered within this long.
 const BACKLOG_TIME: f64 = 0.02;
 /// Stamps further than this from our time come from another clock.
 const OTHER_CLOCK: f64 = 5.0;
+/// Stamps that advance by less than this share of our time would freeze the filters.
+const SLOWEST_STAMPS: f64 = 0.01;
 const WARNING_INTERVAL: f64 = 5.0;
 
 /// One feed's figures, for the diagnostics.
@@ -106,7 +106,7 @@ impl Watch {
         self.problem = None;
         self.accepted += 1;
         by_stamps
-            .filter(|interval| *interval > 0.0 && *interval <= gap + timeout)
+            .filter(|interval| *interval > gap * SLOWEST_STAMPS && *interval <= gap + timeout)
             .unwrap_or(gap)
             .min(timeout)
     }
@@ -181,7 +181,7 @@ impl Watch {
         // so a replacement that cannot be used leaves them unknown.
         let is_missed = match role {
             Role::Transforms | Role::StaticTransforms => return None,
-            _ => self.is_overdue(now) || self.feed.delivery == Delivery::Occasional,
+            _ => self.is_overdue(now) || self.feed.timeout.is_infinite(),
         };
         let (cause, what) = match &self.problem {
             Some(Rejection::NoTransform(problem)) => (Cause::NoTransform, problem.clone()),

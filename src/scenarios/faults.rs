@@ -215,3 +215,26 @@ fn a_rolling_contact_on_a_sphere_carries_its_cone_along() {
     assert_near(left.contact.normal.x, 1f64.cos(), 1e-6);
     assert_near(left.contact.position.x, -0.02 + 0.01 * 1f64.cos(), 1e-6);
 }
+
+#[test]
+fn stamps_that_hardly_advance_do_not_freeze_the_filters() {
+    let (mut rig, mut nanosec) = (Rig::carrying(""), 0);
+    rig.run(0.2, RATE, |rig, _| {
+        nanosec += 1;
+        for side in ["left", "right"] {
+            let header = Header {
+                sec: 5,
+                nanosec,
+                frame_id: side.into(),
+            };
+            rig.send(
+                &format!("/{side}/wrench"),
+                &WrenchStamped {
+                    header,
+                    wrench: reading(10.0, WEIGHT / 2.0),
+                },
+            );
+        }
+    });
+    assert_near(rig.last().load_margin, MARGIN / 2.0, 1e-3);
+}

@@ -267,3 +267,19 @@ fn arrays_past_the_limits_are_refused() {
         rig.expect_reason(NoData, limit);
     }
 }
+
+#[test]
+fn points_that_are_numbered_afresh_stay_the_same_contacts() {
+    let (mut rig, mut numbers) = (array(""), 0..);
+    report(&mut rig, || {
+        points(0.02, 1)
+            .into_iter()
+            .zip(&mut numbers)
+            .map(|(point, number)| Contact {
+                name: number.to_string(),
+                ..point
+            })
+            .collect()
+    });
+    assert_eq!(rig.expect(Stable).contacts[1].contact.name, "1");
+}

@@ -44,8 +44,8 @@ fn ros2_control_fingertips_locate_the_contact_on_their_pads() {
 }
 
 #[test]
-fn a_four_finger_hand_needs_three_fingers_for_closure() {
-    let mut rig = Rig::new(preset("four_finger_hand"), "");
+fn a_four_finger_hand_needs_three_fingers_for_closure_however_low_the_rate() {
+    let mut rig = Rig::new(preset("four_finger_hand"), "rate: 1");
     let fingers = [
         ("thumb", -1.0, 0.0),
         ("index", 1.0, 0.03),

@@ -111,7 +111,8 @@ impl Patches {
         }
     }
 
-    /// A patch keeps the message's name, or that of the patch that was there, or gets a free one.
+    /// A patch keeps the name that it had, even if a simulator numbers its points afresh each time.
+    /// A new one takes the message's name, or a free one.
     fn name(&self, patches: &mut [Patch], reach: f64, source: &str) {
         for index in 0..patches.len() {
             let point = &patches[index].point;
@@ -140,9 +141,12 @@ impl Patches {
             let unused = numbered.filter(|name| {
                 patches.len() == 1 || self.previous.iter().all(|old| old.point.name != *name)
             });
-            let name = [point.name.clone()]
+            let is_known = self.previous.iter().any(|old| old.point.name == point.name);
+            let known = is_known.then(|| point.name.clone());
+            let name = known
                 .into_iter()
                 .chain(before)
+                .chain([point.name.clone()])
                 .chain(unused)
                 .find(is_free);
             patches[index].point.name = name.unwrap_or_default();

@@ -2,6 +2,7 @@
 
 mod file;
 mod hand;
+mod mapping;
 mod reader;
 mod sources;
 mod thresholds;
