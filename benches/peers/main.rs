@@ -1,0 +1,183 @@
+//! The mechanics against Qhull, on the same inputs in the same run. See `docs/benchmarks.md`.
+
+mod hull;
+mod scenes;
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use grasp_monitor::{Cone, LiveAnalyzer, Scene, analyze, epsilon};
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+const GRASPS: usize = 15;
+const ROUNDS: usize = 5;
+const CYCLES: usize = 100;
+const SIZES: [(usize, bool); 6] = [
+    (2, true),
+    (3, false),
+    (4, false),
+    (5, true),
+    (8, false),
+    (16, false),
+];
+
+fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_secs_f64()
+}
+
+/// The best time of each of two contenders, which take turns so that both meet the same noise.
+fn race<A, B>(
+    rounds: usize,
+    mut first: impl FnMut() -> A,
+    mut second: impl FnMut() -> B,
+) -> [f64; 2] {
+    (0..rounds).fold([f64::INFINITY; 2], |[a, b], _| {
+        [a.min(seconds(&mut first)), b.min(seconds(&mut second))]
+    })
+}
+
+fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    (values.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+fn name(contacts: usize, soft: bool) -> String {
+    format!("{contacts}x8{}", if soft { " soft" } else { "" })
+}
+
+/// Our time and Qhull's, for a grasp on which the two must agree.
+fn race_epsilon(scene: &Scene) -> Option<[f64; 2]> {
+    let wrenches = hull::edge_wrenches(&scene.contacts);
+    let (ours, theirs) = (
+        epsilon(scene).expect("the scene is valid"),
+        hull::epsilon(&wrenches)?,
+    );
+    assert!(
+        (ours.lower - theirs).abs() < 1e-6,
+        "{ours:?} is not Qhull's {theirs}"
+    );
+    Some(race(
+        ROUNDS,
+        || epsilon(black_box(scene)),
+        || hull::epsilon(black_box(&wrenches)),
+    ))
+}
+
+/// Prints a row, and returns how many times faster we are.
+fn print_row(name: &str, times: &[[f64; 2]]) -> f64 {
+    let [ours, theirs] = [0, 1].map(|side| geometric_mean(times.iter().map(|pair| pair[side])));
+    let slowest = times.iter().map(|[ours, _]| *ours).fold(0.0, f64::max);
+    let worst = times
+        .iter()
+        .map(|[ours, theirs]| theirs / ours)
+        .fold(f64::INFINITY, f64::min);
+    let (ratio, ours, theirs, slowest) = (theirs / ours, ours * 1e6, theirs * 1e6, slowest * 1e6);
+    println!("{name:<20}{ours:>10.1}{theirs:>10.0}{ratio:>9.1}{slowest:>12.1}{worst:>13.1}");
+    ratio
+}
+
+fn print_header(title: &str) {
+    println!(
+        "\n{title}\n{:<20}   ours us  Qhull us    ratio  slowest us  worst ratio",
+        ""
+    );
+}
+
+fn cold_epsilon() -> f64 {
+    let random = &mut StdRng::seed_from_u64(1);
+    print_header("Cold epsilon of random closure grasps");
+    let ratios = SIZES.map(|(contacts, soft)| {
+        let grasps = (0..GRASPS).map(|_| scenes::random_grasp(random, contacts, soft));
+        let times: Vec<_> = grasps.filter_map(|scene| race_epsilon(&scene)).collect();
+        if times.len() < GRASPS {
+            println!(
+                "Qhull failed on {} of the next row's grasps, which are left out",
+                GRASPS - times.len()
+            );
+        }
+        print_row(&name(contacts, soft), &times)
+    });
+    print_header("Cold epsilon of symmetric grasps");
+    for (name, scene) in scenes::symmetric_grasps() {
+        match race_epsilon(&scene) {
+            Some(times) => _ = print_row(name, &[times]),
+            None => println!("{name:<20}Qhull fails"),
+        }
+    }
+    geometric_mean(ratios.into_iter())
+}
+
+/// The mean time of a cycle, and Qhull's for epsilon on every twentieth cycle's contacts.
+fn race_cycles(cycles: &[scenes::Cycle]) -> [f64; 2] {
+    let samples: Vec<_> = cycles
+        .iter()
+        .step_by(20)
+        .map(|cycle| hull::edge_wrenches(&cycle.contacts))
+        .collect();
+    let monitor = || {
+        let mut analyzer = LiveAnalyzer::default();
+        for cycle in cycles {
+            let analysis = analyzer.grasp(&cycle.contacts, &[cycle.load], Cone::default());
+            assert!(
+                black_box(analysis).holds,
+                "a grasp that is not held would be too easy"
+            );
+        }
+    };
+    let [ours, theirs] = race(3, monitor, || {
+        samples
+            .iter()
+            .map(|wrenches| hull::epsilon(wrenches))
+            .collect::<Vec<_>>()
+    });
+    [ours / cycles.len() as f64, theirs / samples.len() as f64]
+}
+
+fn whole_analysis() -> f64 {
+    let random = &mut StdRng::seed_from_u64(2);
+    print_header("The whole analysis of a moving grasp, against Qhull's epsilon alone");
+    let ratios =
+        [(4, false), (4, true), (2, true), (3, false), (8, false)].map(|(contacts, soft)| {
+            let times: Vec<_> = (0..GRASPS)
+                .map(|_| race_cycles(&scenes::moving_grasp(random, contacts, soft, CYCLES)))
+                .collect();
+            print_row(&name(contacts, soft), &times)
+        });
+    ratios[0]
+}
+
+fn arches() -> f64 {
+    println!(
+        "\nEvery result for an arch\n{:<20}  20 blocks ms  200 blocks ms    ratio",
+        ""
+    );
+    let ratios = [("in the plane", true), ("in space", false)].map(|(name, planar)| {
+        let [small, large] = [20, 200].map(|blocks| scenes::arch(blocks, planar));
+        let solve = |scene: &Scene| {
+            let analysis = analyze(scene).expect("the scene is valid");
+            assert!(
+                analysis
+                    .friction_factor
+                    .is_some_and(|factor| factor.converged && factor.upper < 1.0)
+            );
+        };
+        let [small, large] = race(3, || solve(&small), || solve(&large)).map(|time| time * 1e3);
+        println!("{name:<20}{small:>14.1}{large:>15.1}{:>9.1}", large / small);
+        large / small
+    });
+    ratios[0].max(ratios[1])
+}
+
+fn main() {
+    // `cargo test --all-targets` runs this too, unoptimized and without the flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return;
+    }
+    let (cold, whole, arch) = (cold_epsilon(), whole_analysis(), arches());
+    println!("\narch: 200 blocks take {arch:.1} x as long as 20");
+    println!("moving 4x8 grasp: {:.3} of Qhull's time", 1.0 / whole);
+    println!("epsilon: {cold:.0} x Qhull");
+}
