@@ -4,7 +4,6 @@ mod hull;
 mod scenes;
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use grasp_monitor::{Cone, LiveAnalyzer, Scene, analyze, epsilon};
 use rand::SeedableRng;
@@ -22,10 +21,22 @@ const SIZES: [(usize, bool); 6] = [
     (16, false),
 ];
 
+/// Unlike the wall clock, this does not charge the slower contender for other processes' turns.
+fn thread_time() -> f64 {
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
+    // SAFETY: the call only writes to `time`, which outlives it.
+    let status = unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    assert_eq!(status, 0, "the thread's clock cannot be read");
+    time.tv_sec as f64 + 1e-9 * time.tv_nsec as f64
+}
+
 fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = Instant::now();
+    let start = thread_time();
     black_box(work());
-    start.elapsed().as_secs_f64()
+    thread_time() - start
 }
 
 /// The best time of each of two contenders, which take turns so that both meet the same noise.

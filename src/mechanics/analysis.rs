@@ -85,9 +85,8 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
 pub fn epsilon(scene: &Scene) -> Result<Bounds, Invalid> {
     scene.validate_grasp()?;
     let model = Model::of_scene(scene, scene.cone);
-    Ok(bounds(
-        &depths(scene, &model, &mut Expander::default(), Budget::THOROUGH).1,
-    ))
+    let (_, depth) = Expander::borrow(|expander| depths(scene, &model, expander, Budget::THOROUGH));
+    Ok(bounds(&depth))
 }
 
 /// Epsilon in the contacts' own frame, which decides closure whatever centre and length the

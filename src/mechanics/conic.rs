@@ -4,7 +4,7 @@
 use super::geometry::Vec6;
 use super::model::Model;
 use super::program::{Conditioning, Iterate, solve};
-use super::reach::{Load, Reach, Undecided};
+use super::reach::{Load, Reach, Undecided, floor};
 use super::section::gauge;
 
 const REGULARIZATIONS: [f64; 4] = [1e-10, 1e-10, 1e-8, 1e-13];
@@ -28,7 +28,7 @@ pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undeci
         let proven = upper_bound(model, limits, load, &iterate.twists);
         let earlier = bound.take().filter(|(upper, _)| *upper < proven);
         let (upper, twists) = earlier.unwrap_or_else(|| (proven, iterate.twists.clone()));
-        if upper <= 10.0 * model.precision() {
+        if upper <= floor(model, &[1.0]) {
             return Ok(Reach {
                 size: 0.0,
                 forces: Vec::new(),

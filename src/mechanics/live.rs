@@ -17,8 +17,6 @@ use super::{Bounds, Cone, Contact, Fit, LiveAnalysis, Scene, Wrench};
 
 /// Newtons of a live load that may be the rounding of the sum that made it.
 const LOAD_NOISE: f64 = 1e-11;
-/// The share of a live load that may be left unbalanced; no sensor resolves it.
-const LOAD_BLUR: f64 = 1e-7;
 /// For the disturbance margin, an unlimited contact gives this many times the other forces.
 const UNLIMITED: f64 = 300.0;
 const FRICTION_RESOLUTION: Resolution = Resolution {
@@ -75,17 +73,10 @@ impl LiveAnalyzer {
             .iter()
             .map(|load| frame.scale(load, &Point3::origin()))
             .collect();
-        let loads = wrenches.iter().map(|&wrench| {
-            let load = Load::new(
-                &exact,
-                vec![wrench],
-                LOAD_NOISE * (1.0 + frame.remoteness()),
-            );
-            Load {
-                blur: load.blur + LOAD_BLUR,
-                ..load
-            }
-        });
+        let noise = LOAD_NOISE * (1.0 + frame.remoteness());
+        let loads = wrenches
+            .iter()
+            .map(|&wrench| Load::new(&exact, vec![wrench], noise));
         match judge_loads(&exact, &limits, loads, &mut result) {
             Ok(Some(_)) => self.disturb(&model, &limits, &wrenches, &mut result),
             Ok(None) => {}

@@ -56,8 +56,7 @@ fn hull_depth(model: &Model, expander: &mut Expander, effort: Effort) -> Depth {
 
 /// The Ferrari-Canny radius in the model's frame.
 pub fn epsilon(model: &Model, expander: &mut Expander, budget: Budget) -> Depth {
-    let is_round = model.section.is_ball() && !model.planar;
-    let gap = if is_round { ONE_PERCENT } else { 1e-8 };
+    let gap = if model.is_round() { ONE_PERCENT } else { 1e-8 };
     hull_depth(model, expander, budget.effort(gap, f64::INFINITY))
 }
 

@@ -184,6 +184,11 @@ impl Model {
         model
     }
 
+    /// Whether the cones are curved, and so have no finite set of edges.
+    pub fn is_round(&self) -> bool {
+        self.section.is_ball() && !self.planar
+    }
+
     /// The share of a wrench that the rounding of the positions can account for.
     pub fn precision(&self) -> f64 {
         let remoteness = self

@@ -5,6 +5,10 @@ use super::geometry::{Vec6, cast};
 use super::model::{Link, Local, Model, scaled};
 use super::{Motion, Scene, conic};
 
+/// Round cones that squeeze along their very edges come ever closer to loads that they never
+/// hold, and seem to reach the square root of the rounding.
+const ROUND_FLOOR: f64 = 5e-7;
+
 /// No solver could prove an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Undecided;
@@ -102,7 +106,12 @@ pub fn floor(model: &Model, limits: &[f64]) -> f64 {
         .copied()
         .filter(|&limit| limit > 0.0)
         .fold(1.0, f64::min);
-    10.0 * model.precision() * least.max(1e-3)
+    let floor = 10.0 * model.precision() * least.max(1e-3);
+    if model.is_round() {
+        floor.max(ROUND_FLOOR)
+    } else {
+        floor
+    }
 }
 
 fn by_ray(model: &Model, limits: &[f64], load: &Load) -> Option<Reach> {

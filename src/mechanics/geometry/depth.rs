@@ -1,6 +1,7 @@
 //! The radius of the largest ball about the origin inside a set. A polytope of support points
 //! grows only where it is nearest the origin, so most of the hull is never built.
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
@@ -11,6 +12,7 @@ use super::span::Span;
 /// How far beyond a facet a point must be to see it, as a share of the set's size.
 /// Each later value is for another try, after rounding has torn the mesh.
 const SIGHT_TOLERANCES: [f64; 4] = [1e-11, 2e-13, 2e-10, 5e-9];
+const MAX_KEPT_FACETS: usize = 50_000;
 
 /// A convex set, described by its support point in any unit direction.
 pub struct Probe<F> {
@@ -75,6 +77,20 @@ pub struct Expander {
 }
 
 impl Expander {
+    /// Lends this thread's memory, since touching fresh pages costs a third of a small search.
+    /// Memory that a large search has grown is given back.
+    pub fn borrow<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static SPARE: Cell<Option<Box<Expander>>> = const { Cell::new(None) };
+        }
+        let mut expander = SPARE.take().unwrap_or_default();
+        let result = work(&mut expander);
+        if expander.planar.capacity() + expander.spatial.capacity() <= MAX_KEPT_FACETS {
+            SPARE.set(Some(expander));
+        }
+        result
+    }
+
     pub fn depth(&mut self, set: &Probe<impl Fn(&Vec6) -> Vec6>, effort: Effort) -> Depth {
         let mut search = Search {
             set,

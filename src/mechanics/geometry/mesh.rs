@@ -1,6 +1,7 @@
 //! The surface of a growing polytope in `D` dimensions, as simplices that know their neighbours.
 
 use super::Vec6;
+use super::pairing::{Item, Pairing};
 use super::span::Span;
 
 /// The points `x` with `normal . x = offset`; the normal is a unit vector that points outwards.
@@ -22,17 +23,8 @@ struct Facet<const D: usize> {
     neighbours: [u32; D],
 }
 
-/// A ridge of a new facet that waits for the other facet that has it.
-#[derive(Clone, Copy, Debug, Default)]
-struct OpenRidge {
-    key: u64,
-    /// The vertex being added when this was written; older entries are empty.
-    vertex: u32,
-    /// The facet times 8 plus the slot, or `PAIRED`.
-    side: u32,
-}
-
-const PAIRED: u32 = u32::MAX;
+/// A facet and one of its slots are one number: the facet times this, plus the slot.
+const SLOTS: u32 = 8;
 
 #[derive(Debug, Default)]
 pub struct Mesh<const D: usize> {
@@ -42,8 +34,9 @@ pub struct Mesh<const D: usize> {
     keys: Vec<u64>,
     visible: Vec<u32>,
     /// Visible facets, each with the slot of a neighbour that is hidden.
-    horizon: Vec<(u32, u32)>,
-    ridges: Vec<OpenRidge>,
+    horizon: Vec<u32>,
+    /// The ridges through the new vertex, each of which two new facets share.
+    ridges: Pairing,
 }
 
 impl<const D: usize> Mesh<D> {
@@ -52,7 +45,7 @@ impl<const D: usize> Mesh<D> {
         self.facets.clear();
         self.vacant.clear();
         self.keys.clear();
-        self.ridges.clear();
+        self.ridges.items.clear();
         // The gradient of a vertex's barycentric coordinate is normal to the facet opposite it.
         let mut gradients = [Vec6::ZERO; 7];
         for (index, axis) in span.basis().iter().enumerate() {
@@ -83,6 +76,10 @@ impl<const D: usize> Mesh<D> {
         }
     }
 
+    pub fn capacity(&self) -> usize {
+        self.facets.capacity()
+    }
+
     pub fn plane(&self, facet: u32) -> &Plane {
         &self.facets[facet as usize].plane
     }
@@ -98,21 +95,29 @@ impl<const D: usize> Mesh<D> {
     ) -> Option<usize> {
         let vertex = self.add_vertex();
         self.find_horizon(point, vertex, seed, tolerance);
-        let slots = (4 * D * self.horizon.len()).next_power_of_two();
-        if self.ridges.len() < slots {
-            self.ridges.resize(slots, OpenRidge::default());
+        let needed = self.horizon.len().saturating_sub(self.vacant.len());
+        let end = self.facets.len();
+        self.vacant.extend(end as u32..(end + needed) as u32);
+        self.facets.resize(end + needed, self.facets[seed as usize]);
+        let (first_taken, mut is_finite) = (self.vacant.len() - self.horizon.len(), true);
+        for (&side, &facet) in self.horizon.iter().zip(&self.vacant[first_taken..]) {
+            let (visible, slot) = (side / SLOTS, (side % SLOTS) as usize);
+            let vertices = &self.facets[visible as usize].vertices;
+            list_ridges(vertices, slot, facet, &self.keys, &mut self.ridges.items);
+            let offset = raise(&mut self.facets, visible, slot, vertex, facet);
+            is_finite &= offset.is_finite();
+            created(facet, offset);
         }
-        for index in 0..self.horizon.len() {
-            let (visible, slot) = self.horizon[index];
-            let facet = self.raise(visible, slot as usize, vertex);
-            self.stitch(facet, slot as usize, vertex, slots - 1)?;
-            created(facet, self.plane(facet).offset);
-        }
+        self.vacant.truncate(first_taken);
+        let facets = &mut self.facets[..];
+        self.ridges.resolve(|side, other| {
+            facets[(side / SLOTS) as usize].neighbours[(side % SLOTS) as usize] = other / SLOTS;
+        })?;
         for &facet in &self.visible {
             self.facets[facet as usize].plane.offset = f64::NAN;
         }
         self.vacant.extend_from_slice(&self.visible);
-        (!self.horizon.is_empty()).then_some(self.horizon.len())
+        (is_finite && !self.horizon.is_empty()).then_some(self.horizon.len())
     }
 
     fn add_vertex(&mut self) -> u32 {
@@ -130,83 +135,93 @@ impl<const D: usize> Mesh<D> {
             facet.measured = vertex;
         };
         measure(&mut self.facets[seed as usize]);
-        self.horizon.clear();
+        // Both lists are written past their ends, which then move or stay: a branch would be
+        // mispredicted half of the time.
+        let (facets, mut next, mut visible_end, mut horizon_end) = (&mut self.facets[..], 0, 1, 0);
         self.visible.clear();
         self.visible.push(seed);
-        let mut next = 0;
-        while let Some(&visible) = self.visible.get(next) {
+        while next < visible_end {
+            make_room(&mut self.visible, visible_end + D);
+            make_room(&mut self.horizon, horizon_end + D);
+            let (visible, horizon) = (&mut self.visible[..], &mut self.horizon[..]);
+            let facet = visible[next];
             next += 1;
-            for (slot, index) in (0..).zip(self.facets[visible as usize].neighbours) {
-                let neighbour = &mut self.facets[index as usize];
+            for (side, index) in (facet * SLOTS..).zip(facets[facet as usize].neighbours) {
+                let neighbour = &mut facets[index as usize];
                 let is_new = neighbour.measured != vertex;
                 measure(neighbour);
-                if neighbour.height <= tolerance {
-                    self.horizon.push((visible, slot));
-                } else if is_new {
-                    self.visible.push(index);
-                }
+                let sees = neighbour.height > tolerance;
+                (visible[visible_end], horizon[horizon_end]) = (index, side);
+                visible_end += usize::from(sees & is_new);
+                horizon_end += usize::from(!sees);
             }
         }
+        self.visible.truncate(visible_end);
+        self.horizon.truncate(horizon_end);
     }
+}
 
-    /// Makes the facet that joins a ridge of the horizon to the new vertex.
-    fn raise(&mut self, visible: u32, slot: usize, vertex: u32) -> u32 {
-        let index = self.vacant.pop().unwrap_or(self.facets.len() as u32);
-        let mut facet = self.facets[visible as usize];
-        let hidden = &mut self.facets[facet.neighbours[slot] as usize];
-        for neighbour in &mut hidden.neighbours {
-            *neighbour = if *neighbour == visible {
-                index
-            } else {
-                *neighbour
-            };
-        }
-        // Every mix of the two planes contains their ridge, and this one contains the vertex.
-        let (above, below) = (facet.height, (-hidden.height).max(0.0));
-        let normal = facet.plane.normal * below + hidden.plane.normal * above;
-        let offset = facet.plane.offset * below + hidden.plane.offset * above;
-        let scale = 1.0 / normal.norm();
-        facet.plane = Plane {
-            normal: normal * scale,
-            offset: offset * scale,
-        };
-        facet.vertices[slot] = vertex;
-        match self.facets.get_mut(index as usize) {
-            Some(vacant) => *vacant = facet,
-            None => self.facets.push(facet),
-        }
-        index
+fn make_room(list: &mut Vec<u32>, len: usize) {
+    if list.len() < len {
+        list.resize(2 * len + 64, 0);
     }
+}
 
-    /// Links a new facet with the new facets that share its ridges through the new vertex.
-    fn stitch(&mut self, facet: u32, apex_slot: usize, vertex: u32, mask: usize) -> Option<()> {
-        let keys = self.facets[facet as usize]
-            .vertices
-            .map(|v| self.keys[v as usize]);
-        let whole = keys.iter().fold(0, |whole, key| whole ^ key);
-        for step in 0..D - 1 {
-            let slot = step + usize::from(step >= apex_slot);
-            let key = whole ^ keys[slot];
-            let mut place = key as usize & mask;
-            while self.ridges[place].vertex == vertex && self.ridges[place].key != key {
-                place = (place + 1) & mask;
-            }
-            let ridge = &mut self.ridges[place];
-            if ridge.vertex != vertex {
-                *ridge = OpenRidge {
-                    key,
-                    vertex,
-                    side: facet * 8 + slot as u32,
-                };
-                continue;
-            }
-            let side = std::mem::replace(&mut ridge.side, PAIRED);
-            if side == PAIRED {
-                return None;
-            }
-            self.facets[side as usize / 8].neighbours[side as usize % 8] = facet;
-            self.facets[facet as usize].neighbours[slot] = side / 8;
+/// Makes, at `index`, the facet that joins a ridge of the horizon to the new vertex.
+/// Returns its offset.
+#[inline(always)]
+fn raise<const D: usize>(
+    facets: &mut [Facet<D>],
+    visible: u32,
+    slot: usize,
+    vertex: u32,
+    index: u32,
+) -> f64 {
+    let hidden = facets[visible as usize].neighbours[slot];
+    let Ok([seen, hidden, new]) =
+        facets.get_disjoint_mut([visible, hidden, index].map(|at| at as usize))
+    else {
+        return f64::NAN;
+    };
+    let back = (0..D).fold(0, |back, at| {
+        if hidden.neighbours[at] == visible {
+            at
+        } else {
+            back
         }
-        self.plane(facet).offset.is_finite().then_some(())
-    }
+    });
+    hidden.neighbours[back] = index;
+    // Every mix of the two planes contains their ridge, and this one contains the vertex.
+    let (above, below) = (seen.height, (-hidden.height).max(0.0));
+    let normal = seen.plane.normal * below + hidden.plane.normal * above;
+    let scale = 1.0 / normal.norm();
+    let offset = (seen.plane.offset * below + hidden.plane.offset * above) * scale;
+    new.plane = Plane {
+        normal: normal * scale,
+        offset,
+    };
+    (new.measured, new.vertices) = (vertex, seen.vertices);
+    new.vertices[slot] = vertex;
+    new.neighbours[slot] = seen.neighbours[slot];
+    offset
+}
+
+/// Lists the ridges through the new vertex of `facet`, which has it in place of `vertices[apex]`.
+#[inline(always)]
+fn list_ridges<const D: usize>(
+    vertices: &[u32; D],
+    apex: usize,
+    facet: u32,
+    keys: &[u64],
+    ridges: &mut Vec<Item>,
+) {
+    let key = |slot: usize| keys[vertices[slot] as usize];
+    let base = (0..D).fold(key(apex), |base, slot| base ^ key(slot));
+    ridges.extend((0..D - 1).map(|step| {
+        let slot = step + usize::from(step >= apex);
+        Item {
+            key: base ^ key(slot),
+            value: facet * SLOTS + slot as u32,
+        }
+    }));
 }

@@ -3,6 +3,7 @@
 mod corral;
 mod depth;
 mod mesh;
+mod pairing;
 mod span;
 mod vec6;
 
