@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::read_text;
+use super::{read_text, tree};
 
 const MAX_BYTES: u64 = 8 << 20;
 
@@ -22,6 +22,6 @@ struct Information {
 /// The files of the recording, in order. All else is taken from those files themselves.
 pub(crate) fn read_bag_file_names(path: &Path) -> io::Result<Vec<String>> {
     let metadata: Metadata =
-        serde_yaml::from_str(&read_text(path, MAX_BYTES)?).map_err(io::Error::other)?;
+        tree::parse_as(&read_text(path, MAX_BYTES)?).map_err(io::Error::other)?;
     Ok(metadata.rosbag2_bagfile_information.relative_file_paths)
 }

@@ -6,6 +6,7 @@ mod parameters;
 mod rcl_check;
 mod scene;
 mod text;
+mod tree;
 
 pub(crate) use bag_metadata::read_bag_file_names;
 #[cfg(test)]

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_yaml::Value as Yaml;
 
-use super::read_text;
-
-const SIZE_LIMIT: u64 = 1 << 20;
+use super::parameters::MAX_FILE_BYTES;
+use super::{read_text, tree};
 
 /// The words that rcl reads as booleans, besides `true` and `false`.
 const BOOLEAN_WORDS: [&str; 6] = ["y", "n", "yes", "no", "on", "off"];
@@ -39,8 +38,8 @@ pub(crate) fn explain_rcl_refusal(reason: &str, files: &[PathBuf]) -> String {
 }
 
 fn read(path: &Path) -> Result<(String, Yaml), String> {
-    let text = read_text(path, SIZE_LIMIT).map_err(|error| error.to_string())?;
-    let tree = serde_yaml::from_str(&text).map_err(|error| error.to_string())?;
+    let text = read_text(path, MAX_FILE_BYTES).map_err(|error| error.to_string())?;
+    let tree = tree::parse_as(&text)?;
     Ok((text, tree))
 }
 

@@ -114,7 +114,9 @@ fn a_bad_file_names_the_key_and_the_problem() {
             "mu: 0.5, mu_kinetic: 0.6",
             "must not be above mu",
         ),
-        ("mu: 1.0", "mu: 1.0, mu: 0.5", "duplicate"),
+        ("mu: 1.0", "mu: 1.0, mu: 0.5", "given twice"),
+        ("    sources", "\tsources", "spaces, not tabs"),
+        ("[0.0, 0.0, 1.0]", &"[".repeat(400_000), "brackets"),
         (
             "mu: 1.0",
             "tangent: [0, 0, 2]",

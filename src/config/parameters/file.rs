@@ -5,9 +5,9 @@ use std::path::Path;
 use serde_yaml::Value as Yaml;
 
 use super::{ParameterError, Parameters, Value};
-use crate::config::read_text;
+use crate::config::{read_text, tree};
 
-const MAX_BYTES: u64 = 1 << 20;
+pub const MAX_FILE_BYTES: u64 = 1 << 20;
 const SECTION: &str = "ros__parameters";
 const DEFAULT_NODE: &str = "grasp_monitor";
 
@@ -18,7 +18,7 @@ pub fn read_parameter_file(
     node: Option<&str>,
 ) -> Result<Parameters, ParameterError> {
     let path = path.as_ref();
-    let parameters = read_text(path, MAX_BYTES)
+    let parameters = read_text(path, MAX_FILE_BYTES)
         .map_err(|error| error.to_string())
         .and_then(|text| parse(&text, node));
     let mut parameters =
@@ -40,7 +40,7 @@ pub fn read_override(name: &str, text: &str) -> Result<Parameters, ParameterErro
 }
 
 fn load(text: &str) -> Result<Yaml, String> {
-    let mut yaml: Yaml = serde_yaml::from_str(text).map_err(|error| error.to_string())?;
+    let mut yaml: Yaml = tree::parse_as(text)?;
     yaml.apply_merge().map_err(|error| error.to_string())?;
     Ok(yaml)
 }

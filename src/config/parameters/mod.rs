@@ -8,7 +8,7 @@ mod sources;
 mod thresholds;
 mod value;
 
-pub use file::{read_override, read_parameter_file};
+pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
 pub use value::{ParameterError, Parameters, Value};
 
 use crate::pipeline::Settings;

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::tree::Node;
+use crate::config::tree::Node;
 use crate::mechanics::Invalid;
 
 pub struct Field<'a> {

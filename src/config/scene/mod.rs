@@ -3,11 +3,10 @@
 mod field;
 mod locate;
 mod schema;
-mod tree;
 
 use std::path::{Path, PathBuf};
 
-use super::read_text;
+use super::{read_text, tree};
 use crate::mechanics::Scene;
 
 const MAX_BYTES: u64 = 8 << 20;

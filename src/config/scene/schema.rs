@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use nalgebra::{Point3, Unit, Vector3};
 
 use super::field::{Field, closest};
-use super::tree::Node;
+use crate::config::tree::Node;
 use crate::mechanics::{
     Body, Cone, Contact, Fit, Friction, Invalid, Motion, Scene, Wrench, check_count,
 };

@@ -1,10 +1,12 @@
-//! A scene file's values, with aliases and merge keys resolved within a bound on their size.
+//! A YAML file's values, with aliases and merge keys resolved within a bound on their size.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    DeserializeOwned, DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor,
+};
 
 /// Several times what the largest scene has. Aliases could otherwise multiply without end.
 const MAX_VALUES: usize = 1_000_000;
@@ -62,6 +64,12 @@ pub fn parse(text: &str) -> Result<Node, String> {
                 _ => message,
             }
         })
+}
+
+/// Reads text as a `T`, once [`parse`] has shown that it is within the bounds.
+pub fn parse_as<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    parse(text)?;
+    serde_yaml::from_str(text).map_err(|error| error.to_string())
 }
 
 fn check_depth(text: &str) -> Result<(), String> {
