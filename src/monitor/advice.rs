@@ -97,11 +97,11 @@ fn relieve(
     } else if let Some(solution) = solution
         .filter(|solution| is_affordable(solution.force_if_centered) && offset != Vector3::zeros())
     {
-        let [x, y, z]: [f64; 3] = (offset * 1e3).into();
+        let [x, y, z] = [offset.x, offset.y, offset.z].map(|metres| (metres * 1e3).round() as i64);
         (
             Action::MoveGrip,
             solution.force_if_centered,
-            format!("move the grip by ({x:.0}, {y:.0}, {z:.0}) mm, towards the centre of mass"),
+            format!("move the grip by ({x}, {y}, {z}) mm, towards the centre of mass"),
         )
     } else if settings.scene.is_some() {
         (

@@ -15,6 +15,7 @@ mod report;
 mod settings;
 mod slip;
 mod status;
+mod steady;
 mod track;
 mod verdict;
 mod watchdog;
@@ -210,7 +211,7 @@ impl Monitor {
             self.grasp.gathered_since = None;
         }
         if blindness.is_some() || self.grasp.contacts.lingering().next().is_none() {
-            self.judged = None;
+            (self.judged, self.questioner) = (None, Questioner::default());
         }
         if blindness.is_some() || self.grasp.gathered_since.is_none() && !self.grasp.held {
             self.trusted_since = now.saturating_add(1);

@@ -4,17 +4,15 @@ use nalgebra::Point3;
 
 use super::grasp::Grasp;
 use super::job::Question;
+use super::steady::SteadyLoad;
 use super::track::Track;
 use super::{LoadSource, MonitorSettings};
 use crate::mechanics::{ContactForce, Motion, Scene, Wrench};
-use crate::sensing::{ForceLimit, Loads, Sensed, Support, Touch, smoothing};
-
-/// A measured load's average over this long stands for the load at rest.
-const RESTING_TIME: f64 = 1.0;
+use crate::sensing::{ForceLimit, Loads, Sensed, Support, Touch};
 
 #[derive(Default)]
 pub struct Questioner {
-    average_load: Option<Wrench>,
+    steady: SteadyLoad,
 }
 
 impl Questioner {
@@ -41,18 +39,26 @@ impl Questioner {
                 .map(|mass| support.load(mass, &loads.object.com.unwrap_or(contacts.center())))
         };
 
-        let weight = smoothing(1.0 / settings.rate, RESTING_TIME);
-        self.average_load = by_contacts
-            .or(by_wrist)
-            .filter(|_| grasp.loaded)
-            .map(|load| {
-                self.average_load
-                    .map_or(load, |average| average + (load - average) * weight)
-            });
+        let measured = by_contacts.or(by_wrist).filter(|_| grasp.loaded);
+        let steady = self
+            .steady
+            .update(measured.unwrap_or_default(), &contacts.center(), settings);
+        let [moving, resting] = [
+            loads.support,
+            loads.support.map(|support| support.at_rest()),
+        ]
+        .map(|support| support.and_then(weighed));
+        let resting_load = match (measured, moving.zip(resting)) {
+            (Some(measured), Some((moving, resting))) if moving != resting => {
+                Some(measured - (moving - resting))
+            }
+            (Some(_), _) => steady.or(resting),
+            (None, _) => resting,
+        };
         let known = [
             (LoadSource::Contacts, by_contacts),
             (LoadSource::Wrist, by_wrist),
-            (LoadSource::Mass, loads.support.and_then(weighed)),
+            (LoadSource::Mass, moving),
         ];
         let has_forces = !contacts.touching().any(Track::lacks_force);
         Question::Grasp {
@@ -62,10 +68,7 @@ impl Questioner {
                 .into_iter()
                 .filter_map(|(source, load)| Some((source, load.filter(|_| has_forces)?)))
                 .collect(),
-            resting_load: loads
-                .support
-                .and_then(|support| weighed(support.at_rest()))
-                .or(self.average_load),
+            resting_load,
             affordable_force: match allowed_squeeze(grasp, settings) {
                 0.0 => f64::INFINITY,
                 allowed => allowed / settings.min_load_margin.max(1.0),

@@ -101,3 +101,23 @@ fn a_candidate_is_scored_like_a_live_grasp() {
     );
     assert!(score("", vec![]).is_err());
 }
+
+#[test]
+fn without_an_imu_only_a_load_that_has_left_its_rest_calls_for_slowing_down() {
+    let mut rig = Rig::pinch("advice.max_force: 10");
+    rig.hold(0.4, 10.0, 0.0);
+    rig.run(0.5, RATE, |rig, share| {
+        rig.press(10.0, 1.9 * WEIGHT * share)
+    });
+    rig.hold(0.5, 10.0, 1.9 * WEIGHT);
+    assert!(
+        rig.statuses
+            .iter()
+            .all(|status| status.advice.action != Action::SlowDown)
+    );
+    rig.hold(0.5, 10.0, WEIGHT);
+    rig.run(0.15, RATE, |rig, share| {
+        rig.press(10.0, WEIGHT * (1.0 + share))
+    });
+    assert_eq!(rig.expect(Marginal).advice.action, Action::SlowDown);
+}
