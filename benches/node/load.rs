@@ -50,6 +50,10 @@ pub fn run(seconds: u32, rate: u32) -> Outcome {
         rounds += 1;
 
         let next = Duration::from_secs(rounds.into()) / rate;
+        // At high rates the publisher has no time to listen after every round.
+        if rounds % rate.div_ceil(1000) != 0 && started.elapsed() >= next {
+            continue;
+        }
         let warning = loop {
             rig.spin_once(next.saturating_sub(started.elapsed()));
             take(&mut markers);

@@ -51,6 +51,7 @@ impl Clock {
     /// r2r gives no receive time, so what queued up during a stall would look fresh. The time
     /// stays at the stall's start while that backlog is read, which dates it as old as it may be.
     pub fn tick(&mut self, wall: Instant) {
+        // A stall during a catch-up does not prolong it, or a starved node would never judge.
         if self.moved.is_some() && wall - self.ticked > STALL && !self.is_catching_up() {
             self.stalls += 1;
             self.held_until = wall + CATCH_UP;

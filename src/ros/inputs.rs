@@ -7,6 +7,7 @@ use futures::{FutureExt, Stream, StreamExt};
 use r2r::{Node, QosProfile, WrappedNativeMsgUntyped};
 
 use super::Failure;
+use crate::monitor::InputHealth;
 use crate::pipeline::{self, Input, Pipeline, Settings};
 use crate::sensing::{Delivery, Schemas};
 
@@ -53,6 +54,42 @@ impl Inputs {
             .iter_mut()
             .filter_map(|(index, messages)| Some((*index, take(messages)?)))
     }
+}
+
+/// Names a publisher of another type on a topic that has never been heard, which DDS keeps quiet about.
+pub fn hint_at_wrong_types(node: &Node, inputs: &[Input], health: &mut [InputHealth]) {
+    for unheard in health
+        .iter_mut()
+        .filter(|entry| entry.accepted + entry.rejected == 0)
+    {
+        let is_read = |sent: &str| {
+            inputs
+                .iter()
+                .any(|input| input.topic == unheard.topic && input.message_type == sent)
+        };
+        let publishers = absolute(node, &unheard.topic)
+            .and_then(|topic| node.get_publishers_info_by_topic(&topic, false));
+        if let Some(other) = publishers
+            .iter()
+            .flatten()
+            .find(|publisher| !is_read(&publisher.topic_type))
+        {
+            let hint = format!(
+                "{} publishes {}, which is not the type that this input reads",
+                other.node_name, other.topic_type
+            );
+            unheard.hint = Some(hint);
+        }
+    }
+}
+
+/// Before remapping, which r2r does not reveal.
+fn absolute(node: &Node, topic: &str) -> r2r::Result<String> {
+    Ok(match topic.strip_prefix('~') {
+        Some(rest) => node.fully_qualified_name()? + rest,
+        None if topic.starts_with('/') => topic.into(),
+        None => format!("{}/{topic}", node.namespace()?.trim_end_matches('/')),
+    })
 }
 
 /// The next message, if it is already there.

@@ -53,7 +53,7 @@ impl Logger {
                             write(&name, origin, &line, rosout.as_ref());
                         }
                     }
-                    Entry::Flush(done) => drop(done),
+                    Entry::Flush(done) => done.send(()).unwrap_or_default(),
                 }
             }
         })?;
@@ -62,11 +62,11 @@ impl Logger {
         Ok(Self(entries))
     }
 
-    /// Waits a moment for the queued lines to be written.
-    pub fn flush(&self) {
+    /// Waits a moment for the queued lines to be written, and says whether they were.
+    pub fn flush(&self) -> bool {
         let (done, flushed) = mpsc::channel();
-        let _ = self.0.try_send(Entry::Flush(done));
-        let _ = flushed.recv_timeout(Duration::from_millis(500));
+        self.0.try_send(Entry::Flush(done)).is_ok()
+            && flushed.recv_timeout(Duration::from_millis(500)).is_ok()
     }
 }
 

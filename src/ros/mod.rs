@@ -119,8 +119,12 @@ async fn serve(arguments: &Arguments) -> Result<(), Failure> {
     let (finished, mut outcome) = oneshot::channel();
     spawn("monitor", move || {
         let outcome = monitor.run(&mut node);
-        logger.flush();
+        let is_console_stuck = !logger.flush();
         drop(node);
+        if is_console_stuck {
+            // SAFETY: `_exit` only ends the process. A normal exit would wait for the console.
+            unsafe { libc::_exit(outcome.is_err().into()) };
+        }
         let _ = finished.send(outcome);
     })?;
     tracing::info!("{name} is monitoring the grasp");

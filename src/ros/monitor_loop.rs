@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 
 use super::clock::Clock;
 use super::diagnostics::{Health, SolveTimes};
-use super::inputs::{Inputs, SENSOR_DEPTH};
+use super::inputs::{Inputs, SENSOR_DEPTH, hint_at_wrong_types};
 use super::reporter::{Report, ReportQueue};
 use super::solver::SolverThread;
 use super::{Failure, messages};
@@ -124,7 +124,7 @@ impl MonitorLoop {
             if let Some(job) = self.pipeline.poll_job() {
                 self.solver.submit(job)?;
             }
-            self.report_health_if_due(wall, now);
+            self.report_health_if_due(node, wall, now);
             self.outlet.hand_over()?;
         }
     }
@@ -171,14 +171,16 @@ impl MonitorLoop {
         }
     }
 
-    fn report_health_if_due(&mut self, wall: Instant, now: Time) {
+    fn report_health_if_due(&mut self, node: &Node, wall: Instant, now: Time) {
         if wall < self.next_health {
             return;
         }
         self.next_health = wall + HEALTH_PERIOD;
+        let mut inputs = self.pipeline.health(now);
+        hint_at_wrong_types(node, self.pipeline.inputs(), &mut inputs);
         self.outlet.held_back.push(Report::Health(Health {
             time: now,
-            inputs: self.pipeline.health(now),
+            inputs,
             solve_times: mem::take(&mut self.solve_times),
             stalls: self.clock.stalls,
             dropped_reports: self.outlet.reports.dropped,

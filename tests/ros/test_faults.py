@@ -1,6 +1,8 @@
 """What goes wrong around a running node. Each fault gives the right state, and passes by itself."""
 
+import contextlib
 import math
+import os
 import signal
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import time
 
 import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
+from geometry_msgs.msg import Wrench
 from grasp_monitor.msg import GraspStatus
 from hand import WEIGHT, Hand, holding, parameters, transform
 from rig import Rig, SimulatedClock, seconds
@@ -202,3 +205,25 @@ def test_lasting_garbage_is_no_data_with_few_warnings(rig):
     assert "\x1b[2J" not in rig.log()
     hand.silent.clear()
     rig.reach(GraspStatus.STABLE)
+
+
+def test_a_publisher_of_another_type_is_named(rig):
+    rig.node.create_publisher(Wrench, "left/wrench", 10)
+    rig.start(parameters())
+    rig.diagnostic(
+        "left", lambda entry, _: "rig publishes geometry_msgs/msg/Wrench," in entry.message
+    )
+
+
+def test_a_console_that_nobody_reads(rig):
+    path = rig.log_path = rig.folder / "console"
+    os.mkfifo(path)
+    pipe = os.open(path, os.O_RDWR | os.O_NONBLOCK)
+    with contextlib.suppress(BlockingIOError):
+        while os.write(pipe, b" " * 4096):
+            pass
+    rig.log = lambda: ""
+
+    holding(rig).drop()
+    assert rig.stop() == 0
+    os.close(pipe)

@@ -1,5 +1,7 @@
 """The parameter services."""
 
+import time
+
 import pytest
 from grasp_monitor.msg import GraspStatus
 from hand import holding, parameters
@@ -90,3 +92,13 @@ def test_all_parameters_are_listed_and_can_be_loaded_again(rig):
     assert list(rig.call(GetParameterTypes, "get_parameter_types", names=asked).types) == [1, 4, 0]
     described = rig.call(DescribeParameters, "describe_parameters", names=asked[:2]).descriptors
     assert [descriptor.read_only for descriptor in described] == [True, False]
+
+
+def test_warnings_are_rate_limited(rig):
+    rig.start(parameters())
+    began = time.monotonic()
+    rig.call(SetParameters, "set_parameters", parameters=messages({"rate": -1}) * 100)
+    rig.tick(150)
+    change(rig, {"rate": -1})
+    rig.until(lambda: "similar lines were left out" in rig.log(), "the count of the rest")
+    assert 20 < rig.log().count("refused") <= 21 + time.monotonic() - began
