@@ -10,7 +10,7 @@ from sensor_msgs.msg import JointState
 from tf2_msgs.msg import TFMessage
 from world import FINGERS, Array, Command, World
 
-SAMPLE_NS = 2_000_000  # The fingertips run at 500 Hz
+SAMPLE_NS = 5_000_000  # The fingertips run at 200 Hz
 CYCLE_NS = 10_000_000  # Joints and transforms run at 100 Hz, as the monitor does
 
 

@@ -8,17 +8,10 @@ use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Take};
 
 use byteorder::{LE, ReadBytesExt};
+use mcap::records::op;
 
 use super::spool::{MAX_CATALOG_BYTES, Spool};
 use super::{Fault, MAX_MESSAGE_BYTES};
-
-pub(super) const MAGIC: &[u8; 8] = b"\x89MCAP0\r\n";
-
-const FOOTER: u8 = 0x02;
-const SCHEMA: u8 = 0x03;
-const CHANNEL: u8 = 0x04;
-const MESSAGE: u8 = 0x05;
-const CHUNK: u8 = 0x06;
 
 /// Reads the records that follow the magic bytes.
 pub(super) fn read(mut file: impl BufRead, spool: &mut Spool) -> Result<(), Fault> {
@@ -61,8 +54,8 @@ impl Reader<'_> {
         loop {
             let (opcode, mut body) = next_record(file)?;
             match opcode {
-                FOOTER => return Ok(()),
-                CHUNK => {
+                op::FOOTER => return Ok(()),
+                op::CHUNK => {
                     let before = self.spool.checkpoint();
                     let cause = match self.read_chunk(&mut body) {
                         Ok(()) => None,
@@ -124,9 +117,9 @@ impl Reader<'_> {
         match opcode {
             // No record has it, but a file that lost power ends in zeros.
             0 => Err(Fault::Truncated),
-            SCHEMA => self.read_schema(body),
-            CHANNEL => self.read_channel(body),
-            MESSAGE => self.read_message(body),
+            op::SCHEMA => self.read_schema(body),
+            op::CHANNEL => self.read_channel(body),
+            op::MESSAGE => self.read_message(body),
             _ => Ok(()),
         }
     }

@@ -153,8 +153,8 @@ fn read_file(path: &Path, spool: &mut Spool, progress: &ProgressBar) -> Result<(
     }
     let mut magic = [0; 8];
     stream.read_exact(&mut magic)?;
-    let outcome = match &magic {
-        mcap::MAGIC => mcap::read(stream, spool),
+    let outcome = match &magic[..] {
+        ::mcap::MAGIC => mcap::read(stream, spool),
         sqlite::MAGIC if compressed => sqlite::read_stream(magic.chain(stream), spool),
         sqlite::MAGIC => sqlite::read(path, spool),
         b"#ROSBAG " => Err(Fault::Damaged(

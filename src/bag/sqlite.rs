@@ -10,7 +10,7 @@ use rusqlite::{Connection, OpenFlags};
 use super::spool::Spool;
 use super::{Fault, MAX_MESSAGE_BYTES};
 
-pub(super) const MAGIC: &[u8; 8] = b"SQLite f";
+pub(super) const MAGIC: &[u8] = b"SQLite f";
 
 /// Reads a database that is being decompressed, by way of a temporary file.
 pub(super) fn read_stream(mut stream: impl Read, spool: &mut Spool) -> Result<(), Fault> {

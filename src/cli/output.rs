@@ -1,18 +1,17 @@
 //! Files that a command writes.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
-
-use tempfile::TempPath;
 
 use super::Failure;
 
 /// A file that replaces its namesake only once it is complete.
 pub(super) struct OutputFile {
     writer: BufWriter<File>,
-    /// The draft and its destination. Devices and pipes are written directly.
-    draft: Option<(TempPath, PathBuf)>,
+    /// Set while `writer` is a nameless draft, which not even Ctrl-C leaves behind. Devices and
+    /// pipes are written directly.
+    destination: Option<PathBuf>,
 }
 
 impl OutputFile {
@@ -29,29 +28,33 @@ impl OutputFile {
     }
 
     fn open(path: &Path, destination: PathBuf) -> io::Result<Self> {
-        let (file, draft) = match destination.parent() {
+        let (file, destination) = match destination.parent() {
             Some(folder) if path.is_file() || !path.exists() => {
-                // Unlike the default, `File::create_new` gives the user's usual permissions.
-                let draft =
-                    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-                let (file, draft) = draft.into_parts();
-                (file, Some((draft, destination)))
+                (tempfile::tempfile_in(folder)?, Some(destination))
             }
             _ => (File::create(path)?, None),
         };
         Ok(Self {
             writer: BufWriter::new(file),
-            draft,
+            destination,
         })
     }
 
-    /// Puts the file in its place. Without this call, nothing is left behind.
-    pub(super) fn finish(mut self) -> io::Result<()> {
-        self.writer.flush()?;
-        match self.draft {
-            Some((draft, destination)) => Ok(draft.persist(destination)?),
-            None => Ok(()),
-        }
+    /// Puts the file in its place.
+    pub(super) fn finish(self) -> io::Result<()> {
+        let mut draft = self.writer.into_inner()?;
+        let Some(destination) = self.destination else {
+            return Ok(());
+        };
+        // Unlike the default, `File::create_new` gives the user's usual permissions.
+        let mut copy = tempfile::Builder::new()
+            .make_in(destination.with_file_name(""), |path| {
+                File::create_new(path)
+            })?;
+        draft.rewind()?;
+        io::copy(&mut draft, copy.as_file_mut())?;
+        copy.persist(destination)?;
+        Ok(())
     }
 }
 

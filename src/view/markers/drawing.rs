@@ -118,18 +118,19 @@ pub(super) fn draw(
 
 fn state_text(status: &Status, stage: &Stage) -> Marker {
     let mut text = state_label(status.state);
+    // Two lines at most: rviz puts a centimetre between lines, whatever their height.
+    if status.regrasp_needed {
+        text += ":REGRASP";
+    }
     if status.state == State::Stable && status.load_margin.is_finite() {
         text += &format!("\nmargin={:.1}", status.load_margin);
     } else if status.cause != Cause::None {
         text += &format!("\n{}", status.cause.name());
     }
-    if status.regrasp_needed {
-        text += "\nREGRASP";
-    }
-    let position = stage.center + stage.aside() * 2.2 * stage.size;
+    let position = stage.center + stage.aside() * 2.4 * stage.size;
     stage
         .pen("state", state_colour(status.state), 0.0)
-        .label(0, position, 0.36 * stage.size, text)
+        .label(0, position, 0.34 * stage.size, text)
 }
 
 /// Just outside the finger, where it covers neither the cone nor the force.
@@ -154,8 +155,8 @@ fn slip(contact: &ContactStatus, slot: i32, reach: f64) -> Vec<Marker> {
     }
 }
 
-/// The load, and either the escape or the weakest direction. Torques and turns are made comparable
-/// with forces and slides by the grasp's length, as in the margins.
+/// The load, the escape and the weakest direction. Torques and turns are made comparable with
+/// forces and slides by the grasp's size.
 fn whole_grasp(status: &Status, stage: &Stage) -> Vec<Marker> {
     let mut markers = Vec::new();
     let (force, torque) = (status.load.force, status.load.torque / stage.size);
@@ -177,14 +178,14 @@ fn whole_grasp(status: &Status, stage: &Stage) -> Vec<Marker> {
             pen,
             escape.linear,
             escape.angular * stage.size,
-            1.25,
+            1.1,
             "escape".into(),
         ));
     }
-    if let Some(weakest) = status
-        .weakest_direction
-        .filter(|_| status.escape.is_none() || status.disturbance_margin > 0.0)
-    {
+    let has_margin = status.disturbance_margin > 0.0;
+    // Where the grasp is already giving way, the slip or the escape says how.
+    let gives_way = status.state == State::Slipping || (status.escape.is_some() && !has_margin);
+    if let Some(weakest) = status.weakest_direction.filter(|_| !gives_way) {
         let pen = stage.pen("weakest", palette::PURPLE, 0.04);
         markers.extend(screw(
             stage,
@@ -209,7 +210,7 @@ fn screw(
 ) -> Vec<Marker> {
     let (whole, radius) = (linear.norm().hypot(angular.norm()), extent * stage.size);
     let mut markers = Vec::new();
-    let span = linear * (1.6 * radius / whole);
+    let span = linear * (1.5 * radius / whole);
     if linear.norm() > LEAST_SHARE * whole {
         markers.push(pen.arrow(0, stage.center, span));
     }
@@ -221,7 +222,7 @@ fn screw(
     } else {
         stage.aside() * (radius + 0.2 * stage.size)
     };
-    markers.push(pen.label(3, stage.center + offset, 0.22 * stage.size, name));
+    markers.push(pen.label(3, stage.center + offset, 0.26 * stage.size, name));
     markers
 }
 
