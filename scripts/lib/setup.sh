@@ -68,10 +68,10 @@ need_cargo() {
   command -v cargo >/dev/null || fail "Rust is missing. Install it from https://rustup.rs"
 }
 
-# install_locked VENV NAME: installs scripts/requirements/NAME.txt.
+# install_locked VENV NAME [PIP_OPTION...]: installs scripts/requirements/NAME.txt.
 install_locked() {
   "$1/bin/python" -m pip install --disable-pip-version-check --no-compile --no-deps \
-    --require-hashes -r "$root/scripts/requirements/$2.txt" |
+    --require-hashes -r "$root/scripts/requirements/$2.txt" "${@:3}" |
     sed -un 's/^Collecting \([^ ]*\).*/    \1/p'
 }
 

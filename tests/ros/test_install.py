@@ -110,7 +110,7 @@ def test_colcon_build_in_another_workspace(source, target, rig):
 
     build("-DGRASP_MONITOR_MESSAGES_ONLY=ON")
     assert not executables.exists()
-    run(*sourced("python", "-c", "from grasp_monitor.msg import GraspStatus"), env=underlay)
+    run(*sourced("python3", "-c", "from grasp_monitor.msg import GraspStatus"), env=underlay)
 
     build("-DGRASP_MONITOR_MESSAGES_ONLY=OFF", f"-DGRASP_MONITOR_TARGET_DIR={target}")
     for folder in (workspace / "src", workspace / "build", target):
