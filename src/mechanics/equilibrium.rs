@@ -175,7 +175,8 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
         let held_back: f64 = links
             .map(|(link, _)| model.resistance(link, &found.twists).max(0.0))
             .sum();
-        let matters = held_back * ceiling > 1e-5 * found.size * load.demand(&found.twists);
+        let carried = found.size * load.demand(&found.twists);
+        let matters = carried > 0.0 && held_back * ceiling > 1e-5 * carried;
         // Higher limits never carry less, so a lower answer has lost the low limits to rounding.
         let found = Margin {
             work,

@@ -127,6 +127,7 @@ impl LiveAnalyzer {
             FRICTION_RESOLUTION,
         );
         (self.last_friction, result.friction_factor) = (Some(factor), factor.upper);
+        result.work_limited |= !factor.converged;
         if let [body] = &scene.bodies[..] {
             let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);
             self.disturb(&chosen_model(scene), &limits, &[load], result);
@@ -163,6 +164,7 @@ impl LiveAnalyzer {
         result: &mut LiveAnalysis,
     ) {
         (result.epsilon, result.epsilon_upper) = (epsilon.lower, epsilon.upper);
+        result.work_limited |= !epsilon.converged;
         match margins::is_closed(model, natural) {
             Ok(true) => result.force_closure = true,
             Ok(false) => result.escape = Some(escape(model, natural, &result.center)),
@@ -207,6 +209,7 @@ impl LiveAnalyzer {
                 &mut self.expander,
                 Budget::LIVE,
             );
+            result.work_limited |= !depth.converged;
             if depth.lower < least {
                 result.disturbance_margin = depth.lower;
                 result.weakest_direction = Some(model.frames[0].wrench(&-depth.direction));

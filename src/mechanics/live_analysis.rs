@@ -39,6 +39,9 @@ pub struct LiveAnalysis {
     pub weakest_direction: Option<Wrench>,
     /// A motion of `center` that no contact resists.
     pub escape: Option<Twist>,
+    /// Whether a work limit left `epsilon` or `disturbance_margin` lower, or `friction_factor`
+    /// higher, than is promised. They still err on the safe side.
+    pub work_limited: bool,
     /// Whether a solver failed, so that the rest must not be trusted.
     pub undecided: bool,
 }
@@ -62,6 +65,7 @@ impl Default for LiveAnalysis {
             forces: Vec::new(),
             weakest_direction: None,
             escape: None,
+            work_limited: false,
             undecided: false,
         }
     }

@@ -7,7 +7,6 @@ use super::geometry::Vec6;
 use super::section::Section;
 use super::{Cone, Contact, ContactForce, Scene, Wrench};
 
-/// Shares of a wrench set's size below this are rounding, near the origin of coordinates.
 const PRECISION: f64 = 1e-9;
 
 /// A contact's normal force, then its two frictions and its torque, each over its coefficient.
@@ -190,13 +189,18 @@ impl Model {
     }
 
     /// The share of a wrench that the rounding of the positions can account for.
-    pub fn precision(&self) -> f64 {
+    pub fn rounding(&self) -> f64 {
         let remoteness = self
             .frames
             .iter()
             .map(Frame::remoteness)
             .fold(0.0, f64::max);
-        (PRECISION + 8.0 * f64::EPSILON * remoteness).min(1e-4)
+        (f64::EPSILON * remoteness).min(1e-5)
+    }
+
+    /// Shares of a wrench set's size up to this count as nothing.
+    pub fn precision(&self) -> f64 {
+        PRECISION + 8.0 * self.rounding()
     }
 
     /// The edge of unit normal force with the most power, given its parts' powers, and that power.

@@ -34,8 +34,16 @@ pub fn escape(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Twist {
     let direction = away
         .filter(|away| is_free(model, away))
         .unwrap_or(epsilon.direction);
+    // A motion that is free both ways reads better with a positive sign.
+    let leading = direction
+        .0
+        .into_iter()
+        .max_by(|a, b| a.abs().total_cmp(&b.abs()));
+    let is_reversed = leading > Some(0.0) && is_free(model, &-direction);
     let frame = &model.frames[0];
-    frame.twist(&-direction).moved(&frame.center, center)
+    frame
+        .twist(&if is_reversed { direction } else { -direction })
+        .moved(&frame.center, center)
 }
 
 /// For one body, the free direction nearest to that of the unbalanced load.
@@ -55,7 +63,7 @@ pub fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
 }
 
 fn is_free(model: &Model, direction: &Vec6) -> bool {
-    model.hull_support(direction).dot(direction) <= 0.0
+    model.hull_support(direction).dot(direction) <= model.precision()
 }
 
 /// Each body's motion at its centre of mass, against `twists`, with the fastest of size 1.

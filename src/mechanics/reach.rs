@@ -108,7 +108,7 @@ pub fn floor(model: &Model, limits: &[f64]) -> f64 {
         .fold(1.0, f64::min);
     let floor = 10.0 * model.precision() * least.max(1e-3);
     if model.is_round() {
-        floor.max(ROUND_FLOOR)
+        floor.max(ROUND_FLOOR).max(4.0 * model.rounding().sqrt())
     } else {
         floor
     }
@@ -138,4 +138,51 @@ fn by_ray(model: &Model, limits: &[f64], load: &Load) -> Option<Reach> {
         twists: vec![hit.normal],
         work: 0.0,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Unit, Vector3};
+    use rand::rngs::StdRng;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+    use crate::mechanics::frame::Frame;
+    use crate::mechanics::{Cone, Contact, Fit, Friction};
+
+    #[test]
+    fn the_ray_and_clarabel_agree_on_one_body() {
+        let mut random = StdRng::seed_from_u64(0);
+        let mut held = 0;
+        for case in 0..300 {
+            let mut draw = || Vector3::from_fn(|_, _| random.random_range(-1.0..1.0));
+            let (contacts, limits): (Vec<_>, Vec<f64>) = (0..2 + case % 5)
+                .map(|_| {
+                    let (position, traits): (Vector3<f64>, _) = (draw(), draw().abs());
+                    let friction = Friction::soft(traits.x, (traits.y - 0.5).max(0.0));
+                    let normal = Unit::new_normalize(draw() * 0.3 - position);
+                    (
+                        Contact::new(position.into(), normal).with_friction(friction),
+                        0.1 + 0.9 * traits.z,
+                    )
+                })
+                .unzip();
+            let cone = Cone::new(
+                3 + case % 20,
+                [Fit::Inner, Fit::Outer, Fit::Exact][case % 3],
+            )
+            .unwrap();
+            let model = Model::grasp(&contacts, false, cone, Frame::of_contacts(&contacts));
+            let wrench = Vec6(std::array::from_fn(|_| random.random_range(-1.0..1.0)));
+            let load = Load::new(&model, vec![wrench], 0.0);
+            let ray = by_ray(&model, &limits, &load).unwrap().size;
+            let reference = conic::reach(&model, &limits, &load).unwrap().size;
+            assert!(
+                (ray - reference).abs() <= 2e-5 * ray,
+                "case {case}: {ray} is not {reference}"
+            );
+            held += usize::from(ray > 0.0);
+        }
+        assert!((100..290).contains(&held), "{held} held");
+    }
 }

@@ -3,16 +3,14 @@
 use grasp_monitor::nalgebra::Vector3;
 use grasp_monitor::{Analysis, Equilibrium, Scene, analyze, max_acceleration, parse_scene};
 
-use crate::verify;
+use crate::checked;
 
 fn analysed(scene: &Scene) -> Analysis {
-    let analysis = analyze(scene).unwrap();
-    verify::proofs(scene, &analysis).unwrap();
-    analysis
+    checked::analysed(scene).unwrap()
 }
 
 fn holds(scene: &Scene) -> bool {
-    analysed(scene).equilibrium.unwrap().holds().unwrap()
+    checked::holds(scene).unwrap()
 }
 
 fn assert_near(got: f64, want: f64) {
@@ -180,5 +178,21 @@ fn closure_does_not_depend_on_the_chosen_centre_or_length() {
             analysed(&scene).force_closure.unwrap().is_closed(),
             Some(true)
         );
+    }
+}
+
+#[test]
+fn cones_that_only_touch_each_others_edges_do_not_squeeze() {
+    // Ever more force comes ever closer to holding the weight, and never does.
+    for limit in ["unlimited", "10"] {
+        let scene = parse_scene(&format!(
+            "cone: {{fit: exact}}
+bodies: [{{mass: 0.5, com: [0, 0, 0.02]}}]
+contacts:
+- {{position: [0.04, 0, 0], normal: [-1, 0, 0], mu: 1, torsion: 0.01}}
+- {{position: [0, 0.04, 0], normal: [0, -1, 0], mu: 1, torsion: 0.01, max_force: {limit}}}
+- {{position: [-0.04, 0, 0], normal: [1, 0, 0], mu: 1, max_force: 0}}"
+        ));
+        assert!(!holds(&scene.unwrap()));
     }
 }

@@ -4,7 +4,7 @@ use grasp_monitor::nalgebra::{Point3, Unit, Vector3, point, vector};
 use grasp_monitor::{Cone, Contact, Fit, Friction, LiveAnalyzer, Scene, Wrench, analyze};
 
 use crate::random::{Dice, for_seeds};
-use crate::{ensure, verify};
+use crate::verify::{self, ensure};
 
 fn spatial_grasp(dice: &mut Dice) -> Scene {
     std::iter::repeat_with(|| dice.grasp())

@@ -1,8 +1,10 @@
 //! The mechanics, through the public library.
 
 mod cases;
+mod checked;
 mod degenerate;
 mod live;
+mod meanings;
 mod properties;
 mod random;
 mod scene_files;

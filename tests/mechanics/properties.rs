@@ -1,28 +1,13 @@
 //! What must be true of every scene.
 
-use grasp_monitor::nalgebra::{DVector, Isometry3, Unit, Vector3};
-use grasp_monitor::{
-    Analysis, Equilibrium, Fit, Scene, analyze, cone_inequalities, epsilon, grasp_matrix,
-    max_acceleration,
-};
+use grasp_monitor::nalgebra::{Isometry3, Unit, Vector3};
+use grasp_monitor::{Analysis, Equilibrium, Fit, Scene, analyze};
 use rand::seq::SliceRandom;
 
+use crate::cases;
+use crate::checked::{analysed, with_friction};
 use crate::random::for_seeds;
-use crate::verify::{self, Verdict};
-use crate::{cases, ensure};
-
-fn analysed(scene: &Scene) -> Result<Analysis, String> {
-    let analysis = analyze(scene).map_err(|fault| fault.to_string())?;
-    verify::proofs(scene, &analysis)
-        .map_err(|why| format!("{} bodies, {:?}: {why}", scene.bodies.len(), scene.cone))?;
-    Ok(analysis)
-}
-
-fn holds(scene: &Scene) -> Result<bool, String> {
-    Ok(analysed(scene)?
-        .equilibrium
-        .is_some_and(|equilibrium| equilibrium.holds() == Some(true)))
-}
+use crate::verify::{Verdict, ensure};
 
 /// Results that grow as a grasp gets better, as intervals, with forces over `newton`.
 fn qualities(analysis: &Analysis, newton: f64) -> Vec<(&'static str, f64, f64)> {
@@ -86,15 +71,6 @@ fn same(scene: &Scene, changed: &Scene, newton: f64) -> Verdict {
         qualities(&analysed(changed)?, newton),
     );
     no_better(&before, &after).and(no_better(&after, &before))
-}
-
-fn with_friction(scene: &Scene, factor: f64) -> Scene {
-    let mut scene = scene.clone();
-    scene
-        .contacts
-        .iter_mut()
-        .for_each(|contact| contact.friction = contact.friction.scaled(factor));
-    scene
 }
 
 #[test]
@@ -164,6 +140,26 @@ fn results_survive_a_change_of_units() {
     });
 }
 
+/// Noise near the mesh's tolerance makes nearly coplanar points, which are what tear it.
+#[test]
+fn margins_survive_noise_in_the_last_digits() {
+    for_seeds(100, |dice| {
+        let scene = dice.grasp();
+        let (mut noisy, noise) = (scene.clone(), dice.pick(&[1e-13, 1e-12, 1e-11, 1e-10]));
+        for contact in &mut noisy.contacts {
+            contact.position += dice.vector(scene.planar) * (0.04 * noise);
+            contact.normal =
+                Unit::new_normalize(*contact.normal + dice.vector(scene.planar) * noise);
+        }
+        let [before, after] = [scene, noisy].map(|scene| {
+            let mut qualities = qualities(&analyze(&scene).unwrap(), 1.0);
+            qualities.retain(|(name, ..)| ["epsilon", "disturbance margin"].contains(name));
+            qualities
+        });
+        no_better(&before, &after).and(no_better(&after, &before))
+    });
+}
+
 #[test]
 fn results_survive_reordering() {
     for_seeds(100, |dice| {
@@ -218,161 +214,5 @@ fn more_friction_never_hurts() {
             &scene,
             &with_friction(&scene, dice.pick(&[1.01, 1.5, 10.0])),
         )
-    });
-}
-
-#[test]
-fn each_number_is_where_the_verdict_turns() {
-    for_seeds(60, |dice| {
-        let scene = dice.scene();
-        let analysis = analysed(&scene)?;
-        let turns = |name: &str, value: f64, change: &dyn Fn(&mut Scene, f64)| {
-            let is_ordinary = (0.02..1e3).contains(&value);
-            for (factor, expected) in [(0.98, true), (1.02, false)]
-                .into_iter()
-                .filter(|_| is_ordinary)
-            {
-                let mut changed = scene.clone();
-                change(&mut changed, value * factor);
-                ensure!(holds(&changed)? == expected, "{name} is not {value}");
-            }
-            Ok(())
-        };
-        turns(
-            "load margin",
-            analysis.load_margin.unwrap(),
-            &|scene, factor| {
-                scene.bodies.iter_mut().for_each(|body| {
-                    (body.mass, body.load) = (body.mass * factor, body.load * factor)
-                });
-            },
-        )?;
-        turns(
-            "one over required force",
-            1.0 / analysis.required_force.unwrap(),
-            &|scene, inverse| {
-                scene
-                    .contacts
-                    .iter_mut()
-                    .for_each(|contact| contact.max_force = Some(1.0 / inverse));
-            },
-        )?;
-        let friction = analysis.friction_factor.unwrap();
-        ensure!(friction.converged, "the friction factor is {friction:?}");
-        turns(
-            "one over friction factor",
-            1.0 / friction.upper,
-            &|scene, inverse| *scene = with_friction(scene, 1.0 / inverse),
-        )?;
-        if let (Some(margin), Some(direction)) =
-            (analysis.disturbance_margin, analysis.weakest_direction)
-        {
-            turns("disturbance margin", margin.upper, &|scene, size| {
-                let body = &mut scene.bodies[0];
-                body.load = body.load + direction.moved(&analysis.center, &body.com) * size;
-            })?;
-        }
-        let direction = Unit::new_normalize(dice.vector(scene.planar));
-        let limit = max_acceleration(&scene, direction).unwrap();
-        ensure!(
-            limit.is_some() == holds(&scene)?,
-            "the acceleration limit is {limit:?}"
-        );
-        turns(
-            "acceleration",
-            limit.map_or(0.0, |limit| limit.lower),
-            &|scene, size| {
-                scene.motion.linear_acceleration = direction.scale(size);
-            },
-        )
-    });
-}
-
-#[test]
-fn no_disturbance_below_the_margin_breaks_the_grasp() {
-    for_seeds(100, |dice| {
-        let mut scene = dice.grasp();
-        let analysis = analysed(&scene)?;
-        let Some(margin) = analysis
-            .disturbance_margin
-            .filter(|margin| margin.lower > 1e-3)
-        else {
-            return Ok(());
-        };
-        ensure!(
-            margin.converged && margin.lower >= 0.99 * margin.upper,
-            "the margin is {margin:?}"
-        );
-        let mut push = analysis.weakest_direction.unwrap();
-        push.force += dice.vector(scene.planar) * 0.2;
-        push.torque.z += dice.between(-0.2, 0.2) * analysis.length;
-        let size = push
-            .force
-            .norm()
-            .hypot(push.torque.norm() / analysis.length);
-        let body = &mut scene.bodies[0];
-        body.load =
-            body.load + push.moved(&analysis.center, &body.com) * (0.999 * margin.lower / size);
-        ensure!(holds(&scene)?, "less than {margin:?} breaks it");
-        Ok(())
-    });
-}
-
-#[test]
-fn the_matrices_describe_the_same_cones() {
-    for_seeds(200, |dice| {
-        let mut scene = dice.grasp();
-        scene.cone.fit = dice.pick(&[Fit::Inner, Fit::Outer]);
-        let (analysis, grasp) = (analysed(&scene)?, grasp_matrix(&scene).unwrap());
-        ensure!(
-            epsilon(&scene).ok() == analysis.epsilon,
-            "epsilon alone differs"
-        );
-        ensure!(
-            analysis.epsilon.unwrap().lower == 0.0 || grasp.rank == grasp.matrix.nrows(),
-            "closure without rank"
-        );
-        let cones = cone_inequalities(&scene).unwrap();
-        let components = |index: usize, force: Vector3<f64>, torque: Vector3<f64>| {
-            let parts = cones[index].components.iter().zip(&cones[index].axes);
-            DVector::from_vec(
-                parts
-                    .map(|(&name, axis)| axis.dot(if name == "m" { &torque } else { &force }))
-                    .collect(),
-            )
-        };
-        for (index, contact) in scene.contacts.iter().enumerate().filter(|_| !scene.planar) {
-            let slacks = contact
-                .cone_edges(scene.cone)
-                .into_iter()
-                .map(|e| &cones[index].a * components(index, e.force, e.torque));
-            let tightest = slacks.reduce(|a, b| a.sup(&b)).unwrap();
-            ensure!(
-                cones[index].a.ncols() == 1 || tightest.amax() < 1e-9,
-                "a face touches no edge: {tightest}"
-            );
-        }
-        if let Some(Equilibrium::Holds { forces, .. }) = &analysis.equilibrium {
-            let each = forces
-                .iter()
-                .enumerate()
-                .map(|(i, f)| components(i, f.force, *scene.contacts[i].normal * f.torque));
-            let unknowns = DVector::from_vec(each.flat_map(|f| f.as_slice().to_vec()).collect());
-            let body = &scene.bodies[0];
-            let load = body
-                .total_load(&scene.gravity, &scene.motion)
-                .moved(&body.com, &analysis.center);
-            let load = DVector::from_iterator(6, load.force.iter().chain(&load.torque).copied());
-            let load = if scene.planar {
-                load.select_rows(&[0, 1, 5])
-            } else {
-                load
-            };
-            ensure!(
-                (&grasp.matrix * unknowns + &load).norm() < 1e-5 * load.norm(),
-                "G f does not balance the load"
-            );
-        }
-        Ok(())
     });
 }

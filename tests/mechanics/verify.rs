@@ -9,7 +9,6 @@ use grasp_monitor::{
 
 pub type Verdict = Result<(), String>;
 
-#[macro_export]
 macro_rules! ensure {
     ($condition:expr, $($why:tt)+) => {
         let holds: bool = $condition;
@@ -18,6 +17,7 @@ macro_rules! ensure {
         }
     };
 }
+pub(crate) use ensure;
 
 /// The axes of a contact's two frictions and its torque, each times its coefficient.
 fn friction_axes(scene: &Scene, contact: &Contact) -> [Vector3<f64>; 3] {

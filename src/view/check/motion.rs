@@ -42,6 +42,7 @@ pub fn speed(twist: &Twist, extent: f64) -> f64 {
 #[derive(Clone, Copy, PartialEq)]
 pub enum ContactMode {
     Stays,
+    Pivots,
     Slides,
     Parts,
 }
@@ -54,6 +55,7 @@ pub fn contact_mode(
     contact: &Contact,
     motions: &[Twist],
     still: f64,
+    extent: f64,
 ) -> ContactMode {
     let at_contact = |body: usize| motions[body].moved(&scene.bodies[body].com, &contact.position);
     let (own, other) = (
@@ -70,7 +72,11 @@ pub fn contact_mode(
     );
     let allowance = 1.1 * scene.cone.widening(contact.friction.torsion > 0.0);
     if velocity.norm() + twisting.abs() <= still {
-        ContactMode::Stays
+        if spin.norm() * extent > 4.0 * still {
+            ContactMode::Pivots
+        } else {
+            ContactMode::Stays
+        }
     } else if velocity.dot(&contact.normal) <= allowance * rubbing.norm() + still {
         ContactMode::Slides
     } else {

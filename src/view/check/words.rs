@@ -153,13 +153,20 @@ impl CheckedScene {
                 count(others, "more body moves", "more bodies move")
             ));
         }
+        // An assembly's proof opens every joint a little, even the ones that stay shut.
+        let creep = if motions.len() > 1 {
+            10.0 * still
+        } else {
+            still
+        };
         let modes: Vec<_> = self
             .scene
             .contacts
             .iter()
-            .map(|c| contact_mode(&self.scene, c, motions, still))
+            .map(|c| contact_mode(&self.scene, c, motions, creep, extent))
             .collect();
         for (mode, words) in [
+            (ContactMode::Pivots, "pivoting on"),
             (ContactMode::Slides, "sliding at"),
             (ContactMode::Parts, "lifting off"),
         ] {

@@ -1,0 +1,205 @@
+//! `grasp-monitor check`, as a user runs it.
+
+use std::fs;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn command(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_grasp-monitor"));
+    command
+        .current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples"))
+        .arg("check")
+        .args(arguments);
+    command
+}
+
+fn check(arguments: &[&str]) -> Output {
+    command(arguments).output().unwrap()
+}
+
+fn printed(arguments: &[&str]) -> String {
+    let output = check(arguments);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn json_of(arguments: &[&str]) -> Value {
+    serde_json::from_str(&printed(&[arguments, &["--json"]].concat())).unwrap()
+}
+
+fn assert_refused(arguments: &[&str], wanted: &str) -> Output {
+    let output = check(arguments);
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains(wanted),
+        "{output:?}"
+    );
+    output
+}
+
+/// A folder with one scene in it, and that scene's path.
+fn saved(name: &str, text: &str) -> (tempfile::TempDir, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name).display().to_string();
+    fs::write(&path, text).unwrap();
+    (folder, path)
+}
+
+const HARD_FINGERS: &str = r#"
+bodies: [{name: "<b>&\e[2J", mass: 1, com: [0, 0.01, 0]}]
+contacts:
+  - {name: "</text><script>", position: [-0.02, 0, 0], normal: [1, 0, 0], mu: 1}
+  - {position: [0.02, 0, 0], normal: [-1, 0, 0], mu: 1}
+"#;
+
+#[test]
+fn every_example_gives_the_verdicts_that_it_describes() {
+    let keys = |line: &Value| {
+        line.as_object()
+            .unwrap()
+            .keys()
+            .cloned()
+            .collect::<Vec<_>>()
+    };
+    let first = json_of(&["arch.yaml"]);
+    for (file, verdicts) in [
+        ("three_finger_disc.yaml", json!([true, false, null])),
+        ("form_closure_fixture.yaml", json!([true, true, null])),
+        ("parallel_jaws.yaml", json!([true, false, true])),
+        ("arch.yaml", json!([null, null, true])),
+        ("tray.yaml", json!([false, false, true])),
+        ("legged_stance.yaml", json!([false, false, true])),
+        ("pushed_block.yaml", json!([false, false, false])),
+        ("wedged_peg.yaml", json!([true, false, null])),
+    ] {
+        let line = json_of(&[file]);
+        assert_eq!(
+            json!([line["force_closure"], line["form_closure"], line["holds"]]),
+            verdicts,
+            "{file}"
+        );
+        assert_eq!(
+            (&line["undecided"], &line["work_limited"]),
+            (&json!([]), &json!([])),
+            "{file}"
+        );
+        assert_eq!(keys(&line), keys(&first), "{file}");
+    }
+}
+
+#[test]
+fn every_key_is_documented() {
+    let manual = include_str!("../docs/scenes.md");
+    for key in json_of(&["tray.yaml"]).as_object().unwrap().keys() {
+        assert!(manual.contains(&format!("`{key}`")), "{key}");
+    }
+}
+
+#[test]
+fn what_is_unbounded_is_null() {
+    let (held, dropped) = (json_of(&["tray.yaml"]), json_of(&["pushed_block.yaml"]));
+    assert_eq!(
+        (&held["load_margin"], &dropped["load_margin"]),
+        (&Value::Null, &json!(0.0))
+    );
+    assert!(held["required_force"].is_number() && dropped["required_force"].is_null());
+}
+
+#[test]
+fn the_report_gives_the_proof_in_words() {
+    let (_folder, path) = saved("hard.yaml", HARD_FINGERS);
+    let report = printed(&[&path]);
+    assert!(
+        report.contains("no: free to spin about x through (0, 0, 0)"),
+        "{report}"
+    );
+    assert!(
+        report.contains(r"<b>&\u{1b}[2J would spin about -x through (0, 0, 0)"),
+        "{report}"
+    );
+    let weak =
+        include_str!("../examples/parallel_jaws.yaml").replace("max_force: 20", "max_force: 5");
+    let (_folder, path) = saved("weak.yaml", &weak);
+    assert!(printed(&[&path]).contains("max_force is reached at left, right"));
+}
+
+#[test]
+fn the_glass_on_the_tray_tips_at_its_limit() {
+    // It tips at g w / h, helped by the turn's pull towards the tray's centre.
+    let line = json_of(&["tray.yaml", "--accelerate", "1,0,0"]);
+    let want = 9.81 * 0.03 / 0.08 + 1.5 * 1.5 * 0.1;
+    assert!(
+        (line["max_acceleration"].as_f64().unwrap() - want).abs() < 1e-4,
+        "{line}"
+    );
+    assert!(printed(&["tray.yaml", "--accelerate", "-1,0,0"]).contains("3.454 m/s^2 along -x"));
+    assert_refused(&["tray.yaml", "--accelerate", "0,0,0"], "must not be zero");
+    assert_refused(&["wedged_peg.yaml", "--accelerate", "1,0"], "needs bodies");
+}
+
+#[test]
+fn the_matrices_come_on_request() {
+    assert!(json_of(&["wedged_peg.yaml"])["cones"].is_null());
+    let line = json_of(&["three_finger_disc.yaml", "--matrices"]);
+    let thumb = json!({"components": ["fn", "f1"], "axes": [[-1.0, 0.0], [0.0, -1.0]], "A": [[-1.0, 2.0], [-1.0, -2.0]]});
+    assert_eq!((&line["cones"][0], &line["rank"]), (&thumb, &json!(3)));
+    assert!((line["grasp_matrix"][2][1].as_f64().unwrap() + 0.04).abs() < 1e-12);
+}
+
+#[test]
+fn a_bad_scene_does_not_stop_the_others() {
+    let output = assert_refused(
+        &["tray.yaml", "absent.yaml", "arch.yaml", "--json"],
+        "absent.yaml: ",
+    );
+    let lines = String::from_utf8(output.stdout).unwrap();
+    let scenes: Vec<Value> = lines
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap()["scene"].clone())
+        .collect();
+    assert_eq!(scenes, ["tray.yaml", "arch.yaml"]);
+}
+
+#[test]
+fn the_drawing_keeps_names_as_text() {
+    let (folder, path) = saved("hard.yaml", HARD_FINGERS);
+    let drawing = folder.path().join("out.svg").display().to_string();
+    printed(&[&path, "--svg", &drawing]);
+    let svg = fs::read_to_string(drawing).unwrap();
+    assert!(svg.contains("&lt;/text&gt;&lt;script&gt;") && svg.contains("escape motion"));
+    assert!(
+        !svg.contains("<script")
+            && !svg.contains("<b>")
+            && !svg.contains("NaN")
+            && !svg.contains('\u{1b}')
+    );
+}
+
+#[test]
+fn the_drawing_never_replaces_a_scene() {
+    for name in ["scene.yaml", "scene"] {
+        let (_folder, path) = saved(name, HARD_FINGERS);
+        let input = if name == "scene" { &path } else { "tray.yaml" };
+        assert_refused(&["--svg", &path, input], &path);
+        assert_eq!(fs::read_to_string(&path).unwrap(), HARD_FINGERS);
+    }
+    assert_refused(
+        &["--svg", "both.svg", "tray.yaml", "arch.yaml"],
+        "draws one scene",
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = command(&["tray.yaml", "--json"])
+        .stdout(Stdio::from(writer))
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success() && output.stderr.is_empty(),
+        "{output:?}"
+    );
+}
