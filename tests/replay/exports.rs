@@ -133,7 +133,7 @@ fn the_report_is_one_offline_page_with_the_thresholds_drawn() {
 fn names_stay_text_in_the_page_and_the_terminal() {
     let sandbox = Sandbox::new();
     let frame = "<b>\x1b[2J";
-    sandbox.edit_bag(None, |message| {
+    sandbox.edit_bag(|message| {
         // The frame name follows the CDR header, the stamp and its own length.
         let bytes = message.data.to_mut();
         if message.channel.topic == "/left/wrench" && message.log_time > 1_700_000_002_000_000_000 {

@@ -23,7 +23,7 @@ fn the_storage_makes_no_difference() {
         .replay_bag(&format!("{DATA}/recordings/fade-1/bag"), &["--json"])
         .statuses();
     for compression in [None, Some(Compression::Lz4), Some(Compression::Zstd)] {
-        sandbox.edit_bag(compression, |_| true);
+        sandbox.rewrite_bag(mcap::WriteOptions::new().compression(compression), |_| true);
         assert!(sandbox.replay(&["--json"]).statuses() == expected);
     }
     let first_second = sandbox
@@ -51,7 +51,7 @@ fn a_vendor_type_is_read_by_the_bag_s_definition_or_by_msg_path() {
     );
     assert!((margin_near_one_second(sandbox.replay(&["--json"])) / expected - 1.0).abs() < 1e-3);
 
-    sandbox.edit_bag(None, |message| {
+    sandbox.edit_bag(|message| {
         let schema = Arc::make_mut(&mut message.channel).schema.as_mut().unwrap();
         Arc::make_mut(schema).data.to_mut().clear();
         true
@@ -81,7 +81,7 @@ fn a_vendor_type_is_read_by_the_bag_s_definition_or_by_msg_path() {
 fn a_truncated_bag_is_replayed_as_far_as_it_goes() {
     let sandbox = Sandbox::new();
     let whole = sandbox.replay(&["--json"]).statuses();
-    sandbox.edit_bag(None, |_| true);
+    sandbox.edit_bag(|_| true);
     let bytes = fs::read(sandbox.path("bag.mcap")).unwrap();
     sandbox.write("bag.mcap", &bytes[..bytes.len() / 2]);
     let run = sandbox.replay(&["--json", "--report", "out.html"]);
@@ -128,7 +128,7 @@ fn a_namespaced_robot_is_replayed_with_its_node_name_and_remaps() {
             .collect()
     };
     let expected = verdicts(sandbox.replay(&["--json"]));
-    sandbox.edit_bag(None, |message| {
+    sandbox.edit_bag(|message| {
         Arc::make_mut(&mut message.channel)
             .topic
             .insert_str(0, "/arm");
@@ -151,7 +151,7 @@ fn a_namespaced_robot_is_replayed_with_its_node_name_and_remaps() {
 fn sensors_that_die_before_the_recording_ends_are_noticed() {
     let sandbox = Sandbox::new();
     sandbox.edit_parameters("gripper:", "# gripper:");
-    sandbox.edit_bag(None, |message| {
+    sandbox.edit_bag(|message| {
         message.log_time < START + 3 * SECOND / 2 || message.channel.topic == "/joint_states"
     });
     let last = sandbox.replay(&["--json"]).statuses().pop().unwrap();
@@ -163,7 +163,7 @@ fn sensors_that_die_before_the_recording_ends_are_noticed() {
 fn messages_at_the_ends_of_time_cost_no_endless_output() {
     let sandbox = Sandbox::new();
     let mut extremes = vec![0, i64::MAX as u64, i64::MIN as u64, i64::MAX as u64 - 1];
-    sandbox.edit_bag(None, |message| {
+    sandbox.edit_bag(|message| {
         if message.channel.topic == "/left/wrench" {
             message.log_time = extremes.pop().unwrap_or(message.log_time);
         }

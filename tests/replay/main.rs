@@ -1,5 +1,7 @@
 //! `grasp-monitor replay` as a user runs it.
 
+#[cfg(target_os = "linux")]
+mod corruption;
 mod exports;
 mod inputs;
 
@@ -52,17 +54,14 @@ impl Sandbox {
     }
 
     /// Writes `bag.mcap` again, with the messages for which `edit` returns true.
-    fn edit_bag(
+    fn rewrite_bag(
         &self,
-        compression: Option<mcap::Compression>,
+        options: mcap::WriteOptions,
         mut edit: impl FnMut(&mut mcap::Message) -> bool,
     ) {
         let original = fs::read(self.path("bag.mcap")).unwrap();
         let file = fs::File::create(self.path("bag.mcap")).unwrap();
-        let mut writer = mcap::WriteOptions::new()
-            .compression(compression)
-            .create(std::io::BufWriter::new(file))
-            .unwrap();
+        let mut writer = options.create(std::io::BufWriter::new(file)).unwrap();
         for message in mcap::MessageStream::new(&original).unwrap() {
             let mut message = message.unwrap();
             if edit(&mut message) {
@@ -70,6 +69,11 @@ impl Sandbox {
             }
         }
         writer.finish().unwrap();
+    }
+
+    /// The same, in one uncompressed chunk.
+    fn edit_bag(&self, edit: impl FnMut(&mut mcap::Message) -> bool) {
+        self.rewrite_bag(mcap::WriteOptions::new().compression(None), edit);
     }
 
     fn command(&self, bag: &str, options: &[&str]) -> Command {

@@ -197,3 +197,52 @@ fn write_pairs<'a>(
     }
     writeln!(out, "</table>")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::monitor::{State, Status};
+    use crate::view::fixtures::stable_pinch;
+
+    #[test]
+    fn a_long_troubled_recording_gets_close_ups_and_a_page_of_bounded_size() {
+        let mut report = Report::default();
+        for step in 0..30_000 {
+            let state = if step % 10 == 0 {
+                State::Marginal
+            } else {
+                State::Stable
+            };
+            let status = Box::new(Status {
+                time: step * 10_000_000,
+                state,
+                ..stable_pinch()
+            });
+            report.observe(&Event::Status(status.clone()));
+            if step % 1000 == 500 {
+                report.observe(&Event::Regrasp(status));
+            }
+        }
+        let first = &report.close_ups[0].trace;
+        assert_eq!(
+            (first.start(), first.end, first.buckets.len()),
+            (3.0, 6.0, 301)
+        );
+
+        let mut page = Vec::new();
+        report
+            .write(
+                &mut page,
+                &Provenance {
+                    title: "",
+                    warnings: &[],
+                    parameters: &[],
+                },
+            )
+            .unwrap();
+        let page = String::from_utf8(page).unwrap();
+        assert_eq!(page.matches("s, request ").count(), MAX_CLOSE_UPS);
+        assert!(page.contains("4030 later events are left out"));
+        assert!(page.len() < 3_000_000);
+    }
+}
