@@ -103,7 +103,11 @@ impl Monitor {
                 .as_ref()
                 .map_or(self.settings.cone, |scene| scene.cone),
             contacts,
-            extras: Vec::new(),
+            extras: analysis
+                .work_limited
+                .then(|| ("work_limited".into(), "true".into()))
+                .into_iter()
+                .collect(),
         })
     }
 
