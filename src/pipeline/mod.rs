@@ -7,7 +7,7 @@
 mod candidate;
 mod inputs;
 
-pub use candidate::{Candidate, CandidateRequest, MAX_CANDIDATE_CONTACTS};
+pub use candidate::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
 pub use inputs::{Input, inputs};
 
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution};
