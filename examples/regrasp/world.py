@@ -21,7 +21,7 @@ FORCE_NOISE, TORQUE_NOISE = 0.03, 3e-4  # N and N m, standard deviations
 
 DURATION = 7.5  # Seconds of one trial
 DISTURBANCE_START, DISTURBANCE_RISE = 2.5, 3.0  # Seconds
-ALOFT = 0.05  # Metres above the table
+ALOFT = 0.01  # Metres above the table. The widest shake comes down to 0.02
 MAX_SLIDE, MAX_TURN = 0.01, math.radians(20)  # In the hand; more than this counts as a drop
 
 
