@@ -149,14 +149,26 @@ fn race_cycles(cycles: &[scenes::Cycle]) -> [f64; 2] {
 
 fn whole_analysis() -> f64 {
     let random = &mut StdRng::seed_from_u64(2);
-    print_header("The whole analysis of a moving grasp, against Qhull's epsilon alone");
+    print_header("The whole analysis of moving random grasps, against Qhull's epsilon alone");
     let ratios =
         [(4, false), (4, true), (2, true), (3, false), (8, false)].map(|(contacts, soft)| {
-            let times: Vec<_> = (0..GRASPS)
-                .map(|_| race_cycles(&scenes::moving_grasp(random, contacts, soft, CYCLES)))
-                .collect();
-            print_row(&name(contacts, soft), &times)
+            let race = |_| {
+                let grasp = scenes::firm_grasp(random, contacts, soft);
+                race_cycles(&scenes::moving(random, grasp, 0.5, CYCLES))
+            };
+            print_row(
+                &name(contacts, soft),
+                &(0..GRASPS).map(race).collect::<Vec<_>>(),
+            )
         });
+    print_header("The same for symmetric grasps, from no load to half of what they can carry");
+    for (name, grasp) in scenes::symmetric_grasps()
+        .into_iter()
+        .filter(|(_, grasp)| grasp.contacts.len() <= 5)
+    {
+        let race = |share| race_cycles(&scenes::moving(random, grasp.clone(), share, CYCLES));
+        print_row(name, &[0.0, 0.1, 0.5].map(race));
+    }
     ratios[0]
 }
 

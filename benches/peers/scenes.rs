@@ -66,6 +66,7 @@ pub fn symmetric_grasps() -> Vec<(&'static str, Scene)> {
     vec![
         ("2x8 soft, opposed", grasp(ring(2), true)),
         ("3x8 ring", grasp(ring(3), false)),
+        ("4x8 ring", grasp(ring(4), false)),
         (
             "4x8 tetrahedron",
             grasp(
@@ -73,6 +74,7 @@ pub fn symmetric_grasps() -> Vec<(&'static str, Scene)> {
                 false,
             ),
         ),
+        ("5x8 soft ring", grasp(ring(5), true)),
         ("6x8 cube faces", grasp(faces.collect(), false)),
         ("8x8 cube corners", grasp(corners().collect(), false)),
     ]
@@ -84,15 +86,19 @@ pub struct Cycle {
     pub load: Wrench,
 }
 
-/// A held grasp on which everything drifts and is noisy. Each contact is limited to its present
-/// force, and the load is about half of what would break the grasp.
-pub fn moving_grasp(random: &mut StdRng, contacts: usize, soft: bool, cycles: usize) -> Vec<Cycle> {
-    let mut scene = random_grasp(random, contacts, soft);
-    while epsilon(&scene).expect("the scene is valid").lower < 0.03 {
-        scene = random_grasp(random, contacts, soft);
-    }
+/// A random grasp that is not on the verge of losing closure as it drifts.
+pub fn firm_grasp(random: &mut StdRng, contacts: usize, soft: bool) -> Scene {
+    let is_firm = |scene: &Scene| epsilon(scene).expect("the scene is valid").lower > 0.03;
+    std::iter::repeat_with(|| random_grasp(random, contacts, soft))
+        .find(is_firm)
+        .expect("the draws never end")
+}
+
+/// Cycles of a held grasp on which everything drifts and is noisy. Each contact is limited to its
+/// present force, and the load is about a `share` of what would break the grasp.
+pub fn moving(random: &mut StdRng, mut scene: Scene, share: f64, cycles: usize) -> Vec<Cycle> {
     for contact in &mut scene.contacts {
-        contact.max_force = Some(random.random_range(8.0..12.0));
+        contact.max_force = Some(random.random_range(9.5..10.5));
         contact.tangent = Some(contact.tangents()[0]);
     }
     scene
@@ -103,7 +109,7 @@ pub fn moving_grasp(random: &mut StdRng, contacts: usize, soft: bool, cycles: us
         .load_margin
         .expect("it is decided");
     let weight = Wrench {
-        force: scene.gravity * (0.5 * margin),
+        force: scene.gravity * (share * margin),
         ..Wrench::default()
     };
     let weight = weight.moved(&scene.bodies[0].com, &Point3::origin());

@@ -1,5 +1,6 @@
 //! Answers every question about a scene.
 
+use super::disturbance::{Tracker, disturbance};
 use super::equilibrium::{Balance, balance, limits_of};
 use super::forces::relax;
 use super::frame::Frame;
@@ -21,8 +22,8 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
         length: frame.length,
         ..Analysis::default()
     };
-    let expander = &mut Expander::default();
     if scene.bodies.len() <= 1 {
+        let expander = &mut Expander::default();
         let (natural, epsilon) = depths(scene, &model, expander, Budget::THOROUGH);
         let frictionless = model.with_friction(0.0);
         let form = margins::closure_depth(&frictionless, expander, Budget::THOROUGH);
@@ -31,7 +32,7 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
         analysis.epsilon = Some(bounds(&epsilon));
     }
     if !scene.bodies.is_empty() {
-        judge_load(scene, &model, expander, &mut analysis);
+        judge_load(scene, &model, &mut analysis);
     }
     let has_load = !scene.bodies.is_empty();
     let outcomes = [
@@ -129,7 +130,7 @@ fn bounds(depth: &Depth) -> Bounds {
     }
 }
 
-fn judge_load(scene: &Scene, model: &Model, expander: &mut Expander, analysis: &mut Analysis) {
+fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
     let (limits, load) = (
         limits_of(&scene.contacts),
         Load::of_scene(model, scene, &scene.motion),
@@ -162,12 +163,12 @@ fn judge_load(scene: &Scene, model: &Model, expander: &mut Expander, analysis: &
     let chosen = chosen_model(scene);
     let frame = chosen.frames[0];
     let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);
-    let depth = margins::disturbance(
+    let depth = disturbance(
         &chosen,
         &limits,
         load,
         f64::INFINITY,
-        expander,
+        &mut Tracker::default(),
         Budget::THOROUGH,
     );
     analysis.disturbance_margin = Some(bounds(&depth));

@@ -3,6 +3,7 @@
 use nalgebra::Point3;
 
 use super::analysis::{chosen_model, depths};
+use super::disturbance::{Tracker, disturbance};
 use super::equilibrium::{Margin, balance, limits_of};
 use super::forces::{relax, tighten};
 use super::frame::Frame;
@@ -24,8 +25,8 @@ const FRICTION_RESOLUTION: Resolution = Resolution {
     work: 2e8,
 };
 
-/// Analyses a grasp again and again, with bounded work. It keeps its memory between cycles, and
-/// every result whose inputs have not changed.
+/// Analyses a grasp again and again, with bounded work. Each cycle goes on from the last, which
+/// changes no result by more than its tolerance.
 ///
 /// `holds`, `load_margin` and `required_force` use the exact cone, and the rest the given one.
 /// Input that is not finite gives an undecided result.
@@ -46,6 +47,8 @@ const FRICTION_RESOLUTION: Resolution = Resolution {
 #[derive(Debug, Default)]
 pub struct LiveAnalyzer {
     expander: Expander,
+    /// One for each load.
+    trackers: Vec<Tracker>,
     /// The last grasp's contacts and cone, and the results that need nothing else.
     last_shape: Option<(Vec<Contact>, Cone, LiveAnalysis)>,
     last_assembly: Option<(Scene, LiveAnalysis)>,
@@ -199,14 +202,15 @@ impl LiveAnalyzer {
         let limits: Vec<f64> = finite.collect();
         // The load of least margin is likely to be the weakest here too, and cuts the others short.
         let worst = result.worst_load.unwrap_or(0);
-        for &load in loads[worst..].iter().chain(&loads[..worst]) {
+        self.trackers.resize_with(loads.len(), Tracker::default);
+        for index in (worst..loads.len()).chain(0..worst) {
             let least = result.disturbance_margin;
-            let depth = margins::disturbance(
+            let depth = disturbance(
                 model,
                 &limits,
-                load,
+                loads[index],
                 least,
-                &mut self.expander,
+                &mut self.trackers[index],
                 Budget::LIVE,
             );
             result.work_limited |= !depth.converged;

@@ -1,14 +1,12 @@
-//! Closure, epsilon and the disturbance margin of one body: each is the depth of the origin in
-//! a set of wrenches.
+//! Closure and epsilon of one body: the depth of the origin in the hull of the edges.
 
-use super::equilibrium::ceilings;
 use super::forces::squeeze;
 use super::geometry::{Depth, Effort, Expander, Probe, Vec6};
 use super::model::Model;
 use super::reach::Undecided;
 
 /// The promise is 1% of the true value.
-const ONE_PERCENT: f64 = 0.0099;
+pub const ONE_PERCENT: f64 = 0.0099;
 
 /// How much work a margin may take, in facets.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +27,7 @@ impl Budget {
         limit: 200_000,
     };
 
-    fn effort(self, gap: f64, enough: f64) -> Effort {
+    pub fn effort(self, gap: f64, enough: f64) -> Effort {
         Effort {
             gap,
             polish: self.polish,
@@ -81,66 +79,4 @@ pub fn is_closed(model: &Model, epsilon: &Depth) -> Result<bool, Undecided> {
     squeeze(model, &vec![1.0; model.links.len()])
         .map(|_| true)
         .ok_or(Undecided)
-}
-
-/// The smallest wrench that breaks the grasp when added to `load`; it points against the
-/// result's direction. `limits` are finite. The search ends once the margin is `enough`.
-pub fn disturbance(
-    model: &Model,
-    limits: &[f64],
-    load: Vec6,
-    enough: f64,
-    expander: &mut Expander,
-    budget: Budget,
-) -> Depth {
-    let load_size = load.careful_norm();
-    let mut best = Depth {
-        lower: 0.0,
-        upper: f64::INFINITY,
-        direction: Vec6::ZERO,
-        converged: false,
-    };
-    for ceiling in ceilings(limits, load_size) {
-        // Working near 1 keeps squares in range, whatever the unit of force.
-        let unit = limits
-            .iter()
-            .fold(load_size, |most, limit| limit.min(ceiling).max(most));
-        let unit = unit.max(f64::MIN_POSITIVE);
-        let lowered: Vec<f64> = limits
-            .iter()
-            .map(|limit| limit.min(ceiling) / unit)
-            .collect();
-        let scaled_load = load * (1.0 / unit);
-        let set = Probe {
-            support: |direction: &Vec6| model.sum_support(&lowered, direction) + scaled_load,
-            cost: model.support_cost(),
-            planar: model.planar,
-            size: model.sum_size(&lowered) + load_size / unit,
-            precision: model.precision(),
-        };
-        let found = expander.depth(&set, budget.effort(ONE_PERCENT, enough / unit));
-        let links = model
-            .links
-            .iter()
-            .zip(limits)
-            .filter(|(_, limit)| **limit > ceiling);
-        let held_back = links.map(|(link, limit)| {
-            let resistance = model.resistance(link, &[found.direction]);
-            if resistance > set.precision {
-                resistance * (limit - ceiling)
-            } else {
-                0.0
-            }
-        });
-        let upper = found.upper * unit + held_back.sum::<f64>();
-        best.lower = best.lower.max(found.lower * unit);
-        if upper < best.upper && upper >= best.lower {
-            (best.upper, best.direction) = (upper, found.direction);
-        }
-        best.converged = best.lower >= enough || best.lower >= 0.99 * best.upper;
-        if best.converged || !found.converged {
-            break;
-        }
-    }
-    best
 }

@@ -4,6 +4,7 @@ mod analysis;
 mod cone;
 mod conic;
 mod contact;
+mod disturbance;
 mod equilibrium;
 mod forces;
 mod frame;

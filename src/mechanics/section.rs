@@ -8,7 +8,7 @@ use super::{Cone, Fit};
 /// Up to this many edges, trying each is quicker than computing the angle.
 const FEW_EDGES: usize = 16;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Section {
     /// The polygon's corners; empty for the ball.
     ring: Vec<[f64; 2]>,

@@ -55,11 +55,6 @@ fn live_results_match_the_offline_ones() {
         let live = analyzer
             .borrow_mut()
             .grasp(&scene.contacts, &loads, scene.cone);
-        let fresh = LiveAnalyzer::default().grasp(&scene.contacts, &loads, scene.cone);
-        ensure!(
-            format!("{live:?}") == format!("{fresh:?}"),
-            "earlier cycles changed the result"
-        );
         ensure!(!live.undecided, "undecided");
         let (chosen, exact) = (
             analyze(&scene).unwrap(),
@@ -107,6 +102,55 @@ fn live_results_match_the_offline_ones() {
         } else {
             Ok(())
         }
+    });
+}
+
+#[test]
+fn earlier_cycles_never_move_a_margin_beyond_its_tolerance() {
+    for_seeds(40, |dice| {
+        let (mut scene, mut analyzer) = (spatial_grasp(dice), LiveAnalyzer::default());
+        let (drift, noise) = (
+            dice.pick(&[0.0, 1e-4, 3e-3, 0.05]),
+            dice.pick(&[1e-3, 0.02, 0.3]),
+        );
+        scene.bodies[0].mass *= 0.2;
+        for cycle in 0..12 {
+            for contact in &mut scene.contacts {
+                contact.position += dice.vector(false) * (0.04 * drift);
+                contact.normal = Unit::new_normalize(*contact.normal + dice.vector(false) * drift);
+                let limit = contact.max_force.unwrap_or(20.0).min(100.0);
+                contact.max_force = Some(limit * dice.between(-noise, noise).exp());
+            }
+            scene.bodies[0].load.force += dice.vector(false) * (3.0 * noise);
+            if dice.chance(0.1) {
+                scene.contacts.rotate_left(1);
+                scene.cone.edges = dice.pick(&[scene.cone.edges, 4]);
+            }
+            let loads = [load_at_origin(&scene), Wrench::default()];
+            let warm = analyzer.grasp(&scene.contacts, &loads, scene.cone);
+            let fresh = LiveAnalyzer::default().grasp(&scene.contacts, &loads, scene.cone);
+            let (Some(direction), true) =
+                (fresh.weakest_direction, fresh.disturbance_margin > 1e-6)
+            else {
+                ensure!(
+                    warm.disturbance_margin <= 2e-6,
+                    "cycle {cycle}: a margin from nothing"
+                );
+                continue;
+            };
+            let margin = warm.disturbance_margin;
+            let ceiling = verify::strength(&scene, &loads, &direction, &fresh.center, fresh.length);
+            ensure!(
+                margin <= ceiling * (1.0 + 1e-9),
+                "cycle {cycle}: {margin} is over {ceiling}"
+            );
+            let floor = 0.99 * fresh.disturbance_margin;
+            ensure!(
+                warm.work_limited || margin >= floor,
+                "cycle {cycle}: {margin} is under {floor}"
+            );
+        }
+        Ok(())
     });
 }
 

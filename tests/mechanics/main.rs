@@ -2,6 +2,7 @@
 
 mod cases;
 mod checked;
+mod cones;
 mod degenerate;
 mod live;
 mod meanings;

@@ -84,6 +84,26 @@ impl<const D: usize> Mesh<D> {
         &self.facets[facet as usize].plane
     }
 
+    /// Moves each facet's plane along its normal, to the nearest of its vertices at `points`.
+    pub fn shift(&mut self, points: &[Vec6], mut shifted: impl FnMut(u32, f64)) {
+        for (
+            index,
+            Facet {
+                plane, vertices, ..
+            },
+        ) in (0..).zip(&mut self.facets)
+        {
+            if !plane.offset.is_nan() {
+                let reaches = vertices
+                    .iter()
+                    .map(|&vertex| plane.normal.dot(&points[vertex as usize]));
+                plane.offset =
+                    reaches.fold(f64::INFINITY, |least, x| if x < least { x } else { least });
+                shifted(index, plane.offset);
+            }
+        }
+    }
+
     /// Replaces the facets that `point` is more than `tolerance` beyond, of which `seed` is one.
     /// Returns how many facets it made, or `None` if rounding has torn the mesh.
     pub fn insert(

@@ -4,6 +4,7 @@ mod corral;
 mod depth;
 mod mesh;
 mod pairing;
+mod search;
 mod span;
 mod vec6;
 
