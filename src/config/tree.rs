@@ -50,20 +50,22 @@ pub fn parse(text: &str) -> Result<Node, String> {
     let yaml = serde_yaml::Deserializer::from_str(text);
     Builder(&Cell::new(MAX_VALUES))
         .deserialize(yaml)
-        .map_err(|error| {
-            let message = error.to_string();
-            match error.location() {
-                Some(place)
-                    if text
-                        .lines()
-                        .nth(place.line() - 1)
-                        .is_some_and(|line| line.starts_with('\t')) =>
-                {
-                    format!("{message}; YAML is indented with spaces, not tabs")
-                }
-                _ => message,
-            }
-        })
+        .map_err(|error| explain(&error, text))
+}
+
+/// Adds what a syntax error leaves out: a character that cannot be seen, or else the line itself.
+fn explain(error: &serde_yaml::Error, text: &str) -> String {
+    let index = error.location().map(|place| place.line().saturating_sub(1));
+    match index.and_then(|index| text.lines().nth(index)) {
+        Some(line) if line.trim_start_matches(' ').starts_with('\t') => {
+            format!("{error}; YAML is indented with spaces, not tabs")
+        }
+        _ if text.contains('\u{a0}') => {
+            format!("{error}; the file has no-break spaces, which YAML takes for letters")
+        }
+        Some(line) if line.len() <= 120 => format!("{error}; the line is `{}`", line.trim()),
+        _ => error.to_string(),
+    }
 }
 
 /// Reads text as a `T`, once [`parse`] has shown that it is within the bounds.

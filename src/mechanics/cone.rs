@@ -39,8 +39,7 @@ impl Friction {
 }
 
 /// How the cone that is analysed relates to the true one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Fit {
     /// A pyramid inside the cone: results are never too good.
     #[default]

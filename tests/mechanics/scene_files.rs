@@ -163,6 +163,8 @@ fn a_fault_is_named_with_its_place() {
             "line 3: length: must be positive",
         ),
         ("    mu", "\tmu", "not tabs"),
+        ("mu: 0.5", "mu:\u{a0}0.5", "no-break spaces"),
+        ("bodies:", "```yaml\nbodies:", "the line is ````yaml`"),
         (CLEAN, "# nothing\n", "the file is empty"),
     ] {
         assert_refused(&CLEAN.replacen(right, wrong, 1), wanted);
