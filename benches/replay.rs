@@ -1,4 +1,4 @@
-//! Speed and peak memory of `grasp-monitor replay`, on one recording repeated to three lengths.
+//! Speed and peak memory of `grasp-monitor replay`, on recordings repeated to three lengths.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -9,32 +9,39 @@ use std::time::Instant;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RECORDING: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/recordings/carry-1");
-/// The recording begins at this second, and its hand is empty again after `PERIOD` more.
+const RECORDINGS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/recordings");
+/// Each recording begins at this second, and its hand is empty again after `PERIOD` more.
 const START: u32 = 1_700_000_000;
 const PERIOD: u32 = 4;
 const RUNS: usize = 3;
+const EXPORTS: &[&str] = &["--json", "--csv", "out.csv", "--report", "out.html"];
+const CASES: [(&str, &str, &[&str]); 3] = [
+    ("carry-1", "Timeline", &[]),
+    ("carry-1", "JSON, CSV and report", EXPORTS),
+    ("carry3-1", "JSON, CSV and report", EXPORTS),
+];
 
 fn main() -> Result<ExitCode> {
     if std::env::args().nth(1).as_deref() == Some("replay") {
         return be_the_tool();
     }
     let folder = tempfile::tempdir()?;
-    let modes: [&[&str]; 3] = [
-        &[],
-        &["--json"],
-        &["--csv", "out.csv", "--report", "out.html"],
-    ];
     let (mut least_speed, mut most_growth) = (f64::INFINITY, 0f64);
-    println!("| Options | Recording | Times real time | Peak memory |\n| --- | --- | --- | --- |");
-    for options in modes {
+    println!("| Recording | Output | Length | Times real time | Peak memory |");
+    println!("| --- | --- | --- | --- | --- |");
+    for (name, output, options) in CASES {
+        let recording = Path::new(RECORDINGS).join(name);
+        fs::copy(
+            recording.join("params.yaml"),
+            folder.path().join("params.yaml"),
+        )?;
         let mut shorter_peak = f64::INFINITY;
         for copies in [1, 10, 100] {
-            write_repeated(&folder.path().join("bag.mcap"), copies)?;
+            write_repeated(&recording, &folder.path().join("bag.mcap"), copies)?;
             let (seconds, peak) = measure(folder.path(), options)?;
-            let (length, names) = (copies * PERIOD, options.join(" "));
+            let length = copies * PERIOD;
             let speed = f64::from(length) / seconds;
-            println!("| {names} | {length} s | {speed:.0} | {peak:.1} MB |");
+            println!("| `{name}` | {output} | {length} s | {speed:.0} | {peak:.1} MB |");
             least_speed = least_speed.min(speed);
             most_growth = most_growth.max(peak / shorter_peak);
             shorter_peak = peak;
@@ -64,12 +71,7 @@ fn measure(folder: &Path, options: &[&str]) -> Result<(f64, f64)> {
     for _ in 0..RUNS {
         let started = Instant::now();
         let run = Command::new(std::env::current_exe()?)
-            .args([
-                "replay",
-                "bag.mcap",
-                "--params",
-                &format!("{RECORDING}/params.yaml"),
-            ])
+            .args(["replay", "bag.mcap", "--params", "params.yaml"])
             .args(options)
             .current_dir(folder)
             .stdout(Stdio::null())
@@ -86,8 +88,8 @@ fn measure(folder: &Path, options: &[&str]) -> Result<(f64, f64)> {
     Ok((times[RUNS / 2], peak))
 }
 
-fn write_repeated(path: &Path, copies: u32) -> Result<()> {
-    let original = fs::read(format!("{RECORDING}/bag/bag.mcap"))?;
+fn write_repeated(recording: &Path, path: &Path, copies: u32) -> Result<()> {
+    let original = fs::read(recording.join("bag/bag.mcap"))?;
     let mut writer = mcap::Writer::new(BufWriter::new(File::create(path)?))?;
     for shift in (0..copies).map(|copy| copy * PERIOD) {
         for message in mcap::MessageStream::new(&original)? {
