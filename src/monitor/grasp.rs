@@ -8,6 +8,9 @@ use crate::sensing::{JawReading, Role, Time, Touch, after, seconds_between, smoo
 
 /// How long a movement of the jaws towards open goes on excusing the end of the contacts.
 const OPENING_WINDOW: f64 = 0.5;
+/// Stiff jaws lose their contacts before they have opened far. Once none touches, opening by this
+/// share of the stroke is a release, since jaws that lose their object close instead.
+const BACKING_OFF: f64 = 0.005;
 /// How long the squeeze is remembered, and how far under that memory it counts as being let go.
 const SQUEEZE_MEMORY: f64 = 0.3;
 const LETTING_GO: f64 = 0.8;
@@ -38,6 +41,8 @@ pub struct Grasp {
     /// What a wrist sensor says of the load.
     pub wrist_loaded: Option<bool>,
     began_shut: bool,
+    /// The jaws' closure when something last touched.
+    touched_at: Option<f64>,
     /// The coefficient in use when a contact was last seen slipping, unless all have recovered.
     slipping_at: Option<Option<f64>>,
     recent_squeeze: f64,
@@ -87,10 +92,18 @@ impl Grasp {
     }
 
     pub fn take_jaws(&mut self, jaws: JawReading, role: Role, now: Time) {
+        let mut backs_off = false;
         if role == Role::Joint {
             self.jaws = jaws;
+            if self.contacts.touching().next().is_some() {
+                self.touched_at = Some(jaws.closure);
+            }
+            let is_clear = self
+                .touched_at
+                .is_some_and(|closure| closure - jaws.closure > BACKING_OFF);
+            backs_off = is_clear && self.held && self.slipping_at.is_none();
         }
-        if jaws.opening {
+        if jaws.opening || backs_off {
             self.opening_until = Some(after(now, OPENING_WINDOW));
             if self.ending == Ending::Dropped {
                 self.ending = Ending::None;

@@ -158,6 +158,16 @@ fn a_release_in_mid_air_is_no_loss() {
 }
 
 #[test]
+fn stiff_jaws_that_unload_before_they_have_opened_far_are_releasing() {
+    let mut rig = Rig::carrying(GRIPPER);
+    rig.run(0.3, RATE, |rig, share| {
+        rig.press(0.0, 0.0);
+        rig.send_joint("jaw", 0.02 - 0.003 * share, 0.0);
+    });
+    assert!(rig.expect(Empty).cause == Cause::Released && rig.regrasps.is_empty());
+}
+
+#[test]
 fn an_expected_release_that_never_came_excuses_nothing_later() {
     let mut rig = Rig::carrying("release_window: 0.5");
     rig.command(Command::ExpectRelease).unwrap();

@@ -45,6 +45,7 @@ impl GripperSettings {
 
     fn stops(&self, closure: f64) -> JawReading {
         JawReading {
+            closure,
             wide_open: closure < self.tolerance,
             shut: closure > 1.0 - self.tolerance,
             ..JawReading::default()

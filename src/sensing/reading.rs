@@ -69,6 +69,8 @@ pub enum Slide {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct JawReading {
+    /// 0 is open and 1 closed.
+    pub closure: f64,
     /// The jaws have moved open, or were told to.
     pub opening: bool,
     /// The jaws have moved shut.
