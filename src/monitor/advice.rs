@@ -78,16 +78,18 @@ fn relieve(
     let squeeze_to = |need: f64| (need * target.max(1.1 * least)).min(allowed);
     let is_affordable = |need: f64| need.is_finite() && (allowed == 0.0 || need * least <= allowed);
 
-    let (action, need, text) = if allowed > present
-        && is_affordable(bare_need)
-        && squeeze_to(bare_need) > present
-    {
-        (
-            Action::Squeeze,
-            bare_need,
-            format!("squeeze to {:.1} N", squeeze_to(bare_need)),
-        )
-    } else if let Some(solution) = solution.filter(|solution| is_affordable(solution.force_at_rest))
+    if allowed > 0.0 && is_affordable(bare_need) {
+        // An alarm outlasts its cause for a moment, and that is no time to let up.
+        let force = squeeze_to(bare_need).max(present.min(allowed));
+        return Advice {
+            action: Action::Squeeze,
+            force,
+            offset,
+            text: format!("squeeze to {force:.1} N"),
+        };
+    }
+    let (action, need, text) = if let Some(solution) =
+        solution.filter(|solution| is_affordable(solution.force_at_rest))
     {
         (
             Action::SlowDown,

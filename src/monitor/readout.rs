@@ -83,16 +83,16 @@ impl Track {
         }
     }
 
-    /// The normal force that would leave this margin. A slipping contact uses all that it has.
+    /// The normal force that would leave this margin.
     pub fn force_for_margin(&self, margin: f64) -> f64 {
         let (force, used) = self.best_force();
-        force.x
-            * margin
-            * if self.is_slipping() {
-                used.max(1.0)
-            } else {
-                used
-            }
+        // A contact that its device reports as slipping uses all that it has, whatever its forces say.
+        let least = if self.touch.slide.is_some() {
+            1.0
+        } else {
+            utilization(&force, &self.touch.contact.friction) / self.slip.sliding_share
+        };
+        force.x * margin * used.max(least)
     }
 
     pub fn status(&self) -> ContactStatus {

@@ -16,7 +16,7 @@ pub struct SlipDetector {
     pub state: ContactState,
     pub cause: Cause,
     /// While slipping: the share of the stated friction that a sliding contact has.
-    sliding_share: f64,
+    pub sliding_share: f64,
     calm_time: f64,
 }
 

@@ -121,3 +121,13 @@ fn without_an_imu_only_a_load_that_has_left_its_rest_calls_for_slowing_down() {
     });
     assert_eq!(rig.expect(Marginal).advice.action, Action::SlowDown);
 }
+
+#[test]
+fn a_squeeze_that_has_stopped_the_slip_is_kept_while_the_alarm_dies_down() {
+    let mut rig = Rig::carrying("advice.max_force: 12");
+    rig.hold(0.1, 20.0 / MARGIN, WEIGHT);
+    rig.hold(0.09, 10.0, WEIGHT);
+    let advice = &rig.expect(Slipping).advice;
+    assert_eq!(advice.action, Action::Squeeze);
+    assert_near(advice.force, 10.0, 0.02);
+}
