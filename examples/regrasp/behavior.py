@@ -15,6 +15,7 @@ from sensor_msgs.msg import JointState
 LIFT_HEIGHT = 0.12  # Metres
 MOVE_TIME, GRIP_TIME = 0.7, 0.4  # Seconds that the arm and the fingers are given
 SQUEEZE_LAG = 0.06  # Seconds until a new squeeze shows in the status
+REGRASP_DELAY = 0.3  # Seconds: a squeeze that has just been raised may yet stop the slip
 ATTEMPTS = 3
 
 
@@ -74,18 +75,26 @@ class Tighten(Behaviour):
 
 
 class GraspIsWorthKeeping(Behaviour):
-    """Fails once the monitor asks for a new grasp, and notes where to take it."""
+    """Fails once the monitor keeps asking for a new grasp, and notes where to take it."""
 
     def __init__(self, robot: Robot) -> None:
         super().__init__("grasp is worth keeping")
         self._robot = robot
+        self._content_at = 0.0
+
+    def initialise(self) -> None:
+        self._content_at = self._robot.now
 
     def update(self) -> Status:
-        robot, status = self._robot, self._robot.status
-        if status.regrasp_needed and status.advice.action in (Advice.MOVE_GRIP, Advice.REGRASP):
-            robot.next_x = robot.x + status.advice.offset.x
-            return Status.FAILURE
-        return Status.RUNNING
+        robot, advice = self._robot, self._robot.status.advice
+        if not (
+            robot.status.regrasp_needed and advice.action in (Advice.MOVE_GRIP, Advice.REGRASP)
+        ):
+            self._content_at = robot.now
+        if robot.now < self._content_at + REGRASP_DELAY:
+            return Status.RUNNING
+        robot.next_x = robot.x + advice.offset.x
+        return Status.FAILURE
 
 
 def make_tree(robot: Robot, monitored: bool) -> Behaviour:

@@ -23,5 +23,9 @@ def test_the_monitor_saves_what_a_light_grip_drops_with_less_than_the_maximum_sq
 
 def test_the_grip_is_moved_when_no_allowed_squeeze_is_enough():
     story = run("run.py", "--kind", "off-centre")
-    assert story.index("move the grip") < story.index("put down") < story.index("Held.")
-    assert story.rstrip().endswith("grasps 2")
+    assert "move the grip" in story, story
+    *_, last_step, verdict = story.splitlines()
+    assert verdict.startswith("Held."), story
+    _, _, step, squeeze, _, state, *_ = last_step.split()
+    assert (step, state) == ("carry", "STABLE"), story
+    assert float(squeeze) < 20, "where it was first grasped, the bar needs 33 N"
