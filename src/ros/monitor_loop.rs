@@ -100,6 +100,8 @@ impl MonitorLoop {
             let wall = Instant::now();
             self.clock.tick(wall);
             let now = self.clock.now();
+            // Before the samples, or one that beats the first /clock message would be judged.
+            self.report_standstill_if_due(wall, now);
 
             let mut heard = false;
             for (input, bytes) in self.inputs.received() {
@@ -116,9 +118,7 @@ impl MonitorLoop {
                 Ok(Request::Stop) => return self.outlet.reports.finish(),
                 Err(_) => {}
             }
-            if !self.clock.is_catching_up() {
-                self.run_cycle_if_due(heard, wall, now);
-            }
+            self.run_cycle_if_due(heard, now);
 
             self.outlet.collect(&mut self.pipeline);
             if let Some(job) = self.pipeline.poll_job() {
@@ -150,24 +150,29 @@ impl MonitorLoop {
             .fold(LONGEST_SPIN, Duration::min)
     }
 
+    fn report_standstill_if_due(&mut self, wall: Instant, now: Time) {
+        if self.clock.has_stopped()
+            && !self.clock.is_catching_up()
+            && wall >= self.next_standstill_status
+        {
+            self.pipeline.handle_stopped_clock(now);
+            self.next_standstill_status =
+                wall + Duration::from_secs_f64(1.0 / self.pipeline.rate());
+        }
+    }
+
     /// A spin takes one message from each topic. The queues are emptied first, so that the cycle
     /// judges the newest samples; but a flood cannot put it off for longer than one full queue.
-    fn run_cycle_if_due(&mut self, heard: bool, wall: Instant, now: Time) {
+    fn run_cycle_if_due(&mut self, heard: bool, now: Time) {
         let drained = mem::take(&mut self.drained);
-        if self.clock.has_stopped() {
-            if wall >= self.next_standstill_status {
-                self.pipeline.handle_stopped_clock(now);
-                self.next_standstill_status =
-                    wall + Duration::from_secs_f64(1.0 / self.pipeline.rate());
-            }
-        } else if self.clock.has_jumped_back()
-            || self.pipeline.poll_timeout().is_none_or(|due| now >= due)
-        {
-            if heard && drained < SENSOR_DEPTH && !self.clock.has_jumped_back() {
-                self.drained = drained + 1;
-            } else {
-                self.pipeline.handle_timeout(now);
-            }
+        if self.clock.has_stopped() || self.clock.is_catching_up() {
+            return;
+        }
+        let is_due = self.pipeline.poll_timeout().is_none_or(|due| now >= due);
+        if is_due && heard && drained < SENSOR_DEPTH {
+            self.drained = drained + 1;
+        } else if is_due || self.clock.has_jumped_back() {
+            self.pipeline.handle_timeout(now);
         }
     }
 

@@ -78,7 +78,8 @@ def test_a_flood_of_large_candidates_is_bounded_and_slip_is_still_reported(rig):
     answers = []
 
     def is_refusing():
-        answers.extend(client.call_async(request) for _ in range(4))
+        if sum(not answer.done() for answer in answers) < 40:
+            answers.append(client.call_async(request))
         return any(a.done() and "already waiting" in a.result().message for a in answers)
 
     rig.until(is_refusing, "a refusal")
