@@ -152,12 +152,8 @@ fn progress_bar(task: &'static str, length: u64) -> ProgressBar {
 
 fn as_text(parameters: &Parameters) -> Vec<(String, String)> {
     let text = |value: &Value| match value {
-        Value::Bool(flag) => flag.to_string(),
-        Value::Integer(number) => number.to_string(),
-        Value::Double(number) => format!("{number:?}"),
         Value::Text(text) => text.clone(),
-        Value::Numbers(numbers) => format!("{numbers:?}"),
-        Value::Texts(texts) => format!("{texts:?}"),
+        other => other.to_string(),
     };
     parameters
         .iter()
