@@ -115,10 +115,12 @@ fn shortfall(
         } else {
             least
         };
+        // Rounded down, so that a near miss does not read as enough.
+        let shown = (value * 100.0).floor() / 100.0;
         (value < needed).then(|| {
             Finding::new(
                 cause,
-                format!("{what} is {value:.2}, and {needed:.2} is needed"),
+                format!("{what} is {shown:.2}, and {needed:.2} is needed"),
             )
         })
     };
