@@ -92,9 +92,12 @@ impl Pipeline {
     /// Gives the answer for the caller, or the reason for refusing.
     pub fn handle_command(&mut self, command: Command, now: Time) -> Result<String, String> {
         let now = self.advance_to(now);
-        let answer = self.monitor.obey(command, now)?;
-        if command == Command::Tare && self.sensors.tare() == 0 {
+        if command == Command::Tare && !self.sensors.can_tare() {
             return Err("no force sensor has sent a reading to take as zero".into());
+        }
+        let answer = self.monitor.obey(command, now)?;
+        if command == Command::Tare {
+            self.sensors.tare();
         }
         Ok(answer)
     }

@@ -129,6 +129,8 @@ fn jaws_that_shut_between_two_messages_have_lost_the_object() {
     let mut hand = Robotiq::holding("object.mass: 0.5");
     hand.angle = CLOSED;
     hand.stay(0.1);
+    // There is nothing to tare, and asking must not clear the loss.
+    assert!(hand.rig.command(Command::Tare).is_err());
     hand.rig.expect(Lost);
 }
 

@@ -37,9 +37,11 @@ impl Offset {
         }
     }
 
-    /// Whether there was a reading to take as zero.
-    pub fn tare(&mut self) -> bool {
+    pub fn has_reading(&self) -> bool {
+        !self.recent.is_empty()
+    }
+
+    pub fn tare(&mut self) {
         self.bias.clone_from(&self.recent);
-        !self.bias.is_empty()
     }
 }

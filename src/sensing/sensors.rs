@@ -84,13 +84,20 @@ impl Sensors {
         self.inertial = Inertial::default();
     }
 
-    /// Takes each force sensor's present reading as zero, and says how many there were.
-    pub fn tare(&mut self) -> usize {
-        let offsets = self.sources.iter_mut().map(|source| &mut source.offset);
-        offsets
-            .chain([&mut self.wrist.offset])
-            .map(|offset| usize::from(offset.tare()))
-            .sum()
+    pub fn can_tare(&self) -> bool {
+        self.wrist.offset.has_reading()
+            || self
+                .sources
+                .iter()
+                .any(|source| source.offset.has_reading())
+    }
+
+    /// Takes each force sensor's present reading as zero.
+    pub fn tare(&mut self) {
+        self.sources
+            .iter_mut()
+            .for_each(|source| source.offset.tare());
+        self.wrist.offset.tare();
     }
 
     pub fn read(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
