@@ -9,8 +9,10 @@ use super::track::{Arming, Track};
 use crate::mechanics::Wrench;
 use crate::sensing::{Sensed, Touch};
 
-/// Errors of gain, alignment and timing between sensors pass for a load of this share of the squeeze.
-const IMBALANCE: f64 = 0.1;
+/// Sensors that differ in gain show a load of this share of the squeeze.
+const GAIN_IMBALANCE: f64 = 0.02;
+/// Sensors that sample at different times show a load of this share of a recent fall in the squeeze.
+const TIMING_IMBALANCE: f64 = 0.15;
 
 /// A source whose contacts never stay put cannot make us remember more than about this many.
 const MOST_TRACKED: usize = 256;
@@ -155,7 +157,9 @@ impl Contacts {
         } else {
             0.0
         };
-        let imbalance = [1.0, length].map(|arm| (IMBALANCE * recent_squeeze + unseen) * arm);
+        let squeeze = self.total_force();
+        let mismatch = GAIN_IMBALANCE * squeeze + TIMING_IMBALANCE * (recent_squeeze - squeeze);
+        let imbalance = [1.0, length].map(|arm| (mismatch + unseen) * arm);
         let sizes = |wrench: &Wrench| [wrench.force.norm(), wrench.torque.norm()];
         (0..2).any(|part| {
             let floor = least[part] + 4.0 * variance[part].sqrt();

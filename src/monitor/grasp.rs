@@ -43,8 +43,10 @@ pub struct Grasp {
     began_shut: bool,
     /// The jaws' closure when something last touched.
     touched_at: Option<f64>,
-    /// The coefficient in use when a contact was last seen slipping, unless all have recovered.
-    slipping_at: Option<Option<f64>>,
+    /// Set from a slip until all contacts are seen to have recovered, even if they end meanwhile.
+    slipping: bool,
+    /// The friction coefficient that this slip last showed.
+    sliding_friction: Option<f64>,
     recent_squeeze: f64,
     updated: Time,
     expected_until: Option<Time>,
@@ -65,15 +67,16 @@ impl Grasp {
         };
     }
 
-    pub fn reset(&mut self) {
+    fn forget_slip(&mut self) {
         self.contacts.tracks.iter_mut().for_each(Track::forget_slip);
-        self.ending = Ending::None;
-        (
-            self.friction_estimate,
-            self.slipping_at,
-            self.expected_until,
-        ) = (None, None, None);
+        (self.slipping, self.sliding_friction) = (false, None);
         self.pinned = PinnedRatio::default();
+    }
+
+    pub fn reset(&mut self) {
+        self.forget_slip();
+        self.ending = Ending::None;
+        (self.friction_estimate, self.expected_until) = (None, None);
     }
 
     pub fn expect_release(&mut self, settings: &MonitorSettings, now: Time) {
@@ -101,7 +104,7 @@ impl Grasp {
             let is_clear = self
                 .touched_at
                 .is_some_and(|closure| closure - jaws.closure > BACKING_OFF);
-            backs_off = is_clear && self.held && self.slipping_at.is_none();
+            backs_off = is_clear && self.held && !self.slipping;
         }
         if jaws.opening || backs_off {
             self.opening_until = Some(after(now, OPENING_WINDOW));
@@ -179,7 +182,7 @@ impl Grasp {
         }
         let remaining = self.contacts.lingering().count();
         let vanished = enough && pads_meet && !self.began_shut;
-        let at_stake = self.loaded || self.slipping_at.is_some() || vanished;
+        let at_stake = self.loaded || self.slipping || vanished;
         let deliberate = excused || self.is_releasing(now);
         let is_over = remaining == 0
             || (enough && !gathered)
@@ -195,12 +198,11 @@ impl Grasp {
 
     pub fn end(&mut self, ending: Ending) {
         if ending == Ending::Dropped {
-            self.friction_estimate = self.slipping_at.flatten().or(self.friction_estimate);
+            self.friction_estimate = self.sliding_friction.or(self.friction_estimate);
         }
         (self.held, self.ending) = (false, ending);
-        (self.slipping_at, self.expected_until, self.opening_until) = (None, None, None);
-        self.pinned = PinnedRatio::default();
-        self.contacts.tracks.iter_mut().for_each(Track::forget_slip);
+        (self.expected_until, self.opening_until) = (None, None);
+        self.forget_slip();
     }
 
     fn knows_load(&self) -> bool {
@@ -241,19 +243,16 @@ impl Grasp {
             .contacts
             .lingering()
             .filter(|track| track.is_slipping());
-        match slipping.max_by(|a, b| a.normal_force().total_cmp(&b.normal_force())) {
-            Some(track) if whole && self.loaded && !self.is_letting_go() => {
-                self.slipping_at = Some(Some(
-                    track.stated_utilization() * track.touch.contact.friction.mu[0],
-                ));
+        if let Some(track) = slipping.max_by(|a, b| a.normal_force().total_cmp(&b.normal_force())) {
+            self.slipping = true;
+            if whole && self.loaded {
+                self.sliding_friction =
+                    Some(track.stated_utilization() * track.touch.contact.friction.mu[0]);
             }
-            Some(_) => self.slipping_at = self.slipping_at.or(Some(None)),
-            None if self.gathered_since.is_some()
-                && self.contacts.touching().count() >= settings.min_contacts =>
-            {
-                self.slipping_at = None
-            }
-            None => {}
+        } else if self.gathered_since.is_some()
+            && self.contacts.touching().count() >= settings.min_contacts
+        {
+            (self.slipping, self.sliding_friction) = (false, None);
         }
     }
 }

@@ -118,6 +118,19 @@ fn a_drop_is_lost_until_the_gripper_opens() {
 }
 
 #[test]
+fn a_light_load_along_the_grip_counts_and_unequal_gains_do_not() {
+    for (difference, ending) in [(2.0, Lost), (1.0, Empty)] {
+        let mut rig = Rig::pinch("");
+        rig.run(0.4, RATE, |rig, _| {
+            rig.send_finger("left", reading(20.0 + difference, 0.0));
+            rig.send_finger("right", reading(20.0, 0.0));
+        });
+        rig.hold(0.1, 0.0, 0.0);
+        rig.expect(ending);
+    }
+}
+
+#[test]
 fn lost_ends_with_a_reset_or_a_new_grasp() {
     let mut rig = Rig::carrying("");
     rig.hold(0.2, 0.0, 0.0);
