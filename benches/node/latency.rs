@@ -17,8 +17,8 @@ use crate::rig::{
 };
 
 const GAP: Duration = Duration::from_millis(2);
-/// A sample that brings no warning within this long did not complete a detection.
-const PATIENCE: Duration = Duration::from_millis(20);
+/// A later answer counts as infinitely late.
+const PATIENCE: Duration = Duration::from_secs(1);
 const SKIN: [&str; 4] = [
     "sources.skin.type:=contacts",
     "sources.skin.topic:=skin",
@@ -47,9 +47,9 @@ pub fn echo(namespace: &str) -> Outcome {
 
 pub fn run(seconds: u32) -> Outcome {
     println!(
-        "| Scenario | Warnings | Median | 99% | Echo median | Echo 99% | Ratio | Solver busy |"
+        "| Scenario | Trials | Unanswered | Median | 99% | Echo median | Echo 99% | Ratio | Solver busy |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     for (scenario, title) in [
         (Scenario::TwoFingers, "2 contacts at 100 Hz"),
         (Scenario::SixteenContacts, "16 contacts at 1 kHz"),
@@ -63,19 +63,20 @@ pub fn run(seconds: u32) -> Outcome {
         let end = Instant::now() + Duration::from_secs(seconds.into());
         while Instant::now() < end {
             bench.carry(Duration::from_millis(250))?;
-            warnings.extend(bench.time_warning()?);
+            warnings.push(bench.time_warning()?);
             bench.carry(Duration::from_millis(20))?;
-            echoes.extend(bench.time_echo()?);
-        }
-        if warnings.is_empty() || echoes.is_empty() {
-            return Err("no warning or no echo came".into());
+            echoes.push(bench.time_echo()?);
         }
         let [warning, echo] = [&mut warnings, &mut echoes].map(|times| quantile(times, 0.5));
+        if !(warning + echo).is_finite() {
+            return Err("most warnings or echoes never came".into());
+        }
         let busy = bench.rig.diagnostic(": grasp", "solves")
             * bench.rig.diagnostic(": grasp", "solve_time");
         println!(
-            "| {title} | {} | {warning:.0} us | {:.0} us | {echo:.0} us | {:.0} us | {:.2} | {:.0}% |",
+            "| {title} | {} | {} | {warning:.0} µs | {:.0} µs | {echo:.0} µs | {:.0} µs | {:.2} | {:.0}% |",
             warnings.len(),
+            warnings.iter().filter(|time| time.is_infinite()).count(),
             quantile(&mut warnings, 0.99),
             quantile(&mut echoes, 0.99),
             warning / echo,
@@ -165,38 +166,45 @@ impl Bench {
         Ok(())
     }
 
-    /// Overloads one finger, a sample at a time, and times the sample that brings the warning.
-    fn time_warning(&mut self) -> Outcome<Option<f64>> {
-        for _ in 0..3 {
+    /// Overloads one finger, and times the sample that brings the warning. That is normally the
+    /// second, since the node waits for a jump to be confirmed.
+    fn time_warning(&mut self) -> Outcome<f64> {
+        for patience in [GAP, PATIENCE] {
             let sample = self.rig.sample(0, SLIDING);
             let sent = Instant::now();
             self.rig.publish(0, &sample)?;
             let is_alarm = |warning: SlipWarning| warning.severity != SlipWarning::RECOVERED as u8;
-            let waited = self.wait(sent, |bench| {
+            let waited = self.wait(sent, patience, |bench| {
                 take(&mut bench.rig.slips).is_some_and(is_alarm)
             });
-            if waited.is_some() {
+            if waited.is_finite() {
                 return Ok(waited);
             }
         }
-        Ok(None)
+        Ok(f64::INFINITY)
     }
 
-    fn time_echo(&mut self) -> Outcome<Option<f64>> {
+    fn time_echo(&mut self) -> Outcome<f64> {
         let sample = self.rig.sample(0, SLIDING);
         let sent = Instant::now();
         self.pings.publish(&sample)?;
-        Ok(self.wait(sent, |bench| take(&mut bench.pongs).is_some()))
+        Ok(self.wait(sent, PATIENCE, |bench| take(&mut bench.pongs).is_some()))
     }
 
-    /// Microseconds from `sent` until the answer.
-    fn wait(&mut self, sent: Instant, has_answer: impl Fn(&mut Self) -> bool) -> Option<f64> {
-        loop {
-            self.rig.spin_once(PATIENCE.checked_sub(sent.elapsed())?);
+    /// Microseconds from `sent` until the answer; infinite if none comes.
+    fn wait(
+        &mut self,
+        sent: Instant,
+        patience: Duration,
+        has_answer: impl Fn(&mut Self) -> bool,
+    ) -> f64 {
+        while let Some(left) = patience.checked_sub(sent.elapsed()) {
+            self.rig.spin_once(left);
             if has_answer(self) {
-                return Some(sent.elapsed().as_secs_f64() * 1e6);
+                return sent.elapsed().as_secs_f64() * 1e6;
             }
         }
+        f64::INFINITY
     }
 }
 
