@@ -1,7 +1,9 @@
 //! Whether each feed is alive, and what is wrong with it if not.
 
 use super::{Cause, Finding};
-use crate::sensing::{Feed, Rejection, Role, Sample, Silence, Time, after, seconds_between};
+use crate::sensing::{
+    Feed, Rejection, Role, Sample, Silence, StampProgress, Time, after, seconds_between,
+};
 
 /// Samples that queued up during a stall have all been delivered within this long.
 const BACKLOG_TIME: f64 = 0.02;
@@ -44,6 +46,9 @@ struct Timing {
     fresh_at: Option<Time>,
     arrived: Option<Time>,
     stamp: Option<Time>,
+    progress: StampProgress,
+    /// Whether the newest message was an earlier reading, sent again.
+    repeated: bool,
     /// Until when samples may be left over from a stall, and how far stamps lagged before it.
     backlog: Option<(Time, Time)>,
     /// When we resumed after a stall of our own, if nothing has come since.
@@ -101,7 +106,9 @@ impl Watch {
             .stamp
             .zip(stamp)
             .map(|(last, stamp)| seconds_between(last, stamp));
-        timing.fresh_at = timing.fresh_at.max(Some(current_at));
+        let new_at = stamp.map_or(now, |stamp| timing.progress.new_at(stamp, now, timeout));
+        timing.repeated = new_at < now;
+        timing.fresh_at = timing.fresh_at.max(Some(current_at.min(new_at)));
         (timing.arrived, timing.stamp, timing.resumed) = (Some(now), stamp, None);
         self.problem = None;
         self.accepted += 1;
@@ -161,6 +168,11 @@ impl Watch {
         self.timing.fresh_at.is_none() || self.age(now) > self.feed.timeout
     }
 
+    fn is_repeating(&self, now: Time) -> bool {
+        let is_recent = |arrived| seconds_between(arrived, now) <= self.feed.timeout;
+        self.timing.repeated && self.timing.arrived.is_some_and(is_recent)
+    }
+
     /// Whether a source that speaks only while it touches has stopped touching.
     pub fn has_let_go(&self, now: Time) -> bool {
         let listened = self
@@ -170,6 +182,7 @@ impl Watch {
         self.feed.silence == Silence::NoContact
             && self.problem.is_none()
             && self.is_overdue(now)
+            && !self.is_repeating(now)
             && listened
     }
 
@@ -195,6 +208,10 @@ impl Watch {
             {
                 return None;
             }
+            _ if self.is_repeating(now) => (
+                Cause::SourceSilent,
+                format!("it has repeated one stamp for {:.2} s", self.age(now)),
+            ),
             _ if self.timing.fresh_at.is_none() => {
                 (Cause::SourceSilent, "nothing has arrived".into())
             }

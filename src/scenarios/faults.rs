@@ -3,10 +3,11 @@
 use nalgebra::Isometry3;
 
 use super::pinch::{GRIPPER, MARGIN, RATE, WEIGHT, pad_poses, reading};
-use super::rig::{Rig, assert_near, preset};
+use super::rig::{Rig, START, assert_near, preset};
 use crate::monitor::State::*;
 use crate::monitor::{Cause, Command};
-use crate::sensing::messages::{Header, JointState, Wrench, WrenchStamped};
+use crate::sensing::messages::{Header, JointState, TransformStamped, Wrench, WrenchStamped};
+use crate::sensing::seconds_between;
 
 fn hold_with_headers(rig: &mut Rig, header: impl Fn(&Rig, &str) -> Header) {
     rig.run(0.4, RATE, |rig, _| {
@@ -58,6 +59,78 @@ fn simulated_stamps_on_wall_time_are_aged_by_arrival() {
     assert!(rig.health("left").hint.unwrap().contains("use_sim_time"));
     rig.wait(0.11);
     rig.expect(NoData);
+}
+
+#[test]
+fn a_driver_that_repeats_its_last_message_is_no_data_until_its_stamps_move_again() {
+    for overrides in ["", "sources.left.silence: no_contact"] {
+        let mut rig = Rig::carrying(overrides);
+        // The second time, only one new reading has come between.
+        for _ in 0..2 {
+            let last = WrenchStamped {
+                header: rig.header("left"),
+                wrench: reading(20.0, WEIGHT / 2.0),
+            };
+            let repeat = |rig: &mut Rig, _| {
+                rig.send("/left/wrench", &last);
+                rig.send_finger("right", reading(20.0, WEIGHT / 2.0));
+            };
+            rig.run(0.09, RATE, repeat);
+            rig.expect(Stable);
+            rig.run(0.03, RATE, repeat);
+            rig.expect_reason(NoData, "/left/wrench (left): it has repeated one stamp");
+        }
+        rig.hold(0.05, 20.0, WEIGHT);
+        assert_eq!(rig.states(), [Stable, NoData, Stable, NoData, Stable]);
+    }
+}
+
+#[test]
+fn a_transform_that_is_repeated_with_its_old_stamp_goes_stale() {
+    let mut rig = Rig::carrying("object.mass: 0.5");
+    let mut resend = |seconds, frozen: Option<i64>| {
+        rig.run(seconds, RATE, |rig, _| {
+            let now = rig.now;
+            let transform = TransformStamped {
+                header: Header {
+                    sec: 7,
+                    nanosec: (frozen.unwrap_or(now) % 1_000_000_000) as u32,
+                    frame_id: "world".into(),
+                },
+                child_frame_id: "palm".into(),
+                translation: [0.0; 3],
+                rotation: [0.0, 0.0, 0.0, 1.0],
+            };
+            rig.send("/tf", &vec![transform]);
+            rig.press(20.0, WEIGHT);
+        });
+        rig.last().state
+    };
+    let states = [
+        resend(0.1, None),
+        resend(0.4, Some(1)),
+        resend(0.2, Some(1)),
+        resend(0.1, None),
+    ];
+    assert_eq!(states, [Stable, Stable, NoData, Stable]);
+}
+
+#[test]
+fn stamps_that_never_kept_pace_with_the_messages_are_not_held_against_a_driver() {
+    for tick in [0.04, 0.1, 0.25, 1e3] {
+        let mut rig = Rig::pinch("");
+        for _ in 0..10 {
+            hold_with_headers(&mut rig, |rig, side| {
+                let ticks = (seconds_between(START, rig.now) / tick) as i32;
+                Header {
+                    sec: 1 + ticks,
+                    nanosec: 0,
+                    frame_id: side.into(),
+                }
+            });
+        }
+        assert_eq!(rig.states(), [NoData, Touching, Stable], "{tick}");
+    }
 }
 
 #[test]

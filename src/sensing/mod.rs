@@ -17,6 +17,7 @@ mod schema;
 mod sensors;
 mod settings;
 mod source;
+mod stamps;
 mod time;
 mod transforms;
 
@@ -26,4 +27,5 @@ pub use reading::{JawReading, Reading, Rejection, Sample, Sensed, Slide, Touch};
 pub use schema::{Schemas, full_type_name};
 pub use sensors::Sensors;
 pub use settings::*;
+pub use stamps::StampProgress;
 pub use time::{Time, after, seconds_between, smoothing};

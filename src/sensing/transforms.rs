@@ -8,7 +8,7 @@ use std::collections::{HashMap, VecDeque};
 use nalgebra::Isometry3;
 
 use super::messages::TransformStamped;
-use super::{Rejection, Time, seconds_between};
+use super::{Rejection, StampProgress, Time, seconds_between};
 
 const MAX_FRAMES: usize = 4096;
 const MAX_NAME_BYTES: usize = 256;
@@ -24,8 +24,9 @@ struct Edge {
     parent: String,
     /// Parent from child, oldest first, never empty.
     history: VecDeque<(Time, Isometry3<f64>)>,
-    /// `None` for a static transform.
+    /// When the newest transform first came, or `None` for a static one.
     arrived: Option<Time>,
+    progress: StampProgress,
 }
 
 impl Edge {
@@ -75,7 +76,7 @@ impl Transforms {
         }
         let mut outcome = Ok(());
         for transform in transforms {
-            outcome = outcome.and(self.insert_one(transform, arrived));
+            outcome = outcome.and(self.insert_one(transform, arrived, timeout));
         }
         outcome
     }
@@ -84,6 +85,7 @@ impl Transforms {
         &mut self,
         transform: &TransformStamped,
         arrived: Option<Time>,
+        timeout: f64,
     ) -> Result<(), Rejection> {
         let (parent, child) = (
             bare(&transform.header.frame_id),
@@ -108,7 +110,7 @@ impl Transforms {
                 edge.history.pop_front();
             }
             edge.history.push_back(entry);
-            edge.arrived = arrived;
+            edge.arrived = arrived.map(|now| edge.progress.new_at(entry.0, now, timeout));
         } else if self.by_child.len() < MAX_FRAMES {
             self.by_child.insert(
                 child.into(),
@@ -116,6 +118,7 @@ impl Transforms {
                     parent: parent.into(),
                     history: [entry].into(),
                     arrived,
+                    progress: StampProgress::default(),
                 },
             );
         } else {
