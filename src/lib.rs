@@ -57,6 +57,8 @@
 
 // Much of the pipeline serves only the node. The build with `ros` checks for unused code.
 #![cfg_attr(not(feature = "ros"), allow(dead_code, unused_imports))]
+// The build without `internals` checks that the library is documented.
+#![cfg_attr(feature = "internals", allow(missing_docs))]
 
 mod bag;
 #[doc(hidden)]
@@ -68,10 +70,31 @@ mod pipeline;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
 pub mod ros;
-#[cfg(test)]
-mod scenarios;
 mod sensing;
 mod view;
+
+/// The pipeline, for this package's own tests and benchmarks. Nothing here is a promise.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub mod bag {
+        pub use crate::bag::{Bag, BagError, BagFiles};
+    }
+    pub mod config {
+        pub use crate::config::{
+            Parameters, Value, configure, read_override, read_parameter_file, valid_keys,
+        };
+    }
+    pub mod monitor {
+        pub use crate::monitor::*;
+    }
+    pub mod pipeline {
+        pub use crate::pipeline::*;
+    }
+    pub mod sensing {
+        pub use crate::sensing::{Schemas, Time, after, messages, seconds_between};
+    }
+}
 
 pub use config::{SceneError, parse_scene, read_scene};
 pub use mechanics::{

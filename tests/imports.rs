@@ -117,7 +117,7 @@ fn modules_import_only_from_earlier_layers() {
             .map(|part| part.to_str().unwrap())
             .filter(|&part| part != "mod")
             .collect();
-        let is_test = parts[0] == "scenarios" || parts.iter().any(|part| part.ends_with("tests"));
+        let is_test = parts.iter().any(|part| part.ends_with("tests"));
         if parts[0] == "lib" || is_test {
             continue;
         }

@@ -11,7 +11,7 @@ const METADATA: &str = "metadata.yaml";
 
 /// The files that hold a recording's messages.
 #[derive(Default)]
-pub(crate) struct BagFiles {
+pub struct BagFiles {
     pub(super) storage: Vec<PathBuf>,
     pub(super) warnings: Vec<String>,
     metadata: Option<PathBuf>,
@@ -19,7 +19,7 @@ pub(crate) struct BagFiles {
 
 impl BagFiles {
     /// `path` is a bag's folder, its `metadata.yaml` or one bare file.
-    pub(crate) fn find(path: &Path) -> Result<Self, BagError> {
+    pub fn find(path: &Path) -> Result<Self, BagError> {
         let facts = fs::metadata(path).map_err(|error| BagError::unreadable(path, error))?;
         if facts.is_dir() {
             Self::in_folder(path)
@@ -37,12 +37,12 @@ impl BagFiles {
     }
 
     /// Every file of the recording.
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.storage.iter().chain(&self.metadata)
     }
 
     /// How much there is to read.
-    pub(crate) fn bytes(&self) -> u64 {
+    pub fn bytes(&self) -> u64 {
         self.storage
             .iter()
             .filter_map(|path| path.metadata().ok())

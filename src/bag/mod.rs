@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 
-pub(crate) use files::BagFiles;
+pub use files::BagFiles;
 use spool::Spool;
 
 /// The largest message of a wanted topic, after decompression.
@@ -26,7 +26,7 @@ const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 
 /// A topic as the bag declares it.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Topic {
+pub struct Topic {
     pub name: String,
     pub type_name: String,
     /// The serialization format: `cdr` in every ordinary recording.
@@ -37,7 +37,7 @@ pub(crate) struct Topic {
 }
 
 /// One recorded message.
-pub(crate) struct Message<'a> {
+pub struct Message<'a> {
     /// An index into [`Bag::topics`].
     pub topic: usize,
     /// When it was recorded, in nanoseconds since the epoch.
@@ -47,7 +47,7 @@ pub(crate) struct Message<'a> {
 
 /// Why a recording cannot be used at all.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum BagError {
+pub enum BagError {
     #[error("cannot read {}: {cause}", path.display())]
     Unreadable { path: PathBuf, cause: String },
     #[error("cannot sort the messages in a temporary file (TMPDIR sets its folder): {0}")]
@@ -82,14 +82,14 @@ impl From<io::Error> for Fault {
 }
 
 /// A recording, with the messages of the wanted topics ready to play.
-pub(crate) struct Bag {
+pub struct Bag {
     spool: Spool,
     warnings: Vec<String>,
 }
 
 impl Bag {
     /// Reads all that is readable. `progress` advances by the bytes of the files.
-    pub(crate) fn read(
+    pub fn read(
         files: &BagFiles,
         wanted: &[String],
         progress: &ProgressBar,
@@ -118,22 +118,22 @@ impl Bag {
     }
 
     /// Every topic, wanted or not. A name recorded with two types is listed twice.
-    pub(crate) fn topics(&self) -> &[Topic] {
+    pub fn topics(&self) -> &[Topic] {
         self.spool.topics()
     }
 
     /// What was missing or damaged.
-    pub(crate) fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
     /// The time of the last message of any topic.
-    pub(crate) fn end(&self) -> Option<i64> {
+    pub fn end(&self) -> Option<i64> {
         self.spool.end()
     }
 
     /// Gives the wanted messages in time order; those of one instant, in the order of recording.
-    pub(crate) fn play<E: From<BagError>>(
+    pub fn play<E: From<BagError>>(
         &self,
         visit: impl FnMut(Message) -> Result<(), E>,
     ) -> Result<(), E> {

@@ -9,9 +9,9 @@ mod text;
 mod tree;
 
 pub(crate) use bag_metadata::read_bag_file_names;
-#[cfg(test)]
-pub(crate) use parameters::valid_keys;
-pub(crate) use parameters::{Parameters, Value, configure, read_override, read_parameter_file};
+#[cfg(feature = "internals")]
+pub use parameters::valid_keys;
+pub use parameters::{Parameters, Value, configure, read_override, read_parameter_file};
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub use scene::{SceneError, parse_scene, read_scene};

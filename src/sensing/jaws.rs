@@ -1,6 +1,6 @@
 //! What a gripper's joint says: that it opens, and whether something is between the jaws.
 
-use super::messages::JointState;
+use super::decode::messages::JointState;
 use super::reading::check_numbers;
 use super::{GripperSettings, JawReading, Rejection, Time, seconds_between};
 

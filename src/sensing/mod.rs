@@ -1,30 +1,23 @@
 //! Decodes messages, keeps transforms, and turns each source into contacts in the grasp frame.
 
-mod cdr;
+mod decode;
 mod feed;
-mod fields;
-mod fingertip;
-mod frames;
 mod jaws;
 mod load;
-mod mapped;
-pub mod messages;
 mod offset;
-mod patches;
-mod points;
 mod reading;
-mod schema;
 mod sensors;
 mod settings;
-mod source;
+mod sources;
 mod stamps;
+mod tf;
 mod time;
-mod transforms;
 
+pub use decode::messages;
+pub use decode::schema::{Schemas, full_type_name};
 pub use feed::{Delivery, Feed, Role, Silence};
 pub use load::{Loads, Object, Support};
 pub use reading::{JawReading, Reading, Rejection, Sample, Sensed, Slide, Touch};
-pub use schema::{Schemas, full_type_name};
 pub use sensors::Sensors;
 pub use settings::*;
 pub use stamps::StampProgress;

@@ -2,14 +2,14 @@
 
 use nalgebra::Isometry3;
 
-use super::cdr::decode;
-use super::fields::Fields;
-use super::frames::Frames;
+use super::decode::cdr::decode;
+use super::decode::fields::Fields;
+use super::decode::messages::{Imu, JointState, TransformStamped, WrenchStamped};
 use super::jaws::Jaws;
 use super::load::{Inertial, Wrist};
-use super::messages::{Imu, JointState, TransformStamped, WrenchStamped};
-use super::source::{Context, Source};
-use super::transforms::Transforms;
+use super::sources::{Context, Source};
+use super::tf::frames::Frames;
+use super::tf::transforms::Transforms;
 use super::{
     Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
     Time,

@@ -34,7 +34,7 @@ pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterErro
 }
 
 /// Every key that these parameters could have set.
-#[cfg(test)]
+#[cfg(feature = "internals")]
 pub fn valid_keys(parameters: &Parameters) -> Vec<String> {
     let mut reader = Reader::new(parameters);
     read(&mut reader);

@@ -305,7 +305,7 @@ impl<'a> Reader<'a> {
             .map(|numbers| Unit::new_normalize(Vector3::from_column_slice(&numbers)))
     }
 
-    #[cfg(test)]
+    #[cfg(feature = "internals")]
     pub fn into_keys(self) -> Vec<String> {
         self.asked.into_iter().collect()
     }

@@ -4,10 +4,10 @@ use nalgebra::Isometry3;
 
 use super::pinch::{MARGIN, RATE, WEIGHT};
 use super::rig::{Rig, assert_near, preset, yaml};
-use crate::monitor::Cause;
-use crate::monitor::State::*;
-use crate::sensing::after;
-use crate::sensing::messages::{
+use grasp_monitor::internals::monitor::Cause;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::sensing::after;
+use grasp_monitor::internals::sensing::messages::{
     Contact, ContactArray, GazeboContact, GazeboContacts, GazeboEntity, GazeboWrench, Wrench,
 };
 

@@ -3,8 +3,8 @@
 use nalgebra::{Isometry3, Vector3};
 
 use super::rig::{GRAVITY, Rig, assert_near, preset};
-use crate::monitor::State::*;
-use crate::monitor::{Action, Command, LoadSource, Severity};
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Action, Command, LoadSource, Severity};
 
 /// The box slides past the first along x, and the carton tips past the second along y.
 const SLIDES_AT: f64 = 0.3 * GRAVITY;

@@ -8,9 +8,9 @@ use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
 use super::cdr::decode_with;
 use super::messages::Header;
-use super::reading::check_numbers;
 use super::schema::{HEADER, Kind, Layout, Number};
-use super::{Rejection, Schemas};
+use crate::sensing::reading::check_numbers;
+use crate::sensing::{Rejection, Schemas};
 
 /// The most values that one path may pick from a message.
 const MAX_VALUES: usize = 4096;

@@ -4,10 +4,10 @@ use nalgebra::Vector3;
 
 use super::pinch::{MARGIN, RATE, WEIGHT, reading};
 use super::rig::{Rig, assert_near};
-use crate::monitor::State::*;
-use crate::monitor::{Cause, Severity, SlipMode};
-use crate::sensing::messages::Wrench;
-use crate::sensing::seconds_between;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Cause, Severity, SlipMode};
+use grasp_monitor::internals::sensing::messages::Wrench;
+use grasp_monitor::internals::sensing::seconds_between;
 
 const SLIP_SQUEEZE: f64 = 20.0 / MARGIN;
 

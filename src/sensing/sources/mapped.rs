@@ -2,11 +2,13 @@
 
 use nalgebra::Vector3;
 
-use super::fields::{Fields, Picked};
 use super::fingertip::Press;
-use super::offset::Offset;
-use super::{Fingertip, MappedPaths, Mapping, Placement, Rejection, Schemas, Sensed, Time};
 use crate::mechanics::{ContactForce, Wrench};
+use crate::sensing::decode::fields::{Fields, Picked};
+use crate::sensing::offset::Offset;
+use crate::sensing::{
+    Fingertip, MappedPaths, Mapping, Placement, Rejection, Schemas, Sensed, Time,
+};
 
 pub struct VendorSample {
     pub press: Press,

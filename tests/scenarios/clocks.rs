@@ -2,10 +2,10 @@
 
 use super::pinch::{MARGIN, WEIGHT, reading};
 use super::rig::{Rig, START, assert_near};
-use crate::monitor::Cause;
-use crate::monitor::State::*;
-use crate::sensing::after;
-use crate::sensing::messages::WrenchStamped;
+use grasp_monitor::internals::monitor::Cause;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::sensing::after;
+use grasp_monitor::internals::sensing::messages::WrenchStamped;
 
 /// Lets `stall` seconds go by unseen, then delivers what was sent at 1 kHz in its first `sent`.
 fn stall(rig: &mut Rig, stall: f64, sent: f64, load: f64) {

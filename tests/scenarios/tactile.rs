@@ -4,12 +4,12 @@ use nalgebra::Vector3;
 
 use super::pinch::{MARGIN, RATE, WEIGHT, reading};
 use super::rig::{Rig, assert_near, pad_pose, preset, vendor_schemas, yaml};
-use crate::config::configure;
-use crate::monitor::Cause;
-use crate::monitor::State::*;
-use crate::pipeline::Pipeline;
-use crate::sensing::Schemas;
-use crate::sensing::messages::{Vector3Stamped, Wrench, WrenchStamped};
+use grasp_monitor::internals::config::configure;
+use grasp_monitor::internals::monitor::Cause;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::pipeline::Pipeline;
+use grasp_monitor::internals::sensing::Schemas;
+use grasp_monitor::internals::sensing::messages::{Vector3Stamped, Wrench, WrenchStamped};
 
 #[test]
 fn ros2_control_fingertips_locate_the_contact_on_their_pads() {

@@ -2,10 +2,10 @@
 
 use nalgebra::{Isometry3, Point3, Vector3};
 
-use super::messages::Header;
 use super::transforms::Transforms;
-use super::{Rejection, SensingSettings, Time};
 use crate::mechanics::Wrench;
+use crate::sensing::decode::messages::Header;
+use crate::sensing::{Rejection, SensingSettings, Time};
 
 /// The transform tree as one moment sees it.
 #[derive(Clone, Copy)]

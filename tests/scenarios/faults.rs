@@ -4,10 +4,12 @@ use nalgebra::Isometry3;
 
 use super::pinch::{GRIPPER, MARGIN, RATE, WEIGHT, pad_poses, reading};
 use super::rig::{Rig, START, assert_near, preset};
-use crate::monitor::State::*;
-use crate::monitor::{Cause, Command};
-use crate::sensing::messages::{Header, JointState, TransformStamped, Wrench, WrenchStamped};
-use crate::sensing::seconds_between;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Cause, Command};
+use grasp_monitor::internals::sensing::messages::{
+    Header, JointState, TransformStamped, Wrench, WrenchStamped,
+};
+use grasp_monitor::internals::sensing::seconds_between;
 
 fn hold_with_headers(rig: &mut Rig, header: impl Fn(&Rig, &str) -> Header) {
     rig.run(0.4, RATE, |rig, _| {

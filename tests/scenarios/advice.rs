@@ -4,10 +4,10 @@ use nalgebra::{Point3, Vector3};
 
 use super::pinch::{MARGIN, RATE, WEIGHT};
 use super::rig::{GRAVITY, Rig, assert_near};
-use crate::mechanics::{Contact, Friction};
-use crate::monitor::State::*;
-use crate::monitor::{Action, Advice};
-use crate::pipeline::CandidateRequest;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Action, Advice};
+use grasp_monitor::internals::pipeline::CandidateRequest;
+use grasp_monitor::{Contact, Friction};
 
 fn advice_on_the_table(overrides: &str, squeeze: f64) -> Advice {
     let mut rig = Rig::pinch(overrides);

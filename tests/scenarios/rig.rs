@@ -6,11 +6,15 @@ use byteorder::LittleEndian;
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::Serialize;
 
-use crate::config::{Parameters, configure, read_override, read_parameter_file};
-use crate::monitor::{Command, Event, InputHealth, SlipWarning, Solver, State, Status};
-use crate::pipeline::Pipeline;
-use crate::sensing::messages::{Header, Imu, JointState, ObjectInfo, TransformStamped};
-use crate::sensing::{Schemas, Time, after};
+use grasp_monitor::internals::config::{Parameters, configure, read_override, read_parameter_file};
+use grasp_monitor::internals::monitor::{
+    Command, Event, InputHealth, SlipWarning, Solver, State, Status,
+};
+use grasp_monitor::internals::pipeline::Pipeline;
+use grasp_monitor::internals::sensing::messages::{
+    Header, Imu, JointState, ObjectInfo, TransformStamped,
+};
+use grasp_monitor::internals::sensing::{Schemas, Time, after};
 
 pub const START: Time = 1_700_000_000_000_000_000;
 pub const GRAVITY: f64 = 9.81;

@@ -1,20 +1,27 @@
 //! Turns one source's message into touches in the grasp frame.
 
+mod fingertip;
+mod mapped;
+mod patches;
+pub mod points;
+
 use nalgebra::{Isometry3, Vector3};
 
-use super::cdr::decode;
-use super::fields::Fields;
-use super::fingertip::Press;
-use super::frames::{Frames, Origin};
-use super::jaws::Jaws;
-use super::messages::{ContactArray, GazeboContacts, Vector3Stamped, WrenchStamped, vector};
-use super::offset::Offset;
-use super::patches::{Patch, Patches};
-use super::{
-    Object, Placement, Reading, Rejection, Sample, Schemas, Sensed, Slide, SourceKind,
-    SourceSettings, Touch, points,
-};
 use crate::mechanics::{Contact, ContactForce, Wrench};
+use crate::sensing::decode::cdr::decode;
+use crate::sensing::decode::fields::Fields;
+use crate::sensing::decode::messages::{
+    ContactArray, GazeboContacts, Vector3Stamped, WrenchStamped, vector,
+};
+use crate::sensing::jaws::Jaws;
+use crate::sensing::offset::Offset;
+use crate::sensing::tf::frames::{Frames, Origin};
+use crate::sensing::{
+    Object, Placement, Reading, Rejection, Sample, Schemas, Sensed, Slide, SourceKind,
+    SourceSettings, Touch,
+};
+use fingertip::Press;
+use patches::{Patch, Patches};
 
 /// What a source remembers between messages.
 pub struct Source {

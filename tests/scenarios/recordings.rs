@@ -14,12 +14,12 @@ use rand_distr::{Distribution, StandardNormal};
 use serde::Deserialize;
 
 use super::rig::{Rig, in_package};
-use crate::bag::{Bag, BagError, BagFiles};
-use crate::config::read_parameter_file;
-use crate::monitor::State::{self, *};
-use crate::monitor::Status;
-use crate::sensing::Time;
-use crate::sensing::messages::WrenchStamped;
+use grasp_monitor::internals::bag::{Bag, BagError, BagFiles};
+use grasp_monitor::internals::config::read_parameter_file;
+use grasp_monitor::internals::monitor::State::{self, *};
+use grasp_monitor::internals::monitor::Status;
+use grasp_monitor::internals::sensing::Time;
+use grasp_monitor::internals::sensing::messages::WrenchStamped;
 
 /// Seconds since the epoch. `quiet_until` and `near_limit` are at 55% and 85% of the friction, and
 /// `slip` is when the object has moved 0.5 mm.

@@ -5,8 +5,10 @@ use std::fs;
 
 use super::pinch::{MARGIN, WEIGHT};
 use super::rig::{Rig, assert_near, in_package, preset, yaml};
-use crate::config::{Parameters, Value, configure, read_parameter_file, valid_keys};
-use crate::monitor::State::*;
+use grasp_monitor::internals::config::{
+    Parameters, Value, configure, read_parameter_file, valid_keys,
+};
+use grasp_monitor::internals::monitor::State::*;
 
 fn from_file(bytes: &[u8], node: Option<&str>) -> Result<Parameters, String> {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -6,8 +6,8 @@ use rand::{Rng, SeedableRng};
 
 use super::pinch::{GRIPPER, WEIGHT, reading};
 use super::rig::{Rig, encode, preset, yaml};
-use crate::monitor::State;
-use crate::sensing::messages::*;
+use grasp_monitor::internals::monitor::State;
+use grasp_monitor::internals::sensing::messages::*;
 
 const ABSURD: [f64; 9] = [
     f64::NAN,

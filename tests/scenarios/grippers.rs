@@ -5,9 +5,9 @@ use std::f64::consts::PI;
 use nalgebra::{Isometry3, Vector3};
 
 use super::rig::{GRAVITY, Rig, assert_near, preset};
-use crate::monitor::State::*;
-use crate::monitor::{Cause, Command, LoadSource, Severity};
-use crate::sensing::messages::{Wrench, WrenchStamped};
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Cause, Command, LoadSource, Severity};
+use grasp_monitor::internals::sensing::messages::{Wrench, WrenchStamped};
 
 const BASE: &str = "robotiq_85_base_link";
 const COMMAND: &str = "/gripper/commanded_position";

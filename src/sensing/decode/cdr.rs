@@ -6,7 +6,7 @@ use byteorder::{BigEndian, LittleEndian};
 use cdr_encoding::CdrDeserializer;
 use serde::de::{DeserializeOwned, DeserializeSeed};
 
-use super::Rejection;
+use crate::sensing::Rejection;
 
 const MAX_MESSAGE_BYTES: usize = 2 << 20;
 

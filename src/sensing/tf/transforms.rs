@@ -7,8 +7,8 @@ use std::collections::{HashMap, VecDeque};
 
 use nalgebra::Isometry3;
 
-use super::messages::TransformStamped;
-use super::{Rejection, StampProgress, Time, seconds_between};
+use crate::sensing::decode::messages::TransformStamped;
+use crate::sensing::{Rejection, StampProgress, Time, seconds_between};
 
 const MAX_FRAMES: usize = 4096;
 const MAX_NAME_BYTES: usize = 256;
@@ -208,8 +208,8 @@ impl Transforms {
 
 #[cfg(test)]
 mod tests {
-    use super::super::messages::Header;
     use super::*;
+    use crate::sensing::messages::Header;
 
     fn shifted(parent: &str, child: &str, sec: i32, x: f64) -> TransformStamped {
         TransformStamped {

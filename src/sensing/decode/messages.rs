@@ -1,16 +1,15 @@
 //! The wire layouts of the message types that are read without a schema.
 
 use nalgebra::{Isometry3, Quaternion, Unit, Vector3};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::reading::check_numbers;
-use super::{Rejection, Time};
 use crate::mechanics;
+use crate::sensing::reading::check_numbers;
+use crate::sensing::{Rejection, Time};
 
 macro_rules! layouts {
     ($($name:ident { $($field:ident: $kind:ty),* })*) => {$(
-        #[derive(Clone, Debug, Default, Deserialize)]
-        #[cfg_attr(test, derive(serde::Serialize))]
+        #[derive(Clone, Debug, Default, Deserialize, Serialize)]
         #[allow(dead_code, reason = "CDR has no field names, so unused fields must be declared too")]
         pub struct $name { $(pub $field: $kind),* }
     )*};
@@ -51,18 +50,18 @@ layouts! {
 }
 
 impl Header {
-    pub(super) fn stamp(&self) -> Time {
+    pub(crate) fn stamp(&self) -> Time {
         Time::from(self.sec) * 1_000_000_000 + Time::from(self.nanosec)
     }
 }
 
-pub(super) fn vector(what: &str, triple: &Triple) -> Result<Vector3<f64>, Rejection> {
+pub(crate) fn vector(what: &str, triple: &Triple) -> Result<Vector3<f64>, Rejection> {
     check_numbers(what, triple)?;
     Ok(Vector3::from(*triple))
 }
 
 impl Wrench {
-    pub(super) fn checked(&self) -> Result<mechanics::Wrench, Rejection> {
+    pub(crate) fn checked(&self) -> Result<mechanics::Wrench, Rejection> {
         Ok(mechanics::Wrench {
             force: vector("a force", &self.force)?,
             torque: vector("a torque", &self.torque)?,
@@ -71,7 +70,7 @@ impl Wrench {
 }
 
 impl TransformStamped {
-    pub(super) fn parent_from_child(&self) -> Result<Isometry3<f64>, Rejection> {
+    pub(crate) fn parent_from_child(&self) -> Result<Isometry3<f64>, Rejection> {
         check_numbers("a rotation", &self.rotation)?;
         let rotation = Unit::try_new(Quaternion::from(self.rotation), 1e-6)
             .ok_or_else(|| Rejection::invalid("a rotation is a zero quaternion"))?;

@@ -2,12 +2,12 @@
 
 use nalgebra::{Isometry3, Point3, Vector3};
 
-use super::frames::{Frames, transformed};
-use super::messages::{Imu, ObjectInfo, vector};
-use super::offset::Offset;
-use super::points::coefficient;
-use super::{Rejection, Time, WristSettings, seconds_between, smoothing};
 use crate::mechanics::{Body, Friction, Motion, Wrench};
+use crate::sensing::decode::messages::{Imu, ObjectInfo, vector};
+use crate::sensing::offset::Offset;
+use crate::sensing::sources::points::coefficient;
+use crate::sensing::tf::frames::{Frames, transformed};
+use crate::sensing::{Rejection, Time, WristSettings, seconds_between, smoothing};
 
 /// Motion averages out over this long, and leaves gravity.
 const GRAVITY_AVERAGING_TIME: f64 = 1.0;
@@ -57,7 +57,7 @@ impl Support {
 
 impl Object {
     /// Only what the message states.
-    pub(super) fn from_message(message: &ObjectInfo, frames: Frames) -> Result<Self, Rejection> {
+    pub(crate) fn from_message(message: &ObjectInfo, frames: Frames) -> Result<Self, Rejection> {
         let com = message.has_com.then(|| {
             let origin = frames.origin(Some(&message.header), None)?;
             Ok(origin.grasp_from_message * Point3::from(vector("com", &message.com)?))

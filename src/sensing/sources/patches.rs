@@ -2,9 +2,9 @@
 
 use nalgebra::{Point3, Unit, Vector3};
 
-use super::Rejection;
 use super::points::ContactPoint;
 use crate::mechanics::Wrench;
+use crate::sensing::Rejection;
 
 const MAX_PATCHES: usize = 64;
 /// Points whose normals are within 15 degrees may be one touch.

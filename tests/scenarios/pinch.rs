@@ -3,8 +3,8 @@
 use nalgebra::Isometry3;
 
 use super::rig::{GRAVITY, Rig, pad_pose, preset};
-use crate::monitor::State;
-use crate::sensing::messages::{Wrench, WrenchStamped};
+use grasp_monitor::internals::monitor::State;
+use grasp_monitor::internals::sensing::messages::{Wrench, WrenchStamped};
 
 pub const RATE: f64 = 500.0;
 pub const WEIGHT: f64 = 0.5 * GRAVITY;

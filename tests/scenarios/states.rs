@@ -2,9 +2,9 @@
 
 use super::pinch::{GRIPPER, MARGIN, RATE, WEIGHT, reading};
 use super::rig::{Rig, assert_near, yaml};
-use crate::monitor::State::*;
-use crate::monitor::{Cause, Command, LoadSource};
-use crate::sensing::messages::{Wrench, WrenchStamped};
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Cause, Command, LoadSource};
+use grasp_monitor::internals::sensing::messages::{Wrench, WrenchStamped};
 
 #[test]
 fn two_soft_fingers_hold_half_a_kilogram() {

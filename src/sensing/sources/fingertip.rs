@@ -2,8 +2,8 @@
 
 use nalgebra::{Point3, Unit, Vector3};
 
-use super::{Fingertip, Placement, Shape};
 use crate::mechanics::{ContactForce, Wrench};
+use crate::sensing::{Fingertip, Placement, Shape};
 
 /// A sphere is mounted by its back, so a contact found this far behind its middle is a wrong sign.
 const BACK_OF_SPHERE: f64 = -0.5;
@@ -82,8 +82,8 @@ fn normal_on_sphere(about_center: &Wrench, radius: f64) -> Option<Unit<Vector3<f
 
 #[cfg(test)]
 mod tests {
-    use super::super::ForceOn;
     use super::*;
+    use crate::sensing::ForceOn;
 
     fn check_found(shape: Shape, touched: Placement, twist: f64) {
         let mount = Placement {

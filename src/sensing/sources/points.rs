@@ -2,10 +2,12 @@
 
 use nalgebra::{Isometry3, Point3, Unit, Vector3};
 
-use super::messages::{ContactArray, GazeboContact, GazeboContacts, Triple, vector};
-use super::reading::check_numbers;
-use super::{GazeboFinger, Rejection};
 use crate::mechanics::Wrench;
+use crate::sensing::decode::messages::{
+    ContactArray, GazeboContact, GazeboContacts, Triple, vector,
+};
+use crate::sensing::reading::check_numbers;
+use crate::sensing::{GazeboFinger, Rejection};
 
 const MAX_POINTS: usize = 4096;
 const MAX_NAME_BYTES: usize = 256;

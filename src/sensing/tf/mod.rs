@@ -1,0 +1,4 @@
+//! Where each frame is, and how it moves.
+
+pub mod frames;
+pub mod transforms;
