@@ -82,7 +82,8 @@ pub mod internals {
     }
     pub mod config {
         pub use crate::config::{
-            Parameters, Value, configure, read_override, read_parameter_file, valid_keys,
+            Declaration, Fallback, Parameters, Value, all_declarations, configure, read_override,
+            read_parameter_file,
         };
     }
     pub mod monitor {

@@ -10,8 +10,11 @@ mod tree;
 
 pub(crate) use bag_metadata::read_bag_file_names;
 #[cfg(feature = "internals")]
-pub use parameters::valid_keys;
-pub use parameters::{Parameters, Value, configure, read_override, read_parameter_file};
+pub use parameters::all_declarations;
+pub use parameters::{
+    Configuration, Declaration, Fallback, Parameters, Value, ValueType, configure, read_override,
+    read_parameter_file,
+};
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub use scene::{SceneError, parse_scene, read_scene};

@@ -102,18 +102,20 @@ async fn serve(arguments: &Arguments) -> Result<(), Failure> {
     let logger = Logger::start(&mut node)?;
     let name = node.fully_qualified_name()?;
     let given = arguments.parameters(&name)?;
-    let clock = Clock::new(&mut node, parameters::use_sim_time(&given)?)?;
     let configuration = config::configure(&given).map_err(Failure::bad_input)?;
+    let clock = Clock::new(&mut node, configuration.node.use_sim_time)?;
     let schemas = inputs::sourced_schemas(&configuration.settings)?;
-    let pipeline = Pipeline::new(configuration.settings, &schemas).map_err(Failure::BadInput)?;
+    let pipeline =
+        Pipeline::new(configuration.settings.clone(), &schemas).map_err(Failure::BadInput)?;
     let inputs = Inputs::subscribe(&mut node, &pipeline)?;
 
-    let regrasp_calls = services::call_on_regrasp(&mut node, configuration.regrasp_service)?;
+    let regrasp_calls =
+        services::call_on_regrasp(&mut node, configuration.node.regrasp_service.clone())?;
     let reporter = Reporter::start(&mut node, regrasp_calls)?;
     let (monitor, handle) = MonitorLoop::new(&mut node, pipeline, inputs, clock, reporter)?;
     services::serve_commands(&mut node, &handle)?;
     check_grasp::serve(&mut node, &handle)?;
-    let store = ParameterStore::new(given, configuration.effective, handle.clone());
+    let store = ParameterStore::new(given, configuration, handle.clone());
     parameter_services::serve(&mut node, store)?;
 
     let (finished, mut outcome) = oneshot::channel();

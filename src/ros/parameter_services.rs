@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use r2r::rcl_interfaces::msg::{
-    ListParametersResult, Parameter, ParameterDescriptor, ParameterEvent, SetParametersResult,
+    ListParametersResult, Parameter, ParameterEvent, SetParametersResult,
 };
 use r2r::rcl_interfaces::srv::{
     DescribeParameters, GetParameterTypes, GetParameters, ListParameters, SetParameters,
@@ -18,7 +18,7 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::clock::system_time;
 use super::messages::{publish, stamp, text};
-use super::parameters::{ParameterStore, READ_ONLY};
+use super::parameters::ParameterStore;
 use super::services;
 
 struct Server {
@@ -90,14 +90,10 @@ async fn describe(
     server: Locked,
     request: DescribeParameters::Request,
 ) -> DescribeParameters::Response {
-    let descriptors = request.names.into_iter().map(|name| ParameterDescriptor {
-        type_: server.store.get(&name).type_,
-        read_only: READ_ONLY.contains(&name.as_str()),
-        // An integer serves for any number, and `max_force` takes a number or a word.
-        dynamic_typing: true,
-        name,
-        ..ParameterDescriptor::default()
-    });
+    let descriptors = request
+        .names
+        .into_iter()
+        .map(|name| server.store.describe(name));
     DescribeParameters::Response {
         descriptors: descriptors.collect(),
     }

@@ -1,15 +1,12 @@
 //! The running node's parameters. A change is checked by the code that checks a file.
 
-use r2r::rcl_interfaces::msg::{Parameter, ParameterType, ParameterValue};
+use r2r::rcl_interfaces::msg::{
+    FloatingPointRange, IntegerRange, Parameter, ParameterDescriptor, ParameterType, ParameterValue,
+};
 
-use super::Failure;
 use super::messages::text;
 use super::monitor_loop::MonitorHandle;
-use crate::config::{self, Parameters, Value};
-
-const USE_SIM_TIME: &str = "use_sim_time";
-/// The node reads these once. The pipeline knows which of its own it cannot change.
-pub const READ_ONLY: [&str; 2] = [USE_SIM_TIME, "regrasp_service"];
+use crate::config::{self, Configuration, Declaration, Fallback, Parameters, Value, ValueType};
 
 const NOT_SET: u8 = ParameterType::PARAMETER_NOT_SET as u8;
 const BOOL: u8 = ParameterType::PARAMETER_BOOL as u8;
@@ -20,63 +17,106 @@ const INTEGERS: u8 = ParameterType::PARAMETER_INTEGER_ARRAY as u8;
 const DOUBLES: u8 = ParameterType::PARAMETER_DOUBLE_ARRAY as u8;
 const STRINGS: u8 = ParameterType::PARAMETER_STRING_ARRAY as u8;
 
-pub fn use_sim_time(given: &Parameters) -> Result<bool, Failure> {
-    match given.get(USE_SIM_TIME) {
-        None => Ok(false),
-        Some(Value::Bool(simulated)) => Ok(*simulated),
-        Some(_) => Err(Failure::bad_input("use_sim_time: must be true or false")),
-    }
-}
-
 pub struct ParameterStore {
     /// Kept apart from the defaults, some of which follow other parameters.
     given: Parameters,
-    effective: Parameters,
+    configuration: Configuration,
     monitor: MonitorHandle,
 }
 
 impl ParameterStore {
-    pub fn new(given: Parameters, mut effective: Parameters, monitor: MonitorHandle) -> Self {
-        let simulated = given
-            .get(USE_SIM_TIME)
-            .cloned()
-            .unwrap_or(Value::Bool(false));
-        effective.insert(USE_SIM_TIME.into(), simulated);
+    pub fn new(given: Parameters, configuration: Configuration, monitor: MonitorHandle) -> Self {
         Self {
             given,
-            effective,
+            configuration,
             monitor,
         }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.effective.keys().map(String::as_str)
+        self.configuration.effective.keys().map(String::as_str)
     }
 
     pub fn get(&self, name: &str) -> ParameterValue {
-        self.effective.get(name).map(to_message).unwrap_or_default()
+        self.configuration
+            .effective
+            .get(name)
+            .map(to_message)
+            .unwrap_or_default()
+    }
+
+    /// A parameter that has no value yet is described too. An unknown name has no type.
+    pub fn describe(&self, name: String) -> ParameterDescriptor {
+        let mut declarations = self.configuration.declarations.iter();
+        let mut descriptor = declarations
+            .find(|declaration| declaration.key == name)
+            .map(to_descriptor)
+            .unwrap_or_default();
+        if let Some(value) = self.configuration.effective.get(&name) {
+            descriptor.type_ = to_message(value).type_;
+        }
+        ParameterDescriptor { name, ..descriptor }
     }
 
     /// Makes all of the changes or none. A parameter that is unset returns to its default.
     pub async fn set(&mut self, changes: &[Parameter]) -> Result<(), String> {
         let mut given = self.given.clone();
         for Parameter { name, value } in changes {
-            if READ_ONLY.contains(&name.as_str()) && *value != self.get(name) {
-                return Err(format!("{name}: can only be set when the node starts"));
-            }
             match from_message(value).map_err(|cause| format!("{name}: {cause}"))? {
                 Some(value) => given.insert(name.clone(), value),
                 None => given.remove(name),
             };
         }
         let configuration = config::configure(&given).map_err(|error| error.to_string())?;
-        let settings = configuration.settings;
+        if let Some(name) = self.configuration.first_fixed_change(&configuration) {
+            return Err(format!(
+                "{name}: is fixed at the start; restart the node to change it"
+            ));
+        }
+        let settings = configuration.settings.clone();
         self.monitor
             .call(|pipeline, _| pipeline.reconfigure(settings))
             .await?;
-        *self = Self::new(given, configuration.effective, self.monitor.clone());
+        self.given = given;
+        self.configuration = configuration;
         Ok(())
     }
+}
+
+fn to_descriptor(declaration: &Declaration) -> ParameterDescriptor {
+    let mut descriptor = ParameterDescriptor {
+        type_: match declaration.value_type {
+            ValueType::Bool => BOOL,
+            ValueType::Integer => INTEGER,
+            ValueType::Double => DOUBLE,
+            ValueType::Text => STRING,
+            ValueType::Numbers => DOUBLES,
+            ValueType::Texts => STRINGS,
+        },
+        description: declaration.meaning.clone(),
+        additional_constraints: format!("Must be {}", declaration.expected),
+        read_only: declaration.is_fixed,
+        // An integer serves for any number, and `max_force` takes a number or a word.
+        dynamic_typing: true,
+        ..ParameterDescriptor::default()
+    };
+    if let Fallback::Default(default) = &declaration.fallback {
+        descriptor.description += &format!(". Default: {default}");
+    }
+    match (declaration.bounds, declaration.value_type) {
+        (Some((least, most)), ValueType::Integer) => descriptor.integer_range.push(IntegerRange {
+            from_value: least as i64,
+            to_value: most as i64,
+            step: 1,
+        }),
+        (Some((least, most)), _) => descriptor.floating_point_range.push(FloatingPointRange {
+            from_value: least,
+            to_value: most,
+            step: 0.0,
+        }),
+        (None, _) => {}
+    }
+    descriptor
 }
 
 fn from_message(message: &ParameterValue) -> Result<Option<Value>, &'static str> {

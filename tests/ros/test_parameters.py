@@ -90,8 +90,26 @@ def test_all_parameters_are_listed_and_can_be_loaded_again(rig):
     assert (cone.names, cone.prefixes) == (["cone.edges", "cone.fit"], ["cone"])
     asked = ["use_sim_time", "grasp_frame", "absent"]
     assert list(rig.call(GetParameterTypes, "get_parameter_types", names=asked).types) == [1, 4, 0]
-    described = rig.call(DescribeParameters, "describe_parameters", names=asked[:2]).descriptors
-    assert [descriptor.read_only for descriptor in described] == [True, False]
+
+
+def test_a_parameter_is_described_with_its_meaning_range_and_whether_it_is_fixed(rig):
+    rig.start(parameters())
+    names = rig.call(ListParameters, "list_parameters").result.names
+    asked = [*names, "advice.max_force", "absent"]
+    descriptors = rig.call(DescribeParameters, "describe_parameters", names=asked).descriptors
+    described = {descriptor.name: descriptor for descriptor in descriptors}
+
+    assert [name for name in asked if not described[name].description] == ["absent"]
+    assert "friction coefficient" in described["sources.left.mu"].description
+    (rate,) = described["rate"].floating_point_range
+    assert (rate.from_value, rate.to_value) == (1, 2000)
+    (edges,) = described["cone.edges"].integer_range
+    assert (edges.from_value, edges.to_value) == (3, 64)
+    assert "inner, outer, exact" in described["cone.fit"].additional_constraints
+    assert described["advice.max_force"].type == Parameter.Type.DOUBLE.value
+    fixed = {name for name in names if described[name].read_only}
+    assert fixed >= {"use_sim_time", "grasp_frame", "sources.left.topic"}
+    assert not fixed & {"rate", "sources.left.mu"}
 
 
 def test_warnings_are_rate_limited(rig):

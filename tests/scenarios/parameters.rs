@@ -1,13 +1,10 @@
-//! Parameter files, their errors, changes at run time, and their reference page.
+//! Parameter files, their errors, and changes at run time.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use super::pinch::{MARGIN, WEIGHT};
 use super::rig::{Rig, assert_near, in_package, preset, yaml};
-use grasp_monitor::internals::config::{
-    Parameters, Value, configure, read_parameter_file, valid_keys,
-};
+use grasp_monitor::internals::config::{Parameters, Value, configure, read_parameter_file};
 use grasp_monitor::internals::monitor::State::*;
 
 fn from_file(bytes: &[u8], node: Option<&str>) -> Result<Parameters, String> {
@@ -186,45 +183,20 @@ fn thresholds_friction_and_the_object_change_at_run_time_and_wiring_does_not() {
 }
 
 #[test]
-fn the_reference_lists_every_parameter_with_its_default() {
-    let page = fs::read_to_string(in_package("docs/parameters.md")).unwrap();
-    let rows: Vec<Vec<&str>> = page
-        .lines()
-        .filter(|line| line.starts_with("| `"))
-        .map(|line| {
-            line.split('|')
-                .map(|cell| cell.trim().trim_matches('`'))
-                .collect()
-        })
-        .collect();
-    let general = |key: &str| match key.splitn(3, '.').collect::<Vec<_>>()[..] {
-        ["sources", _, leaf] => format!("sources.NAME.{leaf}"),
-        _ => key.to_owned(),
-    };
-    let presets = ["grasp_monitor", "robotiq_2f85", "gazebo", "papillarray"].map(preset);
-    let keys: BTreeSet<_> = presets
-        .iter()
-        .flat_map(valid_keys)
-        .map(|key| general(&key))
-        .collect();
-    assert_eq!(
-        rows.iter()
-            .map(|row| row[1].to_owned())
-            .collect::<BTreeSet<_>>(),
-        keys
-    );
-
-    let least = yaml(
-        "{grasp_frame: f, gripper: {joint: j, open: 0, closed: 1, command.topic: c, detected.topic: d}, squeeze.from.topic: s, wrist.topic: w, imu.topic: i,
-          sources.a: {type: mapped, topic: a, message_type: a/A, fields: {force: [a, b, c], torque: [a, b, c]}}, sources.b: {type: contacts, topic: b}}",
-    );
-    for (key, value) in configure(&least)
-        .unwrap()
-        .effective
-        .iter()
-        .filter(|(key, _)| !least.contains_key(*key))
-    {
-        let row = rows.iter().find(|row| row[1] == general(key)).unwrap();
-        assert_eq!(row[2], value.to_string().trim_matches('"'), "{key}");
+fn only_a_parameter_that_is_fixed_counts_as_a_fixed_change() {
+    let given = preset("robotiq_2f85");
+    let before = configure(&given).unwrap();
+    for (changes, expected) in [
+        ("{rate: 50, gripper.timeout: 1, object.mass: 2}", None),
+        ("object.topic: ~/object", None),
+        ("gripper.joint: other", Some("gripper.joint")),
+        ("imu.topic: /other", Some("imu.topic")),
+        ("sources.z: {type: pad, frame: z}", Some("sources.z.type")),
+    ] {
+        let mut changed = given.clone();
+        changed.append(&mut yaml(changes));
+        let after = configure(&changed).unwrap();
+        assert_eq!(before.first_fixed_change(&after), expected);
+        assert_eq!(after.first_fixed_change(&before), expected);
     }
 }

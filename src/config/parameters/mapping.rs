@@ -2,33 +2,23 @@
 
 use nalgebra::Vector3;
 
-use super::Value;
-use super::reader::{ANY, NOT_NEGATIVE, Range};
+use super::kind::{
+    ANY, Kind, NOT_NEGATIVE, Range, count, numbers, per_axis, point, text, texts, type_name,
+};
 use super::sources::Source;
 use crate::sensing::{MappedPaths, Mapping, SourceKind};
 
 const MAX_GRID_SIDE: usize = 64;
+const SCALE: Range = Range(-1e6, 1e6, "a number from -1e6 to 1e6");
 
 impl Source<'_, '_> {
     pub fn mapped(&mut self) -> SourceKind {
-        let message_type = self.reader.message_type(&self.key("message_type"));
-        let (force, normal_force) = (
-            self.three_paths("fields.force"),
-            self.reader.text(&self.key("fields.normal_force")),
-        );
-        if self.reader.is_given(&self.key("fields.force")) == normal_force.is_some() {
-            self.reader.refuse(
-                &self.key("fields.force"),
-                "give either this, as three paths, or fields.normal_force, as one",
-            );
-        }
-        let paths = MappedPaths {
-            force: force.unwrap_or(normal_force.into_iter().collect()),
-            torque: self.three_paths("fields.torque").unwrap_or_default(),
-            slip: self.reader.text(&self.key("fields.slip")),
-            touching: self.reader.text(&self.key("fields.touching")),
-            friction: self.reader.text(&self.key("fields.friction")),
-        };
+        let message_type = self
+            .declare("message_type", type_name())
+            .means("The topic's type, such as `sensor_interfaces/msg/SensorState`")
+            .fixed()
+            .required();
+        let paths = self.paths();
         let tip = self.fingertip(!paths.torque.is_empty());
         let taxels = self.taxels();
         let is_array = paths.force.iter().any(|path| path.contains("[]"));
@@ -45,93 +35,140 @@ impl Source<'_, '_> {
             );
         }
         let mapping = Mapping {
-            message_type: self.reader.require(
-                &self.key("message_type"),
-                message_type,
-                "the topic's type, such as package/msg/Name",
-            ),
+            message_type,
             paths,
-            force_scale: self.scale("force_scale"),
-            torque_scale: self.scale("torque_scale"),
-            slip_value: self.reader.number(&self.key("slip_value"), ANY),
+            force_scale: self.scale("force_scale", "newtons"),
+            torque_scale: self.scale("torque_scale", "newton metres"),
+            slip_value: self
+                .declare("slip_value", ANY)
+                .means("The value of `fields.slip` that means slip; without it, anything but 0")
+                .optional(),
             taxels,
-            taxel_min_force: self.reader.number_or(
-                &self.key("taxel_min_force"),
-                0.05,
-                NOT_NEGATIVE,
-            ),
+            taxel_min_force: self
+                .declare("taxel_min_force", NOT_NEGATIVE)
+                .means(
+                    "Newtons. Weaker taxels add to the force, but not to the patch's place or \
+                 size",
+                )
+                .or(0.05),
         };
         SourceKind::Mapped(tip, Box::new(mapping))
     }
 
-    fn three_paths(&mut self, leaf: &str) -> Option<Vec<String>> {
-        self.reader.get(
-            &self.key(leaf),
-            "three field paths, for x, y and z",
-            |value| match value {
-                Value::Texts(paths) if paths.len() == 3 => Some((paths.clone(), value.clone())),
-                _ => None,
-            },
-        )
-    }
-
-    fn scale(&mut self, leaf: &str) -> Vector3<f64> {
-        let key = self.key(leaf);
-        let found = self
-            .reader
-            .per_axis(&key, Range(-1e6, 1e6, "a number from -1e6 to 1e6"));
-        if found.is_some_and(|scale| scale.contains(&0.0)) {
-            self.reader.refuse(&key, "must not be zero");
+    fn paths(&mut self) -> MappedPaths {
+        let force = self
+            .declare("fields.force", three_paths())
+            .means("The paths to the force")
+            .fixed()
+            .optional();
+        let normal_force = self
+            .declare("fields.normal_force", text())
+            .means(
+                "In place of `fields.force`, one path to a force that is positive when \
+                 pressed",
+            )
+            .fixed()
+            .optional();
+        if self.reader.is_given(&self.key("fields.force")) == normal_force.is_some() {
+            self.reader.refuse(
+                &self.key("fields.force"),
+                "give either this, as three paths, or fields.normal_force, as one",
+            );
         }
-        self.reader
-            .default_to(&key, found, [1.0; 3], Value::Double(1.0))
-            .into()
+        MappedPaths {
+            force: force.unwrap_or(normal_force.into_iter().collect()),
+            torque: self
+                .declare("fields.torque", three_paths())
+                .means("The paths to the torque about the frame's origin")
+                .fixed()
+                .optional()
+                .unwrap_or_default(),
+            slip: self
+                .declare("fields.slip", text())
+                .means(
+                    "The path to a slip flag. In an array, more than half of those that touch \
+                 must say so",
+                )
+                .fixed()
+                .optional(),
+            touching: self
+                .declare("fields.touching", text())
+                .means("The path that says which elements of `fields.slip` touch")
+                .fixed()
+                .optional(),
+            friction: self
+                .declare("fields.friction", text())
+                .means("The path to the device's friction estimate; ignored unless positive")
+                .fixed()
+                .optional(),
+        }
     }
 
-    /// A list of places, or a grid in reading order about the source's position.
+    fn scale(&mut self, leaf: &str, unit: &str) -> Vector3<f64> {
+        let meaning = format!("The factor to {unit}. A negative one turns an axis round");
+        let scale = self
+            .declare(leaf, per_axis::<3>(SCALE))
+            .means(&meaning)
+            .or(1.0);
+        if scale.contains(&0.0) {
+            self.reader.refuse(&self.key(leaf), "must not be zero");
+        }
+        scale.into()
+    }
+
     fn taxels(&mut self) -> Vec<Vector3<f64>> {
-        let [group, listed, rows, columns, down, across] = [
-            "taxels",
-            "taxels.positions",
-            "taxels.rows",
-            "taxels.columns",
-            "taxels.row_step",
-            "taxels.column_step",
-        ]
-        .map(|leaf| self.key(leaf));
-        let places = self.reader.group(&group, |reader| {
-            let is_places = |numbers: &[f64]| {
-                numbers.len().is_multiple_of(3) && numbers.len() <= 3 * MAX_GRID_SIDE.pow(2)
-            };
-            if let Some(numbers) = reader.numbers(
-                &listed,
-                "x, y and z for each of at most 4096 taxels, in one flat list",
-                is_places,
-            ) {
-                return numbers.chunks(3).map(Vector3::from_column_slice).collect();
-            }
-            let [rows, columns] = [rows, columns].map(|key| {
-                let count = reader.count(&key, 1, MAX_GRID_SIDE);
-                reader.require(&key, count, "the size of the grid")
-            });
-            let [down, across] = [down, across].map(|key| {
-                let step = reader.point(&key);
-                reader
-                    .require(
-                        &key,
-                        step,
-                        "the vector from one taxel to the next, in metres",
-                    )
-                    .coords
-            });
-            let from_middle = |index: usize, count: usize| index as f64 - (count - 1) as f64 / 2.0;
-            (0..rows * columns)
-                .map(|index| {
-                    down * from_middle(index / columns, rows)
-                        + across * from_middle(index % columns, columns)
-                })
-                .collect()
+        let name = self.name;
+        let places = self.reader.group(&self.key("taxels"), |reader| {
+            let mut source = Source { reader, name };
+            source
+                .listed_taxels()
+                .unwrap_or_else(|| source.taxel_grid())
         });
         places.unwrap_or_default()
     }
+
+    fn listed_taxels(&mut self) -> Option<Vec<Vector3<f64>>> {
+        let places = numbers(
+            "x, y and z for each of at most 4096 taxels, in one flat list",
+            |numbers| numbers.len().is_multiple_of(3) && numbers.len() <= 3 * MAX_GRID_SIDE.pow(2),
+        );
+        let numbers = self
+            .declare("taxels.positions", places)
+            .means("In place of a grid: where each taxel is from `position`, in metres")
+            .optional()?;
+        Some(numbers.chunks(3).map(Vector3::from_column_slice).collect())
+    }
+
+    /// In reading order, about the source's position.
+    fn taxel_grid(&mut self) -> Vec<Vector3<f64>> {
+        let rows = self
+            .declare("taxels.rows", count(1, MAX_GRID_SIDE))
+            .means("Rows of the grid of taxels about `position`, which is read row by row")
+            .required();
+        let columns = self
+            .declare("taxels.columns", count(1, MAX_GRID_SIDE))
+            .means("Columns of the grid of taxels")
+            .required();
+        let down = self
+            .declare("taxels.row_step", point())
+            .means("The vector from one row of taxels to the next, in metres")
+            .required();
+        let across = self
+            .declare("taxels.column_step", point())
+            .means("The vector from one column of taxels to the next, in metres")
+            .required();
+        let from_middle = |index: usize, count: usize| index as f64 - (count - 1) as f64 / 2.0;
+        (0..rows * columns)
+            .map(|index| {
+                down.coords * from_middle(index / columns, rows)
+                    + across.coords * from_middle(index % columns, columns)
+            })
+            .collect()
+    }
+}
+
+fn three_paths() -> Kind<Vec<String>> {
+    texts("three field paths, for x, y and z", |paths| {
+        paths.len() == 3
+    })
 }

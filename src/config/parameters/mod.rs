@@ -1,54 +1,98 @@
 //! Checks the dotted parameters of the node, or of a file, into the pipeline's settings.
+//!
+//! Each parameter is declared where it is read: see [`declaration`].
 
+mod declaration;
 mod file;
 mod hand;
+mod kind;
 mod mapping;
 mod reader;
 mod sources;
+mod surface;
 mod thresholds;
 mod value;
 
+pub use declaration::{Declaration, Fallback};
 pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
-pub use value::{ParameterError, Parameters, Value};
+pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::pipeline::Settings;
 use crate::sensing::SensingSettings;
-use reader::{POSITIVE, Reader};
+use kind::{POSITIVE, flag, ros_name, text};
+use reader::Reader;
 
 #[derive(Clone, Debug)]
 pub struct Configuration {
     pub settings: Settings,
     /// Every parameter that has a value, defaults included.
     pub effective: Parameters,
+    /// Every parameter that these sources could have, whether it has a value or not.
+    pub declarations: Vec<Declaration>,
+    pub node: NodeSettings,
+}
+
+/// What only the node needs.
+#[derive(Clone, Debug)]
+pub struct NodeSettings {
+    pub use_sim_time: bool,
     pub regrasp_service: Option<String>,
+}
+
+impl Configuration {
+    /// The first parameter that is fixed at the start, and that `changed` sets otherwise.
+    pub fn first_fixed_change<'a>(&'a self, changed: &'a Self) -> Option<&'a str> {
+        let declarations = self.declarations.iter().chain(&changed.declarations);
+        declarations
+            .filter(|declaration| declaration.is_fixed)
+            .map(|declaration| declaration.key.as_str())
+            .find(|&key| self.effective.get(key) != changed.effective.get(key))
+    }
 }
 
 pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterError> {
     let mut reader = Reader::new(parameters);
-    let (settings, regrasp_service) = read(&mut reader);
+    let settings = pipeline(&mut reader);
+    let node = node(&mut reader);
+    let (effective, declarations) = reader.finish()?;
     Ok(Configuration {
         settings,
-        regrasp_service,
-        effective: reader.finish()?,
+        effective,
+        declarations,
+        node,
     })
 }
 
-/// Every key that these parameters could have set.
+/// What is declared for a source `NAME` of each type in turn, so most keys come several times.
 #[cfg(feature = "internals")]
-pub fn valid_keys(parameters: &Parameters) -> Vec<String> {
-    let mut reader = Reader::new(parameters);
-    read(&mut reader);
-    reader.into_keys()
+pub fn all_declarations() -> Vec<Declaration> {
+    let declare = |(name, _): &(&str, _)| {
+        let given = Parameters::from([("sources.NAME.type".into(), Value::from(*name))]);
+        let mut reader = Reader::new(&given);
+        pipeline(&mut reader);
+        node(&mut reader);
+        reader.declarations
+    };
+    sources::TYPES.iter().flat_map(declare).collect()
 }
 
-fn read(reader: &mut Reader) -> (Settings, Option<String>) {
+fn pipeline(reader: &mut Reader) -> Settings {
     let monitor = thresholds::read(reader);
     let gripper = hand::gripper(reader);
     let sensing = SensingSettings {
         grasp_frame: monitor.frame.clone(),
-        world_frame: reader.text_or("world_frame", "world"),
-        gravity: reader.number_or("gravity", 9.81, POSITIVE),
-        tf_timeout: reader.number_or("tf_timeout", 0.5, POSITIVE),
+        world_frame: reader
+            .declare("world_frame", text())
+            .means("Gravity is this frame's -z. Looked up when a mass is known, and for Gazebo")
+            .or("world"),
+        gravity: reader
+            .declare("gravity", POSITIVE)
+            .means("The size of gravity, in metres a second squared")
+            .or(9.81),
+        tf_timeout: reader
+            .declare("tf_timeout", POSITIVE)
+            .means("Seconds after which a transform from `/tf` is stale")
+            .or(0.5),
         contact_force: monitor.contact_force,
         filter_time: monitor.filter_time,
         sources: sources::read(reader, gripper.as_ref(), monitor.scene.is_some()),
@@ -59,8 +103,20 @@ fn read(reader: &mut Reader) -> (Settings, Option<String>) {
         gripper,
     };
     hand::check_pads(reader, &sensing);
-    (
-        Settings { sensing, monitor },
-        reader.topic("regrasp_service"),
-    )
+    Settings { sensing, monitor }
+}
+
+fn node(reader: &mut Reader) -> NodeSettings {
+    NodeSettings {
+        use_sim_time: reader
+            .declare("use_sim_time", flag())
+            .means("The node takes its time from `/clock`")
+            .fixed()
+            .or(false),
+        regrasp_service: reader
+            .declare("regrasp_service", ros_name())
+            .means("A `std_srvs/Trigger` service to call once for each regrasp event")
+            .fixed()
+            .optional(),
+    }
 }

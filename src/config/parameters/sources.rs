@@ -2,22 +2,19 @@
 
 use std::collections::BTreeSet;
 
-use nalgebra::{Point3, Unit, Vector3};
-
-use super::Value;
+use super::declaration::Statement;
 use super::hand::FORCE_ON;
-use super::reader::{NOT_NEGATIVE, POSITIVE, Range, Reader};
-use crate::mechanics::{Contact, Friction};
+use super::kind::{Kind, NOT_NEGATIVE, POSITIVE, choice, direction, point, ros_name, text};
+use super::reader::Reader;
 use crate::sensing::{
-    Fingertip, ForceLimit, GazeboFinger, GripperSettings, Placement, Shape, Silence, SourceKind,
-    SourceSettings, Surface,
+    Fingertip, GazeboFinger, GripperSettings, Placement, Shape, Silence, SourceKind, SourceSettings,
 };
 
 const MAX_SOURCES: usize = 32;
-const COEFFICIENT: Range = Range(0.0, 100.0, "a number from 0 to 100");
 
-#[derive(Clone, Copy, PartialEq)]
-enum Type {
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Type {
+    #[default]
     Wrench,
     Force,
     Contacts,
@@ -26,13 +23,22 @@ enum Type {
     Pad,
 }
 
-const TYPES: [(&str, Type); 6] = [
+pub const TYPES: [(&str, Type); 6] = [
     ("wrench", Type::Wrench),
     ("force", Type::Force),
     ("contacts", Type::Contacts),
     ("gazebo", Type::Gazebo),
     ("mapped", Type::Mapped),
     ("pad", Type::Pad),
+];
+const SILENCES: [(&str, Silence); 2] = [
+    ("fault", Silence::Fault),
+    ("no_contact", Silence::NoContact),
+];
+const SHAPES: [(&str, Shape); 3] = [
+    ("point", Shape::Point),
+    ("plane", Shape::Plane),
+    ("sphere", Shape::Sphere { radius: 0.0 }),
 ];
 
 pub fn read(
@@ -80,57 +86,53 @@ pub fn read(
 
 pub struct Source<'r, 'a> {
     pub reader: &'r mut Reader<'a>,
-    name: &'a str,
+    pub name: &'a str,
 }
 
-impl Source<'_, '_> {
+impl<'a> Source<'_, 'a> {
     pub fn key(&self, leaf: &str) -> String {
         format!("sources.{}.{leaf}", self.name)
     }
 
+    pub fn declare<T>(&mut self, leaf: &str, kind: impl Into<Kind<T>>) -> Statement<'_, 'a, T> {
+        self.reader.declare(&self.key(leaf), kind)
+    }
+
     fn read(&mut self, gripper: Option<&GripperSettings>) -> SourceSettings {
-        let chosen = self.reader.choice(&self.key("type"), &TYPES);
-        self.reader.require(
-            &self.key("type"),
-            Some(()),
-            "one of wrench, force, contacts, gazebo, mapped, pad",
-        );
-        if chosen.is_none() && self.reader.is_given(&self.key("type")) {
+        let source_type = self
+            .declare("type", choice(&TYPES))
+            .means("The kind of sensor, such as `wrench` for a fingertip's `WrenchStamped`")
+            .fixed()
+            .required();
+        if self.reader.is_refused(&self.key("type")) {
             // Which other keys belong here depends on the type.
             self.reader.excuse(&format!("sources.{}", self.name));
         }
-        let source_type = chosen.unwrap_or(Type::Wrench);
+        let (topic, timeout, silence) = match (source_type, gripper) {
+            (Type::Pad, Some(gripper)) => (gripper.topic.clone(), gripper.timeout, Silence::Fault),
+            (Type::Pad, None) => (String::new(), 0.0, Silence::Fault),
+            _ => self.subscription(source_type),
+        };
+        let frame = self
+            .declare("frame", text())
+            .means(
+                "Replaces the message's `frame_id`. For `gazebo` and `pad` it is \
+                 required, and is the finger's frame",
+            )
+            .optional();
+        if matches!(source_type, Type::Gazebo | Type::Pad) {
+            self.reader
+                .require(&self.key("frame"), "The finger's frame");
+        }
         let kind = match source_type {
             Type::Wrench => SourceKind::Wrench(self.fingertip(true)),
             Type::Force => SourceKind::Force(self.fingertip(false)),
             Type::Contacts => SourceKind::Contacts {
-                merge_distance: self.merge_distance(0.015),
+                merge_distance: self.merge_distance("contacts", 0.015),
             },
             Type::Gazebo => SourceKind::Gazebo(self.gazebo()),
             Type::Mapped => self.mapped(),
             Type::Pad => SourceKind::Pad(self.placement()),
-        };
-        let frame = self.reader.text(&self.key("frame"));
-        if matches!(source_type, Type::Gazebo | Type::Pad) {
-            self.reader
-                .require(&self.key("frame"), Some(()), "the finger's frame");
-        }
-        let mut silences = [
-            ("fault", Silence::Fault),
-            ("no_contact", Silence::NoContact),
-        ];
-        if source_type == Type::Gazebo {
-            silences.reverse();
-        }
-        let (topic, timeout, silence) = match source_type {
-            Type::Pad => gripper.map_or((String::new(), 0.0, Silence::Fault), |gripper| {
-                (gripper.topic.clone(), gripper.timeout, Silence::Fault)
-            }),
-            _ => (
-                self.reader.required_topic(&self.key("topic")),
-                self.reader.number_or(&self.key("timeout"), 0.1, POSITIVE),
-                self.reader.choice_or_first(&self.key("silence"), &silences),
-            ),
         };
         let normal = match &kind {
             SourceKind::Wrench(tip) | SourceKind::Force(tip) | SourceKind::Mapped(tip, _) => {
@@ -152,131 +154,108 @@ impl Source<'_, '_> {
         }
     }
 
+    fn subscription(&mut self, source_type: Type) -> (String, f64, Silence) {
+        let topic = self
+            .declare("topic", ros_name())
+            .means("The topic to listen to. Not for `pad`, which follows the gripper's joint")
+            .fixed()
+            .required();
+        let timeout = self
+            .declare("timeout", POSITIVE)
+            .means("Seconds without a usable sample before the source is silent")
+            .or(0.1);
+        let silence = self
+            .declare("silence", choice(&SILENCES))
+            .means("What a timeout means. The default for `gazebo` is `no_contact`")
+            .or(match source_type {
+                Type::Gazebo => "no_contact",
+                _ => "fault",
+            });
+        (topic, timeout, silence)
+    }
+
     fn placement(&mut self) -> Placement {
-        let normal = self.reader.direction(&self.key("normal"));
         Placement {
-            position: self.reader.point_or_origin(&self.key("position")),
-            normal: self.reader.default_to(
-                &self.key("normal"),
-                normal,
-                Vector3::z_axis(),
-                Value::Numbers(vec![0.0, 0.0, 1.0]),
-            ),
+            position: self
+                .declare("position", point())
+                .means(
+                    "The contact point; a point of the plane; the sphere's centre; the middle \
+                 of the taxels",
+                )
+                .or([0.0; 3]),
+            normal: self
+                .declare("normal", direction())
+                .means("The way that the finger pushes")
+                .or([0.0, 0.0, 1.0]),
         }
     }
 
     pub fn fingertip(&mut self, has_torque: bool) -> Fingertip {
-        let shapes = [
-            ("point", Shape::Point),
-            ("plane", Shape::Plane),
-            ("sphere", Shape::Sphere { radius: 0.0 }),
-        ];
-        let mut shape = if has_torque {
-            self.reader.choice_or_first(&self.key("shape"), &shapes)
-        } else {
-            Shape::Point
-        };
-        let given_radius = has_torque
-            .then(|| self.reader.number(&self.key("radius"), POSITIVE))
-            .flatten();
-        if let Shape::Sphere { radius } = &mut shape {
-            *radius = self.reader.require(
-                &self.key("radius"),
-                given_radius,
-                "the sphere's radius in metres",
-            );
-        }
         Fingertip {
             placement: self.placement(),
-            shape,
+            shape: if has_torque {
+                self.shape()
+            } else {
+                Shape::Point
+            },
             force_on: self
-                .reader
-                .choice_or_first(&self.key("force_on"), &FORCE_ON),
+                .declare("force_on", choice(&FORCE_ON))
+                .means("Whose force the message gives")
+                .or("sensor"),
         }
     }
 
-    fn merge_distance(&mut self, default: f64) -> f64 {
-        self.reader
-            .number_or(&self.key("merge_distance"), default, NOT_NEGATIVE)
+    fn shape(&mut self) -> Shape {
+        let mut shape = self
+            .declare("shape", choice(&SHAPES))
+            .means(
+                "The fingertip's shape. On a plane or a sphere, the torque locates the \
+                 contact",
+            )
+            .or("point");
+        let given_radius = self
+            .declare("radius", POSITIVE)
+            .means("The radius of the sphere, in metres")
+            .optional();
+        if let Shape::Sphere { radius } = &mut shape {
+            self.reader
+                .require(&self.key("radius"), "A sphere needs it, in metres");
+            *radius = given_radius.unwrap_or_default();
+        }
+        shape
+    }
+
+    fn merge_distance(&mut self, source_type: &str, default: f64) -> f64 {
+        let meaning = format!(
+            "For `{source_type}`: points this close, in metres and with like normals, are one patch"
+        );
+        self.declare("merge_distance", NOT_NEGATIVE)
+            .means(&meaning)
+            .or(default)
     }
 
     fn gazebo(&mut self) -> GazeboFinger {
         GazeboFinger {
-            collision: self.reader.required_text(
-                &self.key("collision"),
-                "part of the name of the finger's collision",
-            ),
-            object: self.reader.text(&self.key("object")),
-            position: self.reader.point_or_origin(&self.key("position")),
-            normal: self.reader.direction(&self.key("normal")),
-            merge_distance: self.merge_distance(0.03),
+            collision: self
+                .declare("collision", text())
+                .means("For `gazebo`: part of the name of the finger's collision")
+                .required(),
+            object: self
+                .declare("object", text())
+                .means("For `gazebo`: part of the name of the other collision")
+                .optional(),
+            position: self
+                .declare("position", point())
+                .means("For `gazebo`: a point inside the finger")
+                .or([0.0; 3]),
+            normal: self
+                .declare("normal", direction())
+                .means(
+                    "For `gazebo`: the way that the finger pushes. Without it, from \
+                 `position` to each contact",
+                )
+                .optional(),
+            merge_distance: self.merge_distance("gazebo", 0.03),
         }
-    }
-
-    fn surface(&mut self, normal: Option<Unit<Vector3<f64>>>) -> Surface {
-        let found = self.reader.per_axis(&self.key("mu"), COEFFICIENT);
-        let mu = self
-            .reader
-            .default_to(&self.key("mu"), found, [0.5; 2], Value::Double(0.5));
-        let torsion = self
-            .reader
-            .number_or(&self.key("torsion"), 0.0, COEFFICIENT);
-        let tangent = self
-            .reader
-            .direction(&self.key("tangent"))
-            .map(Unit::into_inner);
-        if mu[0] != mu[1] {
-            self.reader.require(
-                &self.key("tangent"),
-                Some(()),
-                "the direction that the first of the two mu refers to",
-            );
-        }
-        if normal.zip(tangent).is_some_and(|(normal, tangent)| {
-            Contact::new(Point3::origin(), normal)
-                .across(&tangent)
-                .is_none()
-        }) {
-            self.reader
-                .refuse(&self.key("tangent"), "must not lie along the normal");
-        }
-        let kinetic = self.reader.number(&self.key("mu_kinetic"), POSITIVE);
-        if kinetic.is_some_and(|kinetic| kinetic > mu[0]) {
-            self.reader.refuse(
-                &self.key("mu_kinetic"),
-                format!("must not be above mu, which is {}", mu[0]),
-            );
-        }
-        Surface {
-            friction: Friction { mu, torsion },
-            kinetic_share: kinetic.map_or(1.0, |kinetic| kinetic / mu[0]),
-            tangent,
-        }
-    }
-
-    fn limit(&mut self) -> ForceLimit {
-        let key = self.key("max_force");
-        let found = self.reader.get(
-            &key,
-            "present, unlimited or a number of newtons above 0",
-            |value| match value {
-                Value::Text(word) if word.trim().eq_ignore_ascii_case("present") => {
-                    Some((ForceLimit::Present, value.clone()))
-                }
-                Value::Text(word) if word.trim().eq_ignore_ascii_case("unlimited") => {
-                    Some((ForceLimit::Unlimited, value.clone()))
-                }
-                _ => value
-                    .as_number()
-                    .filter(|force| POSITIVE.admits(force))
-                    .map(|force| (ForceLimit::Newtons(force), Value::Double(force))),
-            },
-        );
-        self.reader.default_to(
-            &key,
-            found,
-            ForceLimit::Present,
-            Value::Text("present".into()),
-        )
     }
 }

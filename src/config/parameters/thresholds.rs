@@ -1,6 +1,7 @@
 //! The parameters of judgement.
 
-use super::reader::{NOT_NEGATIVE, POSITIVE, Range, Reader, SHARE};
+use super::kind::{NOT_NEGATIVE, POSITIVE, Range, SECONDS, SHARE, choice, count, flag, text};
+use super::reader::Reader;
 use crate::config::read_scene;
 use crate::mechanics::{Cone, Fit, Scene};
 use crate::monitor::{MonitorSettings, SlipSettings};
@@ -8,73 +9,174 @@ use crate::monitor::{MonitorSettings, SlipSettings};
 /// A live scene is solved several times in each cycle.
 const MAX_SCENE_CONTACTS: usize = 256;
 const FACTOR: Range = Range(1.0, 1e3, "a number from 1 to 1000");
-const SECONDS: Range = Range(0.0, 3600.0, "a number of seconds from 0 to 3600");
+const HERTZ: Range = Range(1.0, 2000.0, "a number of hertz from 1 to 2000");
+const TIME_CONSTANT: Range = Range(1e-4, 1.0, "a number of seconds from 0.0001 to 1");
+const FITS: [(&str, Fit); 3] = [
+    ("inner", Fit::Inner),
+    ("outer", Fit::Outer),
+    ("exact", Fit::Exact),
+];
 
 pub fn read(reader: &mut Reader) -> MonitorSettings {
-    let frame = reader.required_text(
-        "grasp_frame",
-        "the frame in which contacts are analysed, such as the palm's",
-    );
+    let frame = reader
+        .declare("grasp_frame", text())
+        .means("The frame in which contacts are analysed and drawn, such as the palm's")
+        .fixed()
+        .required();
     let scene = scene(reader);
-    let rate = reader.number_or(
-        "rate",
-        100.0,
-        Range(1.0, 2000.0, "a number of hertz from 1 to 2000"),
-    );
+    let rate = reader
+        .declare("rate", HERTZ)
+        .means("Hz of the full analysis and the status. Slip is checked on every sample")
+        .or(100.0);
+    let analysis_timeout = reader
+        .declare("analysis_timeout", POSITIVE)
+        .means("Seconds that an analysis may take before the state is `NO_DATA`")
+        .or(0.25);
     MonitorSettings {
         frame,
         rate,
         cone: cone(reader),
         // An analysis is up to one period old when the next one starts.
-        analysis_timeout: reader.number_or("analysis_timeout", 0.25, POSITIVE) + 1.0 / rate,
-        contact_force: reader.number_or("contact_force", 0.5, POSITIVE),
-        max_offset: reader.number_or("max_offset", 3.0, POSITIVE),
-        min_load: reader.number_or("min_load", 0.2, NOT_NEGATIVE),
-        filter_time: reader.number_or(
-            "filter_time",
-            0.02,
-            Range(1e-4, 1.0, "a number of seconds from 0.0001 to 1"),
-        ),
-        dropout_time: reader.number_or("dropout_time", 0.04, SECONDS),
-        settle_time: reader.number_or("settle_time", 0.1, SECONDS),
-        min_contacts: reader.count_or("min_contacts", if scene.is_some() { 1 } else { 2 }, 1, 64),
-        release_window: reader.number_or("release_window", 5.0, SECONDS),
-        lasting: reader.number_or("lasting", 0.5, SECONDS),
-        require_force_closure: reader.flag_or("require_force_closure", scene.is_none()),
-        min_load_margin: reader.number_or("min_load_margin", 1.5, FACTOR),
-        min_epsilon: reader.number_or("min_epsilon", 0.0, NOT_NEGATIVE),
-        min_disturbance_margin: reader.number_or("min_disturbance_margin", 0.0, NOT_NEGATIVE),
+        analysis_timeout: analysis_timeout + 1.0 / rate,
+        contact_force: reader
+            .declare("contact_force", POSITIVE)
+            .means("Newtons at which a sensor touches. It stops touching at half of that")
+            .or(0.5),
+        max_offset: reader
+            .declare("max_offset", POSITIVE)
+            .means(
+                "Newtons. A free sensor that reads more than this has a wrong sign or \
+                 frame, which is `NO_DATA`",
+            )
+            .or(3.0),
+        min_load: reader
+            .declare("min_load", NOT_NEGATIVE)
+            .means(
+                "Newtons. A smaller load on the contacts is taken for sensor offset, and \
+                 so for no load",
+            )
+            .or(0.2),
+        filter_time: reader
+            .declare("filter_time", TIME_CONSTANT)
+            .means("Time constant of the reported forces, the wrist load and the IMU")
+            .or(0.02),
+        dropout_time: reader
+            .declare("dropout_time", SECONDS)
+            .means("How long a contact may vanish without having ended")
+            .or(0.04),
+        settle_time: reader
+            .declare("settle_time", SECONDS)
+            .means(
+                "How long contacts must last before the grasp is established and alarms \
+                 arm",
+            )
+            .or(0.1),
+        min_contacts: reader
+            .declare("min_contacts", count(1, 64))
+            .means(
+                "Contacts that make a grasp. 1 for a palm or a hook, and by default with \
+                 `scene`",
+            )
+            .or(if scene.is_some() { 1 } else { 2 }),
+        release_window: reader
+            .declare("release_window", SECONDS)
+            .means("How long `~/expect_release` holds")
+            .or(5.0),
+        lasting: reader
+            .declare("lasting", SECONDS)
+            .means(
+                "How long `MARGINAL`, or `NO_DATA` while holding, lasts before it raises \
+                 `regrasp_needed`",
+            )
+            .or(0.5),
+        require_force_closure: reader
+            .declare("require_force_closure", flag())
+            .means(
+                "`STABLE` needs force closure. Turn it off for palms and hooks. It is off \
+                 by default with `scene`",
+            )
+            .or(scene.is_none()),
+        min_load_margin: reader
+            .declare("min_load_margin", FACTOR)
+            .means("The least `load_margin` of a `STABLE` grasp")
+            .or(1.5),
+        min_epsilon: reader
+            .declare("min_epsilon", NOT_NEGATIVE)
+            .means("The least `epsilon` of a `STABLE` grasp")
+            .or(0.0),
+        min_disturbance_margin: reader
+            .declare("min_disturbance_margin", NOT_NEGATIVE)
+            .means("The least `disturbance_margin` of a `STABLE` grasp, in newtons")
+            .or(0.0),
         slip: slip(reader),
-        use_friction_estimate: reader.flag_or("friction.use_estimate", false),
-        allow_friction_increase: reader.flag_or("friction.allow_increase", false),
-        target_margin: reader.number_or("advice.margin", 2.0, FACTOR),
-        max_squeeze: reader.number("advice.max_force", POSITIVE),
+        use_friction_estimate: reader
+            .declare("friction.use_estimate", flag())
+            .means("Let `friction_estimate` lower the friction in use")
+            .or(false),
+        allow_friction_increase: reader
+            .declare("friction.allow_increase", flag())
+            .means("Let `friction_estimate` raise the friction too")
+            .or(false),
+        target_margin: reader
+            .declare("advice.margin", FACTOR)
+            .means("The load margin that an advised squeeze aims for")
+            .or(2.0),
+        max_squeeze: reader
+            .declare("advice.max_force", POSITIVE)
+            .means(
+                "The most that the hand may squeeze, in newtons. Without it, any finite \
+                 squeeze is advised",
+            )
+            .optional(),
         scene,
     }
 }
 
 fn cone(reader: &mut Reader) -> Cone {
     let mut cone = Cone::default();
-    cone.edges = reader.count_or("cone.edges", cone.edges, Cone::MIN_EDGES, Cone::MAX_EDGES);
-    cone.fit = reader.choice_or_first(
-        "cone.fit",
-        &[
-            ("inner", Fit::Inner),
-            ("outer", Fit::Outer),
-            ("exact", Fit::Exact),
-        ],
-    );
+    cone.edges = reader
+        .declare("cone.edges", count(Cone::MIN_EDGES, Cone::MAX_EDGES))
+        .means("Edges of each linearized friction cone")
+        .or(cone.edges);
+    cone.fit = reader
+        .declare("cone.fit", choice(&FITS))
+        .means(
+            "How the linearized cone fits the exact one. It gives closure, `epsilon`, \
+                 `disturbance_margin` and the markers",
+        )
+        .or("inner");
     cone
 }
 
 fn slip(reader: &mut Reader) -> SlipSettings {
     let slip = SlipSettings {
-        warn: reader.number_or("slip.warn", 0.7, SHARE),
-        threshold: reader.number_or("slip.threshold", 0.9, SHARE),
-        recover: reader.number_or("slip.recover", 0.8, SHARE),
-        recover_time: reader.number_or("slip.recover_time", 0.1, SECONDS),
-        horizon: reader.number_or("slip.horizon", 0.5, SECONDS),
-        detect_low_friction: reader.flag_or("slip.detect_low_friction", true),
+        warn: reader
+            .declare("slip.warn", SHARE)
+            .means("Utilization at which a contact is at risk")
+            .or(0.7),
+        threshold: reader
+            .declare("slip.threshold", SHARE)
+            .means("Utilization at which a contact is slipping")
+            .or(0.9),
+        recover: reader
+            .declare("slip.recover", SHARE)
+            .means("Utilization of the kinetic cone under which a contact is stuck again")
+            .or(0.8),
+        recover_time: reader
+            .declare("slip.recover_time", SECONDS)
+            .means("How long a contact is calm before its alarm falls")
+            .or(0.1),
+        horizon: reader
+            .declare("slip.horizon", SECONDS)
+            .means(
+                "A contact close to `slip.warn` is at risk if slip is predicted within \
+                 this time",
+            )
+            .or(0.5),
+        detect_low_friction: reader
+            .declare("slip.detect_low_friction", flag())
+            .means("Recognise sliding under the stated friction")
+            .or(true),
     };
     for (key, value) in [("slip.warn", slip.warn), ("slip.recover", slip.recover)] {
         if value > slip.threshold {
@@ -91,7 +193,13 @@ fn slip(reader: &mut Reader) -> SlipSettings {
 }
 
 fn scene(reader: &mut Reader) -> Option<Scene> {
-    let path = reader.text("scene")?;
+    let path = reader
+        .declare("scene", text())
+        .means(
+            "A scene file to monitor in place of sources, relative to the parameter \
+                 file",
+        )
+        .optional()?;
     let problem = match read_scene(&path) {
         Err(error) => error.to_string(),
         Ok(scene) if scene.planar => {

@@ -15,6 +15,17 @@ pub enum Value {
     Texts(Vec<String>),
 }
 
+/// The variants of [`Value`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueType {
+    Bool,
+    Integer,
+    Double,
+    Text,
+    Numbers,
+    Texts,
+}
+
 /// Names the key or the file, and the problem.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
@@ -27,6 +38,36 @@ impl Value {
             Self::Double(number) => Some(*number),
             _ => None,
         }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(flag: bool) -> Self {
+        Self::Bool(flag)
+    }
+}
+
+impl From<usize> for Value {
+    fn from(count: usize) -> Self {
+        Self::Integer(count as i64)
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Double(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl<const N: usize> From<[f64; N]> for Value {
+    fn from(numbers: [f64; N]) -> Self {
+        Self::Numbers(numbers.into())
     }
 }
 

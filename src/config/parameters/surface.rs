@@ -1,0 +1,92 @@
+//! The parameters of a source's friction, and of the limit on its force.
+
+use nalgebra::{Point3, Unit, Vector3};
+
+use super::kind::{Kind, POSITIVE, Range, direction, per_axis};
+use super::sources::Source;
+use super::{Value, ValueType};
+use crate::mechanics::{Contact, Friction};
+use crate::sensing::{ForceLimit, Surface};
+
+const COEFFICIENT: Range = Range(0.0, 100.0, "a number from 0 to 100");
+
+impl Source<'_, '_> {
+    pub fn surface(&mut self, normal: Option<Unit<Vector3<f64>>>) -> Surface {
+        let mu = self
+            .declare("mu", per_axis::<2>(COEFFICIENT))
+            .means(
+                "The friction coefficient, or a pair for `tangent` and across it. Always \
+                 set it",
+            )
+            .or(0.5);
+        let torsion = self
+            .declare("torsion", COEFFICIENT)
+            .means(
+                "Metres: the torque about the normal that one newton of squeeze resists. \
+                 With 0, a patch of points or taxels gives its own",
+            )
+            .or(0.0);
+        let tangent = self
+            .declare("tangent", direction())
+            .means("The direction that the first of a pair of `mu` refers to")
+            .optional()
+            .map(Unit::into_inner);
+        if mu[0] != mu[1] {
+            self.reader.require(
+                &self.key("tangent"),
+                "A pair of mu needs the direction of its first",
+            );
+        }
+        if normal.zip(tangent).is_some_and(|(normal, tangent)| {
+            Contact::new(Point3::origin(), normal)
+                .across(&tangent)
+                .is_none()
+        }) {
+            self.reader
+                .refuse(&self.key("tangent"), "must not lie along the normal");
+        }
+        let kinetic = self
+            .declare("mu_kinetic", POSITIVE)
+            .means(
+                "Friction while sliding, at most the first `mu`. The other and `torsion` \
+                 scale with it",
+            )
+            .optional();
+        if kinetic.is_some_and(|kinetic| kinetic > mu[0]) {
+            self.reader.refuse(
+                &self.key("mu_kinetic"),
+                format!("must not be above mu, which is {}", mu[0]),
+            );
+        }
+        Surface {
+            friction: Friction { mu, torsion },
+            kinetic_share: kinetic.map_or(1.0, |kinetic| kinetic / mu[0]),
+            tangent,
+        }
+    }
+
+    pub fn limit(&mut self) -> ForceLimit {
+        self.declare("max_force", force_limit())
+            .means("The limit on the normal force. A palm or a hook is `unlimited`")
+            .or("present")
+    }
+}
+
+fn force_limit() -> Kind<ForceLimit> {
+    Kind::new(
+        ValueType::Text,
+        "present, unlimited or a number of newtons above 0",
+        |value| match value {
+            Value::Text(word) if word.trim().eq_ignore_ascii_case("present") => {
+                Some((ForceLimit::Present, value.clone()))
+            }
+            Value::Text(word) if word.trim().eq_ignore_ascii_case("unlimited") => {
+                Some((ForceLimit::Unlimited, value.clone()))
+            }
+            _ => value
+                .as_number()
+                .filter(|force| POSITIVE.admits(force))
+                .map(|force| (ForceLimit::Newtons(force), Value::Double(force))),
+        },
+    )
+}
