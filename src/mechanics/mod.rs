@@ -1,38 +1,25 @@
 //! Wrenches, friction cones, closure, margins and equilibrium. See `docs/mechanics.md`.
+//!
+//! Each folder builds on those before it: `geometry`, `model`, `solver`, `equilibrium`, `closure`,
+//! `analysis`, `live`.
 
 mod analysis;
-mod cone;
-mod conic;
-mod contact;
-mod disturbance;
+mod bounds;
+mod closure;
 mod equilibrium;
-mod forces;
-mod frame;
 mod geometry;
 mod live;
-mod live_analysis;
-mod margins;
-mod matrices;
 mod model;
-mod program;
-mod proofs;
-mod reach;
-mod results;
-mod scene;
-mod section;
-mod thresholds;
-mod validity;
-mod wrench;
+mod solver;
 
-pub use analysis::{analyze, epsilon};
-pub use cone::{Cone, Fit, Friction};
-pub use contact::{Contact, ContactForce};
-pub use live::LiveAnalyzer;
-pub use live_analysis::LiveAnalysis;
-pub use matrices::{ConeInequalities, GraspMatrix, cone_inequalities, grasp_matrix};
-pub use results::{Analysis, Bounds, Closure, Equilibrium};
-pub use scene::{Body, Motion, Scene};
-pub use thresholds::max_acceleration;
-pub use validity::Invalid;
-pub(crate) use validity::check_count;
-pub use wrench::{Twist, Wrench};
+pub use analysis::{
+    Analysis, Closure, ConeInequalities, Equilibrium, GraspMatrix, analyze, cone_inequalities,
+    epsilon, grasp_matrix,
+};
+pub use bounds::Bounds;
+pub use equilibrium::max_acceleration;
+pub use live::{LiveAnalysis, LiveAnalyzer};
+pub(crate) use model::check_count;
+pub use model::{
+    Body, Cone, Contact, ContactForce, Fit, Friction, Invalid, Motion, Scene, Twist, Wrench,
+};

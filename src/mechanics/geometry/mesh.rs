@@ -94,11 +94,11 @@ impl<const D: usize> Mesh<D> {
         ) in (0..).zip(&mut self.facets)
         {
             if !plane.offset.is_nan() {
-                let reaches = vertices
+                let heights = vertices
                     .iter()
                     .map(|&vertex| plane.normal.dot(&points[vertex as usize]));
                 plane.offset =
-                    reaches.fold(f64::INFINITY, |least, x| if x < least { x } else { least });
+                    heights.fold(f64::INFINITY, |least, x| if x < least { x } else { least });
                 shifted(index, plane.offset);
             }
         }

@@ -1,13 +1,14 @@
-//! Questions about a convex set in six dimensions that is known only by its support points.
+//! The polytope near the origin of a convex set that is known only by its support points.
 
-mod corral;
 mod depth;
 mod mesh;
 mod pairing;
+mod polytope;
 mod search;
 mod span;
 mod vec6;
 
-pub use corral::{cast, separation};
-pub use depth::{Depth, Effort, Expander, Probe};
+pub use depth::{ConvexSet, Depth, Termination};
+pub use polytope::Polytope;
+pub use span::Span;
 pub use vec6::Vec6;

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::mesh::Mesh;
 use super::span::Span;
-use super::{Depth, Effort, Probe, Vec6};
+use super::{ConvexSet, Depth, Termination, Vec6};
 
 /// How far beyond a facet a point must be to see it, as a share of the set's size.
 /// Each later value is for another try, after rounding has torn the mesh.
@@ -33,7 +33,7 @@ impl PartialOrd for Nearest {
 
 /// What a search leaves behind, beside its mesh.
 #[derive(Debug, Default)]
-pub struct Trail {
+pub struct SearchState {
     queue: BinaryHeap<Nearest>,
     pub directions: Vec<Vec6>,
     weakest: Vec6,
@@ -41,15 +41,19 @@ pub struct Trail {
 }
 
 pub struct Search<'a, F> {
-    set: &'a Probe<F>,
-    effort: Effort,
-    trail: &'a mut Trail,
+    set: &'a ConvexSet<F>,
+    termination: Termination,
+    state: &'a mut SearchState,
     depth: Depth,
 }
 
 impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
-    pub fn new(set: &'a Probe<F>, effort: Effort, trail: &'a mut Trail) -> Self {
-        trail.work = 0;
+    pub fn new(
+        set: &'a ConvexSet<F>,
+        termination: Termination,
+        state: &'a mut SearchState,
+    ) -> Self {
+        state.work = 0;
         let depth = Depth {
             lower: 0.0,
             upper: f64::INFINITY,
@@ -58,8 +62,8 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
         };
         Self {
             set,
-            effort,
-            trail,
+            termination,
+            state,
             depth,
         }
     }
@@ -69,9 +73,9 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
             return;
         };
         for share in SIGHT_TOLERANCES {
-            let Trail {
+            let SearchState {
                 queue, directions, ..
-            } = self.trail;
+            } = self.state;
             queue.clear();
             directions.truncate(D + 1);
             mesh.reset(base, &span, |facet, offset| {
@@ -81,15 +85,15 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
                 return;
             }
         }
-        self.trail.directions.clear();
+        self.state.directions.clear();
     }
 
     /// The moved mesh need not be convex. Each facet keeps its normal and takes the offset of its
     /// nearest vertex; while all offsets stay positive, the mesh still surrounds the origin, and
     /// the least of them is still a lower bound.
     pub fn resume<const D: usize>(&mut self, mesh: &mut Mesh<D>, vertices: &[Vec6]) -> Option<()> {
-        self.support(self.trail.weakest);
-        let (upper, queue) = (self.depth.upper, &mut self.trail.queue);
+        self.support(self.state.weakest);
+        let (upper, queue) = (self.depth.upper, &mut self.state.queue);
         queue.clear();
         mesh.shift(vertices, |facet, offset| {
             if offset < upper {
@@ -98,25 +102,26 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
         });
         let nearest = queue.peek().map_or(upper, |nearest| nearest.0);
         (nearest > self.zero())
-            .then(|| self.expand(mesh, MOVED_SIGHT * self.effort.gap * nearest))?
+            .then(|| self.expand(mesh, MOVED_SIGHT * self.termination.gap * nearest))?
     }
 
     pub fn finish(self) -> Depth {
-        let depth = match self.is_outside() {
-            true => Depth {
+        let depth = if self.is_outside() {
+            Depth {
                 lower: 0.0,
                 upper: 0.0,
                 converged: true,
                 ..self.depth
-            },
-            false => Depth {
+            }
+        } else {
+            Depth {
                 lower: self.depth.lower.min(self.depth.upper),
                 ..self.depth
-            },
+            }
         };
-        self.trail.weakest = depth.direction;
+        self.state.weakest = depth.direction;
         if depth.lower == 0.0 {
-            self.trail.directions.clear();
+            self.state.directions.clear();
         }
         depth
     }
@@ -132,11 +137,11 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
     /// Every support point also bounds the depth from above.
     fn support(&mut self, direction: Vec6) -> Vec6 {
         let point = (self.set.support)(&direction);
-        let reach = point.dot(&direction);
-        if reach < self.depth.upper {
-            (self.depth.upper, self.depth.direction) = (reach, direction);
+        let height = point.dot(&direction);
+        if height < self.depth.upper {
+            (self.depth.upper, self.depth.direction) = (height, direction);
         }
-        self.trail.work += self.set.cost;
+        self.state.work += self.set.cost;
         point
     }
 
@@ -145,8 +150,8 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
         let axes = Vec6::axes(self.set.planar);
         let mut span = Span::default();
         let base = self.support(Vec6::axis(0));
-        self.trail.directions.clear();
-        self.trail.directions.push(Vec6::axis(0));
+        self.state.directions.clear();
+        self.state.directions.push(Vec6::axis(0));
         for _ in axes {
             let across = span.across(axes);
             let [ahead, behind] = [across, -across].map(|way| self.support(way) - base);
@@ -158,14 +163,14 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
             if self.is_outside() || !span.push(edge, 0.0) {
                 return None;
             }
-            self.trail.directions.push(way);
+            self.state.directions.push(way);
         }
         Some((base, span))
     }
 
     /// `None` if the mesh tears. The bounds found until then stay true.
     fn expand<const D: usize>(&mut self, mesh: &mut Mesh<D>, tolerance: f64) -> Option<()> {
-        while let Some(Nearest(offset, facet)) = self.trail.queue.pop() {
+        while let Some(Nearest(offset, facet)) = self.state.queue.pop() {
             let plane = *mesh.plane(facet);
             if plane.offset != offset {
                 continue;
@@ -175,7 +180,7 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
             }
             let point = self.support(plane.normal);
             self.depth.converged = self.is_outside() || self.is_close(2.0 * tolerance);
-            if self.depth.converged || self.trail.work > self.effort.limit {
+            if self.depth.converged || self.state.work > self.termination.limit {
                 return Some(());
             }
             if point.dot(&plane.normal) - offset <= tolerance {
@@ -183,13 +188,13 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
             }
             let (
                 upper,
-                Trail {
+                SearchState {
                     queue,
                     directions,
                     work,
                     ..
                 },
-            ) = (self.depth.upper, &mut *self.trail);
+            ) = (self.depth.upper, &mut *self.state);
             directions.push(plane.normal);
             *work += mesh.insert(&point, facet, tolerance, |facet, offset| {
                 if offset < upper {
@@ -204,11 +209,12 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
 
     fn is_close(&self, rounding: f64) -> bool {
         let Depth { lower, upper, .. } = self.depth;
-        let gap = if self.trail.work < self.effort.polish {
+        let gap = if self.state.work < self.termination.polish {
             0.0
         } else {
-            self.effort.gap
+            self.termination.gap
         };
-        lower > 0.0 && (upper - lower <= rounding.max(gap * upper) || lower >= self.effort.enough)
+        lower > 0.0
+            && (upper - lower <= rounding.max(gap * upper) || lower >= self.termination.enough)
     }
 }

@@ -1,9 +1,8 @@
 //! Whether a load is held, by how much, and with how little force.
 
-use super::Contact;
-use super::geometry::Vec6;
-use super::model::{Local, Model, scaled};
-use super::reach::{Load, Reach, Undecided, reach};
+use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Contact, Local, Model, scaled};
+use crate::mechanics::solver::{Capacity, Load, Undecided, load_capacity};
 
 /// A load margin this close to 1 is 1: measured forces hold the load that they add up to.
 const HELD: f64 = 1.0 - 1e-7;
@@ -55,10 +54,10 @@ impl Margin {
         self.factor >= 1.0
     }
 
-    /// From a reach whose limits were `boost` times too low.
-    fn new(reach: &Reach, load: &Load, boost: f64) -> Self {
-        let factor = if reach.size > 0.0 {
-            reach.size / load.size * boost
+    /// From a capacity whose limits were `boost` times too low.
+    fn new(capacity: &Capacity, load: &Load, boost: f64) -> Self {
+        let factor = if capacity.size > 0.0 {
+            capacity.size / load.size * boost
         } else {
             0.0
         };
@@ -66,24 +65,24 @@ impl Margin {
         Self {
             factor: if is_rounded { 1.0 } else { factor },
             forces: scaled(
-                &reach.forces,
+                &capacity.forces,
                 if is_rounded {
                     boost
                 } else {
-                    load.size / reach.size
+                    load.size / capacity.size
                 },
             ),
             twists: if factor.is_finite() {
-                reach.twists.clone()
+                capacity.twists.clone()
             } else {
                 Vec::new()
             },
-            work: reach.work,
+            work: capacity.work,
         }
     }
 
     fn unloaded(model: &Model) -> Self {
-        let forces = vec![[0.0; 4]; model.links.len()];
+        let forces = vec![[0.0; 4]; model.contacts.len()];
         Self {
             factor: f64::INFINITY,
             forces,
@@ -115,7 +114,7 @@ pub fn balance(model: &Model, limits: &[f64], load: &Load) -> Balance {
             escape: None,
         };
     }
-    let Ok(even) = reach(model, &vec![1.0; limits.len()], load) else {
+    let Ok(even) = load_capacity(model, &vec![1.0; limits.len()], load) else {
         let margin = margin(model, limits, load);
         return Balance {
             margin,
@@ -152,7 +151,7 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
             .iter()
             .map(|limit| f64::from(limit.is_infinite()))
             .collect();
-        let alone = reach(model, &unlimited, load)?;
+        let alone = load_capacity(model, &unlimited, load)?;
         if alone.size > 0.0
             || limits
                 .iter()
@@ -165,15 +164,15 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
     let mut best = Err(Undecided);
     for ceiling in ceilings(limits, 0.0) {
         let lowered: Vec<f64> = limits.iter().map(|limit| limit.min(ceiling)).collect();
-        let found = reach(model, &lowered, load)?;
+        let found = load_capacity(model, &lowered, load)?;
         work += found.work;
-        let links = model
-            .links
+        let contacts = model
+            .contacts
             .iter()
             .zip(limits)
             .filter(|(_, limit)| **limit > ceiling);
-        let held_back: f64 = links
-            .map(|(link, _)| model.resistance(link, &found.twists).max(0.0))
+        let held_back: f64 = contacts
+            .map(|(contact, _)| model.resistance(contact, &found.twists).max(0.0))
             .sum();
         let carried = found.size * load.demand(&found.twists);
         let matters = carried > 0.0 && held_back * ceiling > 1e-5 * carried;

@@ -2,16 +2,16 @@
 
 use nalgebra::Point3;
 
-use super::forces::{relax, squeeze};
-use super::geometry::{Depth, Vec6, separation};
-use super::margins::is_closed;
-use super::model::Model;
-use super::reach::Load;
-use super::{Closure, Scene, Twist};
+use super::Closure;
+use crate::mechanics::closure::is_closed;
+use crate::mechanics::equilibrium::{relax, squeeze};
+use crate::mechanics::geometry::{Depth, Vec6};
+use crate::mechanics::model::{Model, Scene, Twist};
+use crate::mechanics::solver::{Load, separation};
 
 pub fn closure(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Closure {
     match is_closed(model, epsilon) {
-        Ok(true) => squeeze(model, &vec![1.0; model.links.len()]).map_or(
+        Ok(true) => squeeze(model, &vec![1.0; model.contacts.len()]).map_or(
             Closure::Undecided,
             |mut forces| {
                 relax(model, &mut forces);
@@ -52,7 +52,7 @@ pub fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
         return None;
     };
     // So small a load comes nowhere near the limits, and sees only the cones.
-    let (limits, target) = (vec![1.0; model.links.len()], direction * -1e-3);
+    let (limits, target) = (vec![1.0; model.contacts.len()], direction * -1e-3);
     let away = separation(
         |direction| model.sum_support(&limits, direction),
         target,

@@ -1,12 +1,13 @@
 //! Believes Clarabel only as far as its forces and twists check out, and otherwise tries again
 //! with other scaling.
 
-use super::geometry::Vec6;
-use super::model::Model;
+use super::Load;
+use super::capacity::{Capacity, Undecided, floor};
 use super::program::{Conditioning, Iterate, solve};
-use super::reach::{Load, Reach, Undecided, floor};
-use super::section::gauge;
+use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Model, gauge};
 
+/// One for each try. The second try only rescales the bodies; the third takes Clarabel's default.
 const REGULARIZATIONS: [f64; 4] = [1e-10, 1e-10, 1e-8, 1e-13];
 /// The share by which the size that the forces prove may miss the bound that the twists prove.
 const GAP: f64 = 2e-5;
@@ -14,7 +15,7 @@ const GAP: f64 = 2e-5;
 const MAX_WORK: f64 = 3e10;
 
 /// `limits` are at most 1.
-pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undecided> {
+pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, Undecided> {
     let mut body_scales = vec![1.0; model.frames.len()];
     let mut work = 0.0;
     let mut bound: Option<(f64, Vec<Vec6>)> = None;
@@ -29,7 +30,7 @@ pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undeci
         let earlier = bound.take().filter(|(upper, _)| *upper < proven);
         let (upper, twists) = earlier.unwrap_or_else(|| (proven, iterate.twists.clone()));
         if upper <= floor(model, &[1.0]) {
-            return Ok(Reach {
+            return Ok(Capacity {
                 size: 0.0,
                 forces: Vec::new(),
                 twists,
@@ -39,7 +40,7 @@ pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undeci
         make_admissible(model, limits, &mut iterate);
         let (balanced, carried) = check_balance(model, load, &iterate);
         if balanced && (iterate.size / upper - 1.0).abs() <= GAP {
-            return Ok(Reach {
+            return Ok(Capacity {
                 size: iterate.size,
                 forces: iterate.forces,
                 twists,
@@ -62,9 +63,9 @@ pub fn reach(model: &Model, limits: &[f64], load: &Load) -> Result<Reach, Undeci
 
 /// No larger load is balanced: the contacts could not match its power along `twists`.
 fn upper_bound(model: &Model, limits: &[f64], load: &Load, twists: &[Vec6]) -> f64 {
-    let links = model.links.iter().zip(limits);
-    let supply: f64 = links
-        .map(|(link, limit)| limit * model.resistance(link, twists).max(0.0))
+    let contacts = model.contacts.iter().zip(limits);
+    let supply: f64 = contacts
+        .map(|(contact, limit)| limit * model.resistance(contact, twists).max(0.0))
         .sum();
     let demand = load.demand(twists);
     if demand > 0.0 && demand.is_finite() {
@@ -75,10 +76,13 @@ fn upper_bound(model: &Model, limits: &[f64], load: &Load, twists: &[Vec6]) -> f
 }
 
 fn make_admissible(model: &Model, limits: &[f64], iterate: &mut Iterate) {
-    for ((link, &limit), force) in model.links.iter().zip(limits).zip(&mut iterate.forces) {
+    for ((contact, &limit), force) in model.contacts.iter().zip(limits).zip(&mut iterate.forces) {
         let [normal, x, y, z] = *force;
         let normal = normal.max(0.0).min(limit);
-        let needed = gauge(model.section.faces(link.basis.used()).as_deref(), [x, y, z]);
+        let needed = gauge(
+            model.section.faces(contact.basis.used()).as_deref(),
+            [x, y, z],
+        );
         let shrink = if needed > normal {
             normal / needed
         } else {
@@ -97,8 +101,8 @@ fn check_balance(model: &Model, load: &Load, iterate: &Iterate) -> (bool, Vec<f6
         .collect();
     let own_loads: Vec<f64> = nets.iter().map(Vec6::norm).collect();
     let mut carried = own_loads.clone();
-    for (link, force) in model.links.iter().zip(&iterate.forces) {
-        for (body, basis) in link.sides() {
+    for (contact, force) in model.contacts.iter().zip(&iterate.forces) {
+        for (body, basis) in contact.sides() {
             let wrench = basis.wrench(force);
             nets[body] += wrench;
             carried[body] += wrench.norm();
@@ -110,8 +114,8 @@ fn check_balance(model: &Model, load: &Load, iterate: &Iterate) -> (bool, Vec<f6
         } else {
             own_loads[body]
         };
-        let tolerance = (1e-6 + load.blur) * own + 1e-8 * carried[body];
-        nets[body].norm() <= tolerance.min(1e-4 * iterate.size)
+        let allowed = (1e-6 + load.tolerance) * own + 1e-8 * carried[body];
+        nets[body].norm() <= allowed.min(1e-4 * iterate.size)
     });
     (balanced, carried)
 }

@@ -2,19 +2,18 @@
 
 use nalgebra::Point3;
 
-use super::analysis::{chosen_model, depths};
-use super::disturbance::{Tracker, disturbance};
-use super::equilibrium::{Margin, balance, limits_of};
-use super::forces::{relax, tighten};
-use super::frame::Frame;
-use super::geometry::{Depth, Expander, Vec6};
-use super::margins::{self, Budget};
-use super::model::Model;
-use super::proofs::escape;
-use super::reach::{Load, Undecided};
-use super::thresholds::{Resolution, friction_factor};
-use super::validity::is_usable;
-use super::{Bounds, Cone, Contact, Fit, LiveAnalysis, Scene, Wrench};
+use super::LiveAnalysis;
+use crate::mechanics::Bounds;
+use crate::mechanics::analysis::escape;
+use crate::mechanics::closure::{
+    Budget, WarmStart, closure_depth, depths, disturbance, epsilon, is_closed,
+};
+use crate::mechanics::equilibrium::{
+    Margin, Resolution, balance, friction_factor, limits_of, relax, tighten,
+};
+use crate::mechanics::geometry::{Depth, Polytope, Vec6};
+use crate::mechanics::model::{Cone, Contact, Fit, Frame, Model, Scene, Wrench, is_usable};
+use crate::mechanics::solver::{Load, Undecided};
 
 /// Newtons of a live load that may be the rounding of the sum that made it.
 const LOAD_NOISE: f64 = 1e-11;
@@ -46,9 +45,9 @@ const FRICTION_RESOLUTION: Resolution = Resolution {
 /// ```
 #[derive(Debug, Default)]
 pub struct LiveAnalyzer {
-    expander: Expander,
+    polytope: Polytope,
     /// One for each load.
-    trackers: Vec<Tracker>,
+    warm_starts: Vec<WarmStart>,
     /// The last grasp's contacts and cone, and the results that need nothing else.
     last_shape: Option<(Vec<Contact>, Cone, LiveAnalysis)>,
     last_assembly: Option<(Scene, LiveAnalysis)>,
@@ -109,7 +108,7 @@ impl LiveAnalyzer {
         (result.center, result.length) = (frame.center, frame.length);
         if scene.bodies.len() <= 1 {
             let model = Model::of_scene(scene, scene.cone);
-            let (natural, epsilon) = depths(scene, &model, &mut self.expander, Budget::LIVE);
+            let (natural, epsilon) = depths(scene, &model, &mut self.polytope, Budget::LIVE);
             self.judge_closure(&model, &natural, &epsilon, result);
         }
         let (model, limits) = (
@@ -133,7 +132,7 @@ impl LiveAnalyzer {
         result.work_limited |= !factor.converged;
         if let [body] = &scene.bodies[..] {
             let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);
-            self.disturb(&chosen_model(scene), &limits, &[load], result);
+            self.disturb(&Model::in_margin_frame(scene), &limits, &[load], result);
         }
         Ok(())
     }
@@ -153,7 +152,7 @@ impl LiveAnalyzer {
             length,
             ..LiveAnalysis::default()
         };
-        let epsilon = margins::epsilon(model, &mut self.expander, Budget::LIVE);
+        let epsilon = epsilon(model, &mut self.polytope, Budget::LIVE);
         self.judge_closure(model, &epsilon, &epsilon, &mut result);
         self.last_shape = Some((contacts.to_vec(), cone, result.clone()));
         result
@@ -168,18 +167,18 @@ impl LiveAnalyzer {
     ) {
         (result.epsilon, result.epsilon_upper) = (epsilon.lower, epsilon.upper);
         result.work_limited |= !epsilon.converged;
-        match margins::is_closed(model, natural) {
+        match is_closed(model, natural) {
             Ok(true) => result.force_closure = true,
             Ok(false) => result.escape = Some(escape(model, natural, &result.center)),
             Err(Undecided) => result.undecided = true,
         }
         result.form_closure = result.force_closure
-            && model.links.len() > Vec6::axes(model.planar).len()
+            && model.contacts.len() > Vec6::axes(model.planar).len()
             && self.is_surely_closed(&model.with_friction(0.0));
     }
 
     fn is_surely_closed(&mut self, model: &Model) -> bool {
-        margins::closure_depth(model, &mut self.expander, Budget::LIVE).lower > 0.0
+        closure_depth(model, &mut self.polytope, Budget::LIVE).lower > 0.0
     }
 
     /// The least disturbance margin under any of `loads`.
@@ -202,7 +201,8 @@ impl LiveAnalyzer {
         let limits: Vec<f64> = finite.collect();
         // The load of least margin is likely to be the weakest here too, and cuts the others short.
         let worst = result.worst_load.unwrap_or(0);
-        self.trackers.resize_with(loads.len(), Tracker::default);
+        self.warm_starts
+            .resize_with(loads.len(), WarmStart::default);
         for index in (worst..loads.len()).chain(0..worst) {
             let least = result.disturbance_margin;
             let depth = disturbance(
@@ -210,7 +210,7 @@ impl LiveAnalyzer {
                 &limits,
                 loads[index],
                 least,
-                &mut self.trackers[index],
+                &mut self.warm_starts[index],
                 Budget::LIVE,
             );
             result.work_limited |= !depth.converged;
@@ -227,7 +227,7 @@ impl LiveAnalyzer {
             let mut unlimited = model.clone();
             let mut limits = limits.iter();
             unlimited
-                .links
+                .contacts
                 .retain(|_| limits.next() == Some(&f64::INFINITY));
             self.is_surely_closed(&unlimited)
         }

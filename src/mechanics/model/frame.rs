@@ -2,8 +2,8 @@
 
 use nalgebra::{Point3, Vector3};
 
-use super::geometry::Vec6;
 use super::{Contact, Scene, Twist, Wrench};
+use crate::mechanics::geometry::Vec6;
 
 /// Contacts that spread less than this, in metres, are one point.
 const LEAST_LENGTH: f64 = 1e-9;

@@ -1,9 +1,9 @@
 //! Wolfe's nearest-point method, and a ray cast built on it. Neither needs the set to have
 //! full dimension.
 
-use super::Vec6;
-use super::span::Span;
+use crate::mechanics::geometry::{Span, Vec6};
 
+/// Only a guard against cycling: a cast takes tens of steps, or hundreds on round cones.
 const MAX_STEPS: usize = 3000;
 /// The rounding in a sum of support points, as a share of their size.
 const ROUNDING: f64 = 4e-15;
@@ -17,7 +17,7 @@ struct Corner {
 }
 
 /// A simplex of support points, and its nearest point to a target.
-struct Corral {
+struct Simplex {
     corners: Vec<Corner>,
     span: Span,
     /// From the nearest point to the target. It is updated, never recomputed, because the
@@ -25,7 +25,7 @@ struct Corral {
     miss: Vec6,
 }
 
-impl Corral {
+impl Simplex {
     fn new(point: Vec6, direction: Vec6, target: Vec6) -> Self {
         let mut corners = Vec::with_capacity(7);
         corners.push(Corner {
@@ -104,18 +104,18 @@ pub struct Hit {
 }
 
 /// Casts the unit `ray` through a set of radius at most `size`, by coming in from outside along
-/// separating planes until a mix of support points is within `blur` times the distance.
+/// separating planes until a mix of support points is within `tolerance` times the distance.
 /// A distance up to `floor` counts as 0. `None` if the steps run out.
 pub fn cast(
     support: impl Fn(&Vec6) -> Vec6,
     ray: Vec6,
     size: f64,
-    blur: f64,
+    tolerance: f64,
     floor: f64,
 ) -> Option<Hit> {
     let first = support(&ray);
     let (mut distance, mut normal) = (first.dot(&ray), ray);
-    let mut corral = Corral::new(first, ray, ray * distance);
+    let mut simplex = Simplex::new(first, ray, ray * distance);
     for _ in 0..MAX_STEPS {
         if distance <= floor {
             return Some(Hit {
@@ -124,34 +124,34 @@ pub fn cast(
                 mix: Vec::new(),
             });
         }
-        let tolerance = blur * distance + ROUNDING * size;
-        if corral.miss.norm() <= tolerance {
-            let corners = corral.corners.iter();
+        let allowed_miss = tolerance * distance + ROUNDING * size;
+        if simplex.miss.norm() <= allowed_miss {
+            let corners = simplex.corners.iter();
             let reached = corners
                 .clone()
                 .fold(Vec6::ZERO, |sum, c| sum + c.point * c.weight);
             let mix = corners.map(|c| (c.direction, c.weight)).collect();
-            let is_true = (reached - ray * distance).norm() <= 4.0 * tolerance;
+            let is_true = (reached - ray * distance).norm() <= 4.0 * allowed_miss;
             return is_true.then_some(Hit {
                 distance,
                 normal,
                 mix,
             });
         }
-        let direction = corral.miss.unit();
+        let direction = simplex.miss.unit();
         let point = support(&direction);
-        // A plane must cut off the blurred ray too, or rounding alone would stop one that grazes.
-        let slope = direction.dot(&ray) - 0.5 * blur;
-        let reach = direction.dot(&point).max(0.0);
-        let advances = reach < slope * distance;
+        // A plane must cut off every ray within the tolerance too, or rounding alone would stop one that grazes.
+        let slope = direction.dot(&ray) - 0.5 * tolerance;
+        let height = direction.dot(&point).max(0.0);
+        let advances = height < slope * distance;
         if advances {
-            corral.miss += ray * (reach / slope - distance);
-            (distance, normal) = (reach / slope, direction);
+            simplex.miss += ray * (height / slope - distance);
+            (distance, normal) = (height / slope, direction);
         }
-        if !corral.add(point, direction, 0.25 * ROUNDING * size) && !advances {
+        if !simplex.add(point, direction, 0.25 * ROUNDING * size) && !advances {
             return None;
         }
-        corral.settle();
+        simplex.settle();
     }
     None
 }
@@ -159,19 +159,19 @@ pub fn cast(
 /// The unit direction from the set's nearest point to `target`, unless they are within `floor`.
 pub fn separation(support: impl Fn(&Vec6) -> Vec6, target: Vec6, floor: f64) -> Option<Vec6> {
     let start = Vec6::axis(0);
-    let mut corral = Corral::new(support(&start), start, target);
+    let mut simplex = Simplex::new(support(&start), start, target);
     for _ in 0..MAX_STEPS {
-        let distance = corral.miss.norm();
+        let distance = simplex.miss.norm();
         if distance <= floor {
             return None;
         }
-        let direction = corral.miss.unit();
+        let direction = simplex.miss.unit();
         let point = support(&direction);
         let gain = distance - direction.dot(&(target - point));
-        if gain <= 1e-4 * floor || !corral.add(point, direction, 0.0) {
+        if gain <= 1e-4 * floor || !simplex.add(point, direction, 0.0) {
             return Some(direction);
         }
-        corral.settle();
+        simplex.settle();
     }
     None
 }

@@ -3,11 +3,8 @@
 
 use nalgebra::{DMatrix, Vector3};
 
-use super::frame::Frame;
-use super::geometry::Vec6;
-use super::model::{Axes, Model};
-use super::section::Section;
-use super::{Cone, Fit, Invalid, Scene, Wrench};
+use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Axes, Cone, Fit, Frame, Invalid, Model, Scene, Section, Wrench};
 
 /// One contact's unknowns `f`, and its linearized cone as `a f <= 0`.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,7 +96,7 @@ pub fn grasp_matrix(scene: &Scene) -> Result<GraspMatrix, Invalid> {
         ..Frame::of_scene(scene)
     };
     let (mut columns, mut scaled) = (Vec::new(), Vec::new());
-    for (contact, link) in scene.contacts.iter().zip(&model.links) {
+    for (contact, scaled_contact) in scene.contacts.iter().zip(&model.contacts) {
         let axes = Axes::new(contact, scene.planar, scene.cone);
         for part in admitted(&axes) {
             let mut wrench = Wrench::default();
@@ -110,8 +107,11 @@ pub fn grasp_matrix(scene: &Scene) -> Result<GraspMatrix, Invalid> {
             }) = axes.directions[part];
             columns.push(unscaled.scale(&wrench, &contact.position));
             scaled.push(
-                link.basis.0[part]
-                    * (1.0 / link.basis.0[part].careful_norm().max(f64::MIN_POSITIVE)),
+                scaled_contact.basis.0[part]
+                    * (1.0
+                        / scaled_contact.basis.0[part]
+                            .careful_norm()
+                            .max(f64::MIN_POSITIVE)),
             );
         }
     }

@@ -2,7 +2,7 @@
 
 use nalgebra::Point3;
 
-use super::{ContactForce, Twist, Wrench};
+use crate::mechanics::model::{ContactForce, Twist, Wrench};
 
 /// One cycle's results. `+inf` is unbounded, and NaN does not apply.
 #[derive(Clone, Debug, PartialEq)]

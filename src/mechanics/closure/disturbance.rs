@@ -1,10 +1,9 @@
 //! The disturbance margin: the depth of the origin in the load plus all that the contacts exert.
 
-use super::equilibrium::ceilings;
-use super::geometry::{Depth, Effort, Expander, Probe, Vec6};
-use super::margins::{Budget, ONE_PERCENT};
-use super::model::{Local, Model};
-use super::section::Section;
+use super::budget::{Budget, ONE_PERCENT};
+use crate::mechanics::equilibrium::ceilings;
+use crate::mechanics::geometry::{ConvexSet, Depth, Polytope, Termination, Vec6};
+use crate::mechanics::model::{Local, Model, Section};
 
 /// A polytope is mended for this many times the work that built it, which bounds its size.
 const LIFETIME: usize = 2;
@@ -16,7 +15,7 @@ pub fn disturbance(
     limits: &[f64],
     load: Vec6,
     enough: f64,
-    tracker: &mut Tracker,
+    warm_start: &mut WarmStart,
     budget: Budget,
 ) -> Depth {
     let load_size = load.careful_norm();
@@ -36,15 +35,15 @@ pub fn disturbance(
             .iter()
             .map(|limit| limit.min(ceiling) / unit)
             .collect();
-        let effort = budget.effort(ONE_PERCENT, enough / unit);
-        let found = tracker.depth(model, &lowered, load * (1.0 / unit), effort);
-        let links = model
-            .links
+        let termination = budget.termination(ONE_PERCENT, enough / unit);
+        let found = warm_start.depth(model, &lowered, load * (1.0 / unit), termination);
+        let contacts = model
+            .contacts
             .iter()
             .zip(limits)
             .filter(|(_, limit)| **limit > ceiling);
-        let held_back = links.map(|(link, limit)| {
-            let resistance = model.resistance(link, &[found.direction]);
+        let held_back = contacts.map(|(contact, limit)| {
+            let resistance = model.resistance(contact, &[found.direction]);
             if resistance > model.precision() {
                 resistance * (limit - ceiling)
             } else {
@@ -67,8 +66,8 @@ pub fn disturbance(
 /// Follows a margin from cycle to cycle. Each vertex of its polytope is a choice of one edge at
 /// each contact, so it stays a point of the set however the contacts, limits and load change.
 #[derive(Debug, Default)]
-pub struct Tracker {
-    expander: Expander,
+pub struct WarmStart {
+    polytope: Polytope,
     /// For each vertex, each contact's edge, or zero.
     choices: Vec<Vec<Local>>,
     /// The section that those edges lie in, and whether it was planar.
@@ -81,9 +80,15 @@ pub struct Tracker {
     credit: usize,
 }
 
-impl Tracker {
-    fn depth(&mut self, model: &Model, limits: &[f64], load: Vec6, effort: Effort) -> Depth {
-        let set = Probe {
+impl WarmStart {
+    fn depth(
+        &mut self,
+        model: &Model,
+        limits: &[f64],
+        load: Vec6,
+        termination: Termination,
+    ) -> Depth {
+        let set = ConvexSet {
             support: |direction: &Vec6| model.sum_support(limits, direction) + load,
             cost: model.support_cost(),
             planar: model.planar,
@@ -96,29 +101,34 @@ impl Tracker {
             .filter(|_| self.cone == cone && self.credit > 0);
         let resumed = vertices.and_then(|vertices| {
             // Where a fresh search runs out of work, a little mending that gets about as far will do.
-            let is_hard = self.fresh_work > effort.limit;
+            let is_hard = self.fresh_work > termination.limit;
             let limit = if is_hard {
-                effort.limit / 8
+                termination.limit / 8
             } else {
                 self.fresh_work
             };
-            let depth = self
-                .expander
-                .resume(&set, Effort { limit, ..effort }, &vertices)?;
-            self.credit = self.credit.saturating_sub(self.expander.work());
-            let is_as_far = depth.lower >= (self.fresh_tightness - effort.gap) * depth.upper;
+            let depth = self.polytope.resume(
+                &set,
+                Termination {
+                    limit,
+                    ..termination
+                },
+                &vertices,
+            )?;
+            self.credit = self.credit.saturating_sub(self.polytope.work());
+            let is_as_far = depth.lower >= (self.fresh_tightness - termination.gap) * depth.upper;
             (depth.converged || (is_hard && is_as_far)).then_some(depth)
         });
         let depth = resumed.unwrap_or_else(|| {
-            let depth = self.expander.depth(&set, effort);
+            let depth = self.polytope.depth(&set, termination);
             self.choices.clear();
-            (self.cone, self.fresh_work) = (cone, self.expander.work());
+            (self.cone, self.fresh_work) = (cone, self.polytope.work());
             self.fresh_tightness = depth.lower / depth.upper;
             self.credit = LIFETIME * self.fresh_work;
             depth
         });
         // Only a live budget has a next cycle.
-        if effort.polish == 0 {
+        if termination.polish == 0 {
             self.remember(model);
         }
         depth
@@ -127,9 +137,9 @@ impl Tracker {
     /// Where the remembered vertices are now; `None` if there are none for this many contacts.
     fn vertices(&self, model: &Model, limits: &[f64], load: Vec6) -> Option<Vec<Vec6>> {
         let vertex = |choice: &Vec<Local>| {
-            let parts = model.links.iter().zip(choice).zip(limits);
-            parts.fold(load, |sum, ((link, edge), &limit)| {
-                sum + link.basis.wrench(edge) * limit
+            let parts = model.contacts.iter().zip(choice).zip(limits);
+            parts.fold(load, |sum, ((contact, edge), &limit)| {
+                sum + contact.basis.wrench(edge) * limit
             })
         };
         (self.choices.first()?.len() == limits.len())
@@ -138,13 +148,13 @@ impl Tracker {
 
     /// Notes the edges of the vertices that the last search added.
     fn remember(&mut self, model: &Model) {
-        let directions = self.expander.directions();
+        let directions = self.polytope.directions();
         self.choices.truncate(directions.len());
         let choose = |direction: &Vec6| {
             let edges = model
-                .links
+                .contacts
                 .iter()
-                .map(|link| model.best_edge(link.basis.powers(direction)));
+                .map(|contact| model.best_edge(contact.basis.powers(direction)));
             edges
                 .map(|(edge, power)| if power > 0.0 { edge } else { [0.0; 4] })
                 .collect()

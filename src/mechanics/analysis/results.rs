@@ -1,20 +1,8 @@
-//! Verdicts with their proofs, and numbers with their bounds.
+//! Verdicts with their proofs.
 
 use nalgebra::Point3;
 
-use super::{ContactForce, Twist, Wrench};
-
-/// A number that lies between two others. Infinite bounds mean that it is unbounded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Bounds {
-    /// The number is no less.
-    pub lower: f64,
-    /// The number is no more.
-    pub upper: f64,
-    /// False if a work limit or a solver's failure left the bounds wider than is promised.
-    pub converged: bool,
-}
+use crate::mechanics::{Bounds, ContactForce, Twist, Wrench};
 
 /// Whether the contacts can balance any wrench.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,16 +1,15 @@
 //! Answers every question about a scene.
 
-use super::disturbance::{Tracker, disturbance};
-use super::equilibrium::{Balance, balance, limits_of};
-use super::forces::relax;
-use super::frame::Frame;
-use super::geometry::{Depth, Expander, Vec6};
-use super::margins::{self, Budget};
-use super::model::Model;
 use super::proofs::{closure, motions, plainest_escape};
-use super::reach::Load;
-use super::thresholds::{Resolution, friction_factor};
-use super::{Analysis, Bounds, Closure, Equilibrium, Invalid, Scene};
+use super::{Analysis, Closure, Equilibrium};
+use crate::mechanics::Bounds;
+use crate::mechanics::closure::{Budget, WarmStart, closure_depth, depths, disturbance};
+use crate::mechanics::equilibrium::{
+    Balance, Resolution, balance, friction_factor, limits_of, relax,
+};
+use crate::mechanics::geometry::{Depth, Polytope, Vec6};
+use crate::mechanics::model::{Frame, Invalid, Model, Scene};
+use crate::mechanics::solver::Load;
 
 /// Every result that applies to the scene, each verdict with its proof.
 /// The [crate's documentation](crate) has examples.
@@ -23,10 +22,10 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
         ..Analysis::default()
     };
     if scene.bodies.len() <= 1 {
-        let expander = &mut Expander::default();
-        let (natural, epsilon) = depths(scene, &model, expander, Budget::THOROUGH);
+        let polytope = &mut Polytope::default();
+        let (natural, epsilon) = depths(scene, &model, polytope, Budget::THOROUGH);
         let frictionless = model.with_friction(0.0);
-        let form = margins::closure_depth(&frictionless, expander, Budget::THOROUGH);
+        let form = closure_depth(&frictionless, polytope, Budget::THOROUGH);
         analysis.force_closure = Some(closure(&model, &natural, &frame.center));
         analysis.form_closure = Some(closure(&frictionless, &form, &frame.center));
         analysis.epsilon = Some(bounds(&epsilon));
@@ -86,40 +85,8 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
 pub fn epsilon(scene: &Scene) -> Result<Bounds, Invalid> {
     scene.validate_grasp()?;
     let model = Model::of_scene(scene, scene.cone);
-    let (_, depth) = Expander::borrow(|expander| depths(scene, &model, expander, Budget::THOROUGH));
+    let (_, depth) = Polytope::borrow(|polytope| depths(scene, &model, polytope, Budget::THOROUGH));
     Ok(bounds(&depth))
-}
-
-/// Epsilon in the contacts' own frame, which decides closure whatever centre and length the
-/// scene chose, and epsilon in the scene's frame.
-pub(super) fn depths(
-    scene: &Scene,
-    model: &Model,
-    expander: &mut Expander,
-    budget: Budget,
-) -> (Depth, Depth) {
-    if scene.center.is_none() && scene.length.is_none() {
-        let depth = margins::epsilon(model, expander, budget);
-        return (depth, depth);
-    }
-    let natural = margins::closure_depth(model, expander, budget);
-    if natural.upper == 0.0 {
-        return (natural, natural);
-    }
-    (
-        natural,
-        margins::epsilon(&chosen_model(scene), expander, budget),
-    )
-}
-
-/// One body in the frame of the scene's margins.
-pub(super) fn chosen_model(scene: &Scene) -> Model {
-    Model::grasp(
-        &scene.contacts,
-        scene.planar,
-        scene.cone,
-        Frame::of_scene(scene),
-    )
 }
 
 fn bounds(depth: &Depth) -> Bounds {
@@ -160,7 +127,7 @@ fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
         });
         return;
     }
-    let chosen = chosen_model(scene);
+    let chosen = Model::in_margin_frame(scene);
     let frame = chosen.frames[0];
     let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);
     let depth = disturbance(
@@ -168,7 +135,7 @@ fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
         &limits,
         load,
         f64::INFINITY,
-        &mut Tracker::default(),
+        &mut WarmStart::default(),
         Budget::THOROUGH,
     );
     analysis.disturbance_margin = Some(bounds(&depth));
@@ -212,9 +179,9 @@ fn equilibrium(
         };
     }
     let resistances: Vec<f64> = model
-        .links
+        .contacts
         .iter()
-        .map(|link| model.resistance(link, &margin.twists))
+        .map(|contact| model.resistance(contact, &margin.twists))
         .collect();
     let strongest = resistances.iter().copied().fold(0.0, f64::max);
     let is_at_limit =

@@ -2,37 +2,12 @@
 
 use nalgebra::Vector3;
 
-use super::{Body, Cone, Contact, Scene};
+use super::{Body, Cone, Contact, Invalid, Scene};
 
 /// No number may be larger, so that no product of them overflows.
 const MAX_MAGNITUDE: f64 = 1e30;
 /// Beside more friction than this, the normal force would be lost to rounding.
 const MAX_MU: f64 = 1e6;
-
-/// A value that the mechanics cannot use.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {cause}")]
-#[non_exhaustive]
-pub struct Invalid {
-    /// The path to the value, such as `contacts[2].mu`.
-    pub place: String,
-    /// What is wrong with it.
-    pub cause: String,
-}
-
-impl Invalid {
-    pub(crate) fn new(place: impl Into<String>, cause: impl Into<String>) -> Self {
-        Self {
-            place: place.into(),
-            cause: cause.into(),
-        }
-    }
-
-    /// The same fault, for a value that is a part of `parent`.
-    fn within(self, parent: &str, index: usize) -> Self {
-        Self::new(format!("{parent}[{index}].{}", self.place), self.cause)
-    }
-}
 
 impl Scene {
     /// The most contacts in a scene.
@@ -76,7 +51,7 @@ impl Scene {
         Ok(())
     }
 
-    pub(super) fn validate_grasp(&self) -> Result<(), Invalid> {
+    pub(crate) fn validate_grasp(&self) -> Result<(), Invalid> {
         require(
             self.bodies.len() <= 1,
             "bodies",
@@ -97,7 +72,7 @@ pub(crate) fn check_count(place: &str, count: usize, limit: usize) -> Result<(),
 }
 
 /// Whether a live grasp's contacts can be analysed.
-pub(super) fn is_usable(contacts: &[Contact], cone: Cone) -> bool {
+pub(crate) fn is_usable(contacts: &[Contact], cone: Cone) -> bool {
     let space = Space { planar: false };
     Cone::new(cone.edges, cone.fit).is_ok()
         && contacts

@@ -2,24 +2,23 @@
 
 use nalgebra::{Matrix6, Vector6};
 
-use super::geometry::Vec6;
-use super::model::{Local, Model, scaled};
-use super::reach::{Load, reach};
-use super::section::gauge;
+use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Local, Model, gauge, scaled};
+use crate::mechanics::solver::{Load, load_capacity};
 
 /// Forces on one body that cancel, are strictly inside the cones of the contacts with a positive
 /// limit, and reach one of those limits. `None` if there are none.
 ///
 /// It pushes along every normal, and has the contacts balance that push.
 pub fn squeeze(model: &Model, limits: &[f64]) -> Option<Vec<Local>> {
-    let push = model.links.iter().zip(limits);
-    let push = push.fold(Vec6::ZERO, |sum, (link, &limit)| {
-        sum + link.basis.0[0] * limit
+    let push = model.contacts.iter().zip(limits);
+    let push = push.fold(Vec6::ZERO, |sum, (contact, &limit)| {
+        sum + contact.basis.0[0] * limit
     });
     let load = Load::new(model, vec![push], 1e-13 * model.sum_size(limits));
     let mut forces = vec![[0.0; 4]; limits.len()];
     if load.size > 0.0 {
-        let reply = reach(model, limits, &load)
+        let reply = load_capacity(model, limits, &load)
             .ok()
             .filter(|reply| reply.size > 0.0)?;
         forces = scaled(&reply.forces, load.size / reply.size);
@@ -64,9 +63,9 @@ pub fn relax(model: &Model, forces: &mut [Local]) {
         return;
     };
     let faces: Vec<_> = model
-        .links
+        .contacts
         .iter()
-        .map(|link| model.section.faces(link.basis.used()))
+        .map(|contact| model.section.faces(contact.basis.used()))
         .collect();
     let blend = |share: f64, from: &Local, to: &Local| -> Local {
         std::array::from_fn(|part| from[part] + share * (to[part] - from[part]))
@@ -97,15 +96,18 @@ pub fn relax(model: &Model, forces: &mut [Local]) {
 fn least_friction(model: &Model, forces: &[Local]) -> Option<Vec<Local>> {
     let net = |forces: &[Local]| {
         let wrenches = model
-            .links
+            .contacts
             .iter()
             .zip(forces)
-            .map(|(link, force)| link.basis.wrench(force));
+            .map(|(contact, force)| contact.basis.wrench(force));
         wrenches.fold(Vec6::ZERO, |sum, wrench| sum + wrench)
     };
     let mut stiffness = Matrix6::zeros();
-    for (link, force) in model.links.iter().zip(forces) {
-        for axis in link.basis.0[1..].iter().map(|axis| Vector6::from(axis.0)) {
+    for (contact, force) in model.contacts.iter().zip(forces) {
+        for axis in contact.basis.0[1..]
+            .iter()
+            .map(|axis| Vector6::from(axis.0))
+        {
             stiffness.syger(force[0], &axis, &axis, 1.0);
         }
     }
@@ -122,8 +124,8 @@ fn least_friction(model: &Model, forces: &[Local]) -> Option<Vec<Local>> {
                 .solve(&Vector6::from((target - net(&least)).0))
                 .into(),
         );
-        for (link, force) in model.links.iter().zip(&mut least) {
-            let powers = link.basis.powers(&creep);
+        for (contact, force) in model.contacts.iter().zip(&mut least) {
+            let powers = contact.basis.powers(&creep);
             (1..4).for_each(|part| force[part] += force[0] * powers[part]);
         }
     }

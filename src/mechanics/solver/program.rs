@@ -1,13 +1,14 @@
-//! A reach as a sparse conic program for Clarabel: maximize the size of the load, subject to
+//! A load capacity as a sparse conic program for Clarabel: maximize the size of the load, subject to
 //! the balance of every body, each contact's cone and each contact's limit.
 
 use clarabel::algebra::CscMatrix;
 use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, SupportedConeT};
 
-use super::geometry::Vec6;
-use super::model::{Link, Local, Model};
-use super::reach::{Load, Undecided};
+use super::{Load, Undecided};
+use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Local, Model, ScaledContact};
 
+/// Several times the 10 to 30 that an interior-point solve takes when it succeeds.
 const MAX_ITERATIONS: f64 = 150.0;
 /// The most that one solve may cost, in rough nanoseconds. It bounds densely woven assemblies.
 const MAX_WORK: f64 = 6e10;
@@ -58,8 +59,14 @@ impl Rows {
         self.bounds.push(bound);
     }
 
-    fn constrain(&mut self, model: &Model, link: &Link, unknowns: &Unknowns, limit: f64) {
-        let faces = model.section.faces(link.basis.used());
+    fn constrain(
+        &mut self,
+        model: &Model,
+        contact: &ScaledContact,
+        unknowns: &Unknowns,
+        limit: f64,
+    ) {
+        let faces = model.section.faces(contact.basis.used());
         self.push(unknowns, [unknowns.unit / limit, 0.0, 0.0, 0.0], 1.0);
         for &[x, y, z] in faces.iter().flatten() {
             self.push(unknowns, [-1.0, x, y, z], 0.0);
@@ -104,21 +111,21 @@ pub fn solve(
         apply(&mut rows, body, 0, *direction);
     }
     let mut width = 1;
-    let mut contacts = Vec::new();
-    for (link, &limit) in model.links.iter().zip(limits) {
-        let [first, second, torsion] = link.basis.used();
+    let mut all_unknowns = Vec::new();
+    for (contact, &limit) in model.contacts.iter().zip(limits) {
+        let [first, second, torsion] = contact.basis.used();
         let columns = [true, first, second, torsion].map(|used| {
             (used && limit > 0.0).then(|| {
                 width += 1;
                 width - 1
             })
         });
-        let unit = link
+        let unit = contact
             .sides()
             .map(|(body, _)| scales[body])
             .fold(limit, f64::min);
         let unknowns = Unknowns { columns, unit };
-        for (body, basis) in link.sides() {
+        for (body, basis) in contact.sides() {
             for (column, wrench) in columns.into_iter().zip(basis.0) {
                 if let Some(column) = column {
                     apply(&mut rows, body, column, wrench * unit);
@@ -126,9 +133,9 @@ pub fn solve(
             }
         }
         if limit > 0.0 {
-            rows.constrain(model, link, &unknowns, limit);
+            rows.constrain(model, contact, &unknowns, limit);
         }
-        contacts.push(unknowns);
+        all_unknowns.push(unknowns);
     }
 
     let (solver, work) = run(rows, width, equations, conditioning.regularization)?;
@@ -146,7 +153,7 @@ pub fn solve(
     };
     Ok(Iterate {
         size: primal[0],
-        forces: contacts.iter().map(force).collect(),
+        forces: all_unknowns.iter().map(force).collect(),
         twists: dual.chunks(axes.len()).zip(scales).map(twist).collect(),
         work,
     })

@@ -49,9 +49,9 @@ impl Section {
         };
         let (mut best, mut furthest) = (0, f64::NEG_INFINITY);
         for (index, [cos, sin]) in candidates.iter().enumerate() {
-            let reach = x * cos + y * sin;
-            if reach > furthest {
-                (best, furthest) = (index, reach);
+            let along = x * cos + y * sin;
+            if along > furthest {
+                (best, furthest) = (index, along);
             }
         }
         let [cos, sin] = candidates[best];

@@ -1,0 +1,64 @@
+//! Bisection for the value at which a load stops being held.
+
+use super::balance::Margin;
+use crate::mechanics::Bounds;
+use crate::mechanics::solver::Undecided;
+
+/// A bracket's width is measured against no less than this.
+pub const SMALL: f64 = 0.01;
+
+/// When a search stops.
+#[derive(Clone, Copy, Debug)]
+pub struct Resolution {
+    /// The bracket's width over its upper end.
+    pub width: f64,
+    /// In rough nanoseconds of sparse solves.
+    pub work: f64,
+}
+
+/// A value at which the load is held, and one at which it is not.
+pub struct Bracket<F> {
+    pub held: f64,
+    pub lost: f64,
+    pub attempt: F,
+    pub work_left: f64,
+}
+
+impl<F: Fn(f64) -> Result<Margin, Undecided>> Bracket<F> {
+    /// Moves one end to `value`, and says whether the load is held there.
+    pub fn test(&mut self, value: f64) -> Result<bool, Undecided> {
+        if self.work_left <= 0.0 {
+            return Err(Undecided);
+        }
+        let margin = (self.attempt)(value)?;
+        self.work_left -= margin.work;
+        *(if margin.holds() {
+            &mut self.held
+        } else {
+            &mut self.lost
+        }) = value;
+        Ok(margin.holds())
+    }
+
+    pub fn narrow(&mut self, width: f64, small: f64) -> Result<(), Undecided> {
+        while (self.held - self.lost).abs()
+            > width * self.held.abs().max(self.lost.abs()).max(small)
+        {
+            let (held, lost) = (self.held, self.lost);
+            // Solvers fail right at a threshold, which a round midpoint may hit exactly.
+            let between = |share: f64| held + share * (lost - held);
+            self.test(between(0.501))
+                .or_else(|_| self.test(between(0.3)))?;
+        }
+        Ok(())
+    }
+
+    pub fn bounds(&self, outcome: Result<(), Undecided>) -> Bounds {
+        let (lower, upper) = (self.held.min(self.lost), self.held.max(self.lost));
+        Bounds {
+            lower,
+            upper,
+            converged: outcome.is_ok(),
+        }
+    }
+}

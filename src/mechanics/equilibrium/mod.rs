@@ -1,0 +1,13 @@
+//! Whether a load is held: the load margin, the forces, the friction factor and the acceleration.
+
+mod acceleration;
+mod balance;
+mod bisection;
+mod forces;
+mod friction_factor;
+
+pub use acceleration::max_acceleration;
+pub use balance::{Balance, Margin, balance, ceilings, limits_of};
+pub use bisection::Resolution;
+pub use forces::{relax, squeeze, tighten};
+pub use friction_factor::friction_factor;

@@ -1,0 +1,77 @@
+//! The radius of the largest ball about the origin inside a set. A polytope of support points
+//! grows only where it is nearest the origin, so most of the hull is never built.
+
+use std::cell::Cell;
+
+use super::mesh::Mesh;
+use super::search::{Search, SearchState};
+use super::{ConvexSet, Depth, Termination, Vec6};
+
+/// About 6 MB for each thread.
+const MAX_KEPT_FACETS: usize = 50_000;
+
+/// Memory that one search leaves to the next.
+#[derive(Debug, Default)]
+pub struct Polytope {
+    planar: Mesh<3>,
+    spatial: Mesh<6>,
+    state: SearchState,
+}
+
+impl Polytope {
+    /// Lends this thread's memory, since touching fresh pages costs a third of a small search.
+    /// Memory that a large search has grown is given back.
+    pub fn borrow<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static SPARE: Cell<Option<Box<Polytope>>> = const { Cell::new(None) };
+        }
+        let mut polytope = SPARE.take().unwrap_or_default();
+        let result = work(&mut polytope);
+        if polytope.planar.capacity() + polytope.spatial.capacity() <= MAX_KEPT_FACETS {
+            SPARE.set(Some(polytope));
+        }
+        result
+    }
+
+    pub fn depth(
+        &mut self,
+        set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
+        termination: Termination,
+    ) -> Depth {
+        let mut search = Search::new(set, termination, &mut self.state);
+        if set.planar {
+            search.start(&mut self.planar)
+        } else {
+            search.start(&mut self.spatial)
+        }
+        search.finish()
+    }
+
+    /// Goes on from the last search's polytope, whose vertices have moved to these points of `set`.
+    /// `None` if that polytope is of no use any more.
+    pub fn resume(
+        &mut self,
+        set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
+        termination: Termination,
+        vertices: &[Vec6],
+    ) -> Option<Depth> {
+        let mut search = Search::new(set, termination, &mut self.state);
+        if set.planar {
+            search.resume(&mut self.planar, vertices)
+        } else {
+            search.resume(&mut self.spatial, vertices)
+        }?;
+        Some(search.finish())
+    }
+
+    /// For each vertex of the last polytope, the direction whose support point it was.
+    /// Empty unless that polytope is whole and surrounds the origin.
+    pub fn directions(&self) -> &[Vec6] {
+        &self.state.directions
+    }
+
+    /// The work of the last search.
+    pub fn work(&self) -> usize {
+        self.state.work
+    }
+}

@@ -1,0 +1,87 @@
+//! The wrenches that one contact can exert, in a frame.
+
+use nalgebra::Vector3;
+
+use super::{Cone, Contact, Frame, Wrench};
+use crate::mechanics::geometry::Vec6;
+
+/// A contact's normal force, then its two frictions and its torque, each over its coefficient.
+pub type Local = [f64; 4];
+
+/// The wrench on a body for one unit of each part of a [`Local`].
+#[derive(Clone, Copy, Debug)]
+pub struct Basis(pub [Vec6; 4]);
+
+impl Basis {
+    pub fn new(contact: &Contact, planar: bool, cone: Cone, frame: &Frame) -> Self {
+        let Axes {
+            directions,
+            coefficients,
+        } = Axes::new(contact, planar, cone);
+        let zero = Vector3::zeros();
+        Self(std::array::from_fn(|part| {
+            let vector = directions[part] * coefficients[part];
+            let (force, torque) = if part < 3 {
+                (vector, zero)
+            } else {
+                (zero, vector)
+            };
+            frame.scale(&Wrench { force, torque }, &contact.position)
+        }))
+    }
+
+    #[inline(always)]
+    pub fn wrench(&self, local: &Local) -> Vec6 {
+        let [normal, first, second, torsion] = self.0;
+        normal * local[0] + first * local[1] + second * local[2] + torsion * local[3]
+    }
+
+    /// The power of each part on a twist.
+    #[inline(always)]
+    pub fn powers(&self, twist: &Vec6) -> Local {
+        let [normal, first, second, torsion] = &self.0;
+        [
+            normal.dot(twist),
+            first.dot(twist),
+            second.dot(twist),
+            torsion.dot(twist),
+        ]
+    }
+
+    /// Which of the three friction axes admit anything.
+    pub fn used(&self) -> [bool; 3] {
+        [1, 2, 3].map(|part| self.0[part] != Vec6::ZERO)
+    }
+
+    /// No wrench of unit normal force is larger.
+    pub fn size(&self) -> f64 {
+        let friction: f64 = self.0[1..].iter().map(|axis| axis.dot(axis)).sum();
+        self.0[0].norm() + friction.sqrt()
+    }
+}
+
+/// The direction of each part of a [`Local`], and its size in newtons or newton metres.
+pub struct Axes {
+    pub directions: [Vector3<f64>; 4],
+    pub coefficients: [f64; 4],
+}
+
+impl Axes {
+    pub fn new(contact: &Contact, planar: bool, cone: Cone) -> Self {
+        let normal = contact.normal.into_inner();
+        if planar {
+            return Self {
+                directions: [normal, Vector3::z().cross(&normal), Vector3::z(), normal],
+                coefficients: [1.0, contact.friction.mu[0], 0.0, 0.0],
+            };
+        }
+        let [first, second] = contact.tangents();
+        let friction = contact
+            .friction
+            .scaled(cone.widening(contact.friction.torsion > 0.0));
+        Self {
+            directions: [normal, first, second, normal],
+            coefficients: [1.0, friction.mu[0], friction.mu[1], friction.torsion],
+        }
+    }
+}
