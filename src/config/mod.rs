@@ -12,8 +12,8 @@ pub(crate) use bag_metadata::read_bag_file_names;
 #[cfg(feature = "internals")]
 pub use parameters::all_declarations;
 pub use parameters::{
-    Configuration, Declaration, Fallback, Parameters, Value, ValueType, configure, read_override,
-    read_parameter_file,
+    Configuration, Declaration, Fallback, NodeSettings, Parameters, ServiceSettings, Value,
+    ValueType, configure, read_override, read_parameter_file,
 };
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_yaml::Value as Yaml;
 
 use super::parameters::MAX_FILE_BYTES;
+use super::scene::line_of;
 use super::{read_text, tree};
 
 /// The words that rcl reads as booleans, besides `true` and `false`.
@@ -44,6 +45,11 @@ fn read(path: &Path) -> Result<(String, Yaml), String> {
 }
 
 fn explain(reason: &str, text: &str, tree: &Yaml) -> String {
+    // rcl loses its place at an empty group, and then blames a later line.
+    if let Some((path, key)) = empty_group(tree, "", None) {
+        let advice = format!("{key}: ROS cannot read an empty group: remove it, or fill it");
+        return with_line(advice, text, line_of(text, &path));
+    }
     let advice = if reason.contains("aliasing") {
         Some("ROS does not read YAML aliases: write the value out".into())
     } else if reason.contains("before ros__parameters") || reason.contains("not keys in params") {
@@ -55,17 +61,36 @@ fn explain(reason: &str, text: &str, tree: &Yaml) -> String {
         refused_value("", tree)
     };
     let advice = advice.unwrap_or_else(|| format!("ROS refuses the file: {reason}"));
-    match quoted_line(reason, text) {
-        Some(line) => format!("{advice}\n{line}"),
+    with_line(advice, text, blamed_line(reason))
+}
+
+fn blamed_line(reason: &str) -> Option<usize> {
+    let (_, after) = reason.rsplit_once("line")?;
+    after.split_whitespace().next_back()?.parse().ok()
+}
+
+fn with_line(advice: String, text: &str, number: Option<usize>) -> String {
+    let line = number.and_then(|number| text.lines().nth(number.checked_sub(1)?));
+    match number.zip(line) {
+        Some((number, line)) => format!("{advice}\n  line {number}: {:.200}", line.trim()),
         None => advice,
     }
 }
 
-fn quoted_line(reason: &str, text: &str) -> Option<String> {
-    let (_, after) = reason.rsplit_once("line")?;
-    let number: usize = after.split_whitespace().next_back()?.parse().ok()?;
-    let line = text.lines().nth(number.checked_sub(1)?)?;
-    Some(format!("  line {number}: {:.200}", line.trim()))
+/// The path from the file's root to the first `{}` among the parameters, and its key.
+fn empty_group(value: &Yaml, path: &str, key: Option<&str>) -> Option<(String, String)> {
+    let entries = value.as_mapping()?;
+    if entries.is_empty() {
+        return Some((path.into(), key?.strip_prefix('.')?.into()));
+    }
+    entries.iter().find_map(|(name, value)| {
+        let name = name.as_str()?;
+        let key = match key {
+            Some(key) => Some(format!("{key}.{name}")),
+            None => (name == "ros__parameters").then(String::new),
+        };
+        empty_group(value, &format!("{path}.{name}"), key.as_deref())
+    })
 }
 
 /// The first value at or below `key` that rcl cannot hold, with the way to write it.

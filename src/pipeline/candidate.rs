@@ -85,6 +85,9 @@ impl Pipeline {
             }
         }
         let weight = mass.or(object.mass).map(|mass| {
+            if mass == 0.0 {
+                return Ok(Wrench::default());
+            }
             let frame = if frame.is_empty() {
                 &sensing.grasp_frame
             } else {

@@ -1,4 +1,4 @@
-//! The parameters on the command line.
+//! The parameters and remappings on the command line.
 //!
 //! rcl reads them too, but r2r then drops the sections with wildcards such as `/**/name`. Reading
 //! them here also gives the node and `replay` one reader.
@@ -22,6 +22,8 @@ pub struct Arguments {
     pub files: Vec<PathBuf>,
     /// Each is `name:=value` or `node:name:=value`.
     overrides: Vec<String>,
+    /// Each is `from:=to` or `node:from:=to`.
+    remappings: Vec<String>,
 }
 
 impl Arguments {
@@ -45,7 +47,8 @@ impl Arguments {
                 }
                 "--params-file" => arguments.files.extend(words.next().map(PathBuf::from)),
                 "-p" | "--param" => arguments.overrides.extend(words.next()),
-                "-r" | "--remap" | "-e" | "--enclave" => drop(words.next()),
+                "-r" | "--remap" => arguments.remappings.extend(words.next()),
+                "-e" | "--enclave" => drop(words.next()),
                 option if option.starts_with("--log-") => drop(words.next()),
                 flag if flag.starts_with("--enable-") || flag.starts_with("--disable-") => {}
                 _ => {
@@ -72,13 +75,7 @@ impl Arguments {
             let read = config::read_parameter_file(file, Some(node));
             parameters.extend(read.map_err(Failure::bad_input)?);
         }
-        for rule in &self.overrides {
-            let (target, value) = rule.split_once(":=").unwrap_or((rule, ""));
-            let name = match target.split_once(':') {
-                Some((only, name)) if node.rsplit('/').next() == Some(only) => name,
-                Some(_) => continue,
-                None => target,
-            };
+        for (name, value) in rules_for(node, &self.overrides) {
             parameters.extend(config::read_override(name, value).map_err(Failure::bad_input)?);
         }
         if parameters.is_empty() {
@@ -88,4 +85,30 @@ impl Arguments {
         }
         Ok(parameters)
     }
+
+    /// The full name that rcl gives to `topic`, which r2r does not reveal.
+    pub fn resolve_topic(&self, node: &str, topic: &str) -> String {
+        let (namespace, _) = node.rsplit_once('/').unwrap_or_default();
+        let expand = |name: &str| match name.strip_prefix('~') {
+            Some(rest) => format!("{node}{rest}"),
+            None if name.starts_with('/') => name.into(),
+            None => format!("{namespace}/{name}"),
+        };
+        let topic = expand(topic);
+        rules_for(node, &self.remappings)
+            .find(|(from, _)| expand(from.trim_start_matches("rostopic://")) == topic)
+            .map_or(topic.clone(), |(_, to)| expand(to))
+    }
+}
+
+/// The two sides of each `left:=right` that is for every node or for this one.
+fn rules_for<'a>(node: &'a str, rules: &'a [String]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    rules.iter().filter_map(move |rule| {
+        let (left, right) = rule.split_once(":=").unwrap_or((rule, ""));
+        match left.split_once(':') {
+            Some((only, left)) if node.rsplit('/').next() == Some(only) => Some((left, right)),
+            Some((scheme, _)) if scheme != "rostopic" => None,
+            _ => Some((left, right)),
+        }
+    })
 }

@@ -10,7 +10,7 @@ use super::inputs::take;
 use crate::sensing::Time;
 
 /// A longer gap between two ticks means that this process was not running.
-const STALL: Duration = Duration::from_millis(100);
+pub const STALL: Duration = Duration::from_millis(100);
 /// How long the middleware may take to hand over what it buffered during a stall.
 const CATCH_UP: Duration = Duration::from_millis(30);
 /// Simulated time that stands still for this long has stopped.
@@ -23,6 +23,7 @@ pub struct Clock {
     now: Time,
     before: Time,
     ticked: Instant,
+    read_at: Instant,
     moved: Option<Instant>,
     held_until: Instant,
     pub stalls: u64,
@@ -40,6 +41,7 @@ impl Clock {
             now: if use_sim_time { 0 } else { system_time() },
             before: 0,
             ticked: Instant::now(),
+            read_at: Instant::now(),
             moved: None,
             held_until: Instant::now(),
             stalls: 0,
@@ -69,7 +71,11 @@ impl Clock {
             }
             None => Some(system_time()),
         };
-        if let Some(time) = time.filter(|&time| time != self.now && !self.is_catching_up()) {
+        if self.is_catching_up() {
+            return;
+        }
+        self.read_at = wall;
+        if let Some(time) = time.filter(|&time| time != self.now) {
             self.now = time;
             self.moved = Some(wall);
         }
@@ -77,6 +83,11 @@ impl Clock {
 
     pub fn now(&self) -> Time {
         self.now
+    }
+
+    /// When [`Self::now`] was last true, which during a catch-up is before the stall.
+    pub fn read_at(&self) -> Instant {
+        self.read_at
     }
 
     pub fn is_catching_up(&self) -> bool {

@@ -9,19 +9,19 @@
 //! | `checker` | Scores the candidates of `~/check_grasp` |
 //! | The main thread | Signals, services and parameters, on tokio |
 //!
-//! The monitor thread never waits for another thread, and every queue that it fills is bounded.
+//! The monitor thread never waits for another thread, and every queue that it fills is bounded,
+//! but for regrasp events, which are never dropped.
 
 mod arguments;
-mod check_grasp;
 mod clock;
 mod diagnostics;
+mod handle;
 mod inputs;
 mod logging;
 mod markers;
 mod messages;
 mod monitor_loop;
-mod parameter_services;
-mod parameters;
+mod outbox;
 mod reporter;
 mod services;
 mod solver;
@@ -40,11 +40,13 @@ use crate::pipeline::Pipeline;
 use crate::view::printable_lines;
 use arguments::Arguments;
 use clock::Clock;
+use handle::MonitorHandle;
 use inputs::Inputs;
 use logging::Logger;
 use monitor_loop::MonitorLoop;
-use parameters::ParameterStore;
+use outbox::Outbox;
 use reporter::Reporter;
+use services::{Calls, ParameterStore, Services};
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -107,16 +109,18 @@ async fn serve(arguments: &Arguments) -> Result<(), Failure> {
     let schemas = inputs::sourced_schemas(&configuration.settings)?;
     let pipeline =
         Pipeline::new(configuration.settings.clone(), &schemas).map_err(Failure::BadInput)?;
-    let inputs = Inputs::subscribe(&mut node, &pipeline)?;
+    let inputs = Inputs::subscribe(&mut node, &pipeline, arguments)?;
 
-    let regrasp_calls =
-        services::call_on_regrasp(&mut node, configuration.node.regrasp_service.clone())?;
-    let reporter = Reporter::start(&mut node, regrasp_calls)?;
-    let (monitor, handle) = MonitorLoop::new(&mut node, pipeline, inputs, clock, reporter)?;
-    services::serve_commands(&mut node, &handle)?;
-    check_grasp::serve(&mut node, &handle)?;
+    let calls = Calls::new(&mut node, &configuration.node)?;
+    let reporter = Reporter::new(&mut node, calls)?;
+    let outbox = Outbox::start(&mut node, reporter)?;
+    let (handle, requests) = MonitorHandle::new();
+    let mut services = Services::default();
+    services::commands::serve(&mut node, &mut services, &handle)?;
+    services::check_grasp::serve(&mut node, &mut services, &handle)?;
     let store = ParameterStore::new(given, configuration, handle.clone());
-    parameter_services::serve(&mut node, store)?;
+    services::parameters::serve(&mut node, &mut services, store)?;
+    let monitor = MonitorLoop::new(pipeline, inputs, clock, services, requests, outbox)?;
 
     let (finished, mut outcome) = oneshot::channel();
     spawn("monitor", move || {

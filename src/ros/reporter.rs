@@ -1,53 +1,25 @@
-//! The thread that publishes everything but the slip warnings.
+//! Publishes everything but the slip warnings, on a thread of its own.
 
-use std::sync::mpsc::{self, SyncSender, TrySendError};
-use std::thread::JoinHandle;
+use std::time::Instant;
 
 use r2r::diagnostic_msgs::msg::DiagnosticArray;
 use r2r::grasp_monitor::msg::{GraspStatus, RegraspEvent};
 use r2r::std_msgs::msg::Bool;
 use r2r::{Node, Publisher, QosProfile};
 
+use super::clock::STALL;
 use super::diagnostics::Health;
 use super::markers::MarkerPublisher;
 use super::messages::{self, publish};
-use super::services::RegraspCalls;
-use super::{Failure, spawn};
+use super::services::Calls;
 use crate::monitor::{State, Status};
 use crate::view::status_line;
 
-const QUEUE_LENGTH: usize = 256;
-
+/// An `Instant` is when the report was true.
 pub enum Report {
-    Status(Box<Status>),
+    Status(Box<Status>, Instant),
     Regrasp(Box<Status>),
-    Health(Health),
-}
-
-pub struct ReportQueue {
-    reports: SyncSender<Report>,
-    thread: JoinHandle<()>,
-    pub dropped: u64,
-}
-
-impl ReportQueue {
-    /// Never waits: a report that does not fit is dropped and counted.
-    pub fn send(&mut self, report: Report) -> Result<(), Failure> {
-        match self.reports.try_send(report) {
-            Ok(()) => {}
-            Err(TrySendError::Full(_)) => self.dropped += 1,
-            Err(TrySendError::Disconnected(_)) => return Err(Failure::ThreadDied("reporter")),
-        }
-        Ok(())
-    }
-
-    /// Publishes what is queued, and ends the thread.
-    pub fn finish(self) -> Result<(), Failure> {
-        drop(self.reports);
-        self.thread
-            .join()
-            .map_err(|_| Failure::ThreadDied("reporter"))
-    }
+    Health(Health, Instant),
 }
 
 pub struct Reporter {
@@ -57,42 +29,46 @@ pub struct Reporter {
     regrasp_needed: Publisher<Bool>,
     diagnostics: Publisher<DiagnosticArray>,
     markers: MarkerPublisher,
-    regrasp_calls: Option<RegraspCalls>,
+    calls: Calls,
     latest: Option<Box<Status>>,
 }
 
 impl Reporter {
-    pub fn start(
-        node: &mut Node,
-        regrasp_calls: Option<RegraspCalls>,
-    ) -> Result<ReportQueue, Failure> {
+    pub fn new(node: &mut Node, calls: Calls) -> r2r::Result<Self> {
         let reliable = QosProfile::default;
         let latched = reliable().keep_last(1).transient_local();
-        let mut reporter = Self {
+        Ok(Self {
             node_name: node.fully_qualified_name()?,
             status: node.create_publisher("~/status", reliable().keep_last(100))?,
             regrasp: node.create_publisher("~/regrasp", reliable())?,
             regrasp_needed: node.create_publisher("~/regrasp_needed", latched)?,
             diagnostics: node.create_publisher("/diagnostics", reliable())?,
             markers: MarkerPublisher::new(node)?,
-            regrasp_calls,
+            calls,
             latest: None,
-        };
-        let (reports, queue) = mpsc::sync_channel(QUEUE_LENGTH);
-        let thread = spawn("reporter", move || {
-            for report in queue {
-                match report {
-                    Report::Status(status) => reporter.report_status(status),
-                    Report::Regrasp(status) => reporter.report_regrasp(&status),
-                    Report::Health(health) => reporter.report_health(&health),
+        })
+    }
+
+    /// Good news that a stall has held up, of this thread or of the monitor's, may no longer be
+    /// true, and is left out. An alarm is better late than never.
+    pub fn publish(&mut self, report: Report) {
+        match report {
+            Report::Status(status, as_of) => {
+                self.calls.follow_grasp(&status);
+                if status.state != State::Stable || as_of.elapsed() <= STALL {
+                    self.report_status(status);
                 }
             }
-        })?;
-        Ok(ReportQueue {
-            reports,
-            thread,
-            dropped: 0,
-        })
+            Report::Regrasp(status) => {
+                publish(&self.regrasp, &messages::regrasp(&status));
+                self.calls.ask_for_regrasp(status.regrasp_count);
+            }
+            Report::Health(health, as_of) => {
+                if as_of.elapsed() <= STALL {
+                    self.report_health(&health);
+                }
+            }
+        }
     }
 
     fn report_status(&mut self, status: Box<Status>) {
@@ -117,13 +93,6 @@ impl Reporter {
         }
         self.markers.draw(&status);
         self.latest = Some(status);
-    }
-
-    fn report_regrasp(&self, status: &Status) {
-        publish(&self.regrasp, &messages::regrasp(status));
-        if let Some(calls) = &self.regrasp_calls {
-            calls.request(status.regrasp_count);
-        }
     }
 
     fn report_health(&self, health: &Health) {

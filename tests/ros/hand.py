@@ -2,8 +2,8 @@
 
 import math
 
-from geometry_msgs.msg import TransformStamped, WrenchStamped
-from grasp_monitor.msg import GraspStatus
+from geometry_msgs.msg import Point, TransformStamped, Vector3, WrenchStamped
+from grasp_monitor.msg import Contact, GraspStatus
 from rig import LATCHED
 from sensor_msgs.msg import JointState
 from tf2_msgs.msg import TFMessage
@@ -43,6 +43,19 @@ def transform(parent, child, y=0.0, roll=0.0):
     message.transform.rotation.x = math.sin(roll / 2)
     message.transform.rotation.w = math.cos(roll / 2)
     return message
+
+
+def ring(count, **friction):
+    """Contacts around the palm's z axis, the first two opposite each other."""
+    angles = [2 * math.pi * index / count for index in range(count)]
+    return [
+        Contact(
+            position=Point(x=REACH * math.cos(angle), y=REACH * math.sin(angle)),
+            normal=Vector3(x=-math.cos(angle), y=-math.sin(angle)),
+            **friction,
+        )
+        for angle in angles
+    ]
 
 
 class Frames:

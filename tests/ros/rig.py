@@ -144,9 +144,20 @@ class Rig:
     def reach(self, state, also=lambda _: True):
         return self.next(self.statuses, lambda s: s.state == state and also(s), f"state {state}")
 
-    def client(self, kind, name):
+    def serve(self, kind, name, **answer):
+        """Offers a service, and gives the list of its requests."""
+        requests = []
+
+        def respond(request, _):
+            requests.append(request)
+            return kind.Response(**answer)
+
+        self.node.create_service(kind, name, respond)
+        return requests
+
+    def client(self, kind, name, **options):
         if name not in self.clients:
-            self.clients[name] = self.node.create_client(kind, f"grasp_monitor/{name}")
+            self.clients[name] = self.node.create_client(kind, f"grasp_monitor/{name}", **options)
             self.until(self.clients[name].service_is_ready, f"the service {name}")
             # The server must find the client too, or its answer is lost.
             self.tick(10)

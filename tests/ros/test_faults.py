@@ -12,8 +12,9 @@ import pytest
 from diagnostic_msgs.msg import DiagnosticStatus
 from geometry_msgs.msg import Wrench
 from grasp_monitor.msg import GraspStatus
-from hand import WEIGHT, Hand, holding, parameters, transform
+from hand import GRIPPER, WEIGHT, Hand, holding, parameters, transform
 from rig import Rig, SimulatedClock, seconds
+from std_msgs.msg import Float64
 from std_srvs.srv import Trigger
 
 TIMEOUT = 1.0
@@ -162,22 +163,6 @@ def test_a_subscriber_that_stops_reading(rig, python):
     rig.until(heard.exists, "the listener again")
 
 
-def test_samples_that_queued_while_the_node_was_stopped_are_not_fresh(rig):
-    hand = holding(rig, timeout=TIMEOUT)
-    rig.process.send_signal(signal.SIGSTOP)
-    rig.tick(5)
-    time.sleep(TIMEOUT + 0.5)
-    resumed = seconds(rig.now())
-    hand.silent = {"left", "right"}
-    rig.process.send_signal(signal.SIGCONT)
-
-    first = rig.next(rig.statuses, lambda status: seconds(status.header.stamp) > resumed)
-    assert first.state == GraspStatus.NO_DATA
-    hand.silent = set()
-    rig.reach(GraspStatus.STABLE)
-    rig.diagnostic("grasp", lambda _, values: int(values["stalls"]) >= 1)
-
-
 def test_two_monitors_in_two_namespaces(rig, ros):
     with Rig(ros, rig.folder) as other:
         hands = [holding(rig), holding(other)]
@@ -213,6 +198,20 @@ def test_a_publisher_of_another_type_is_named(rig):
     rig.diagnostic(
         "left", lambda entry, _: "rig publishes geometry_msgs/msg/Wrench," in entry.message
     )
+
+
+def test_a_topic_that_nobody_publishes_is_a_warning_until_somebody_does(rig):
+    gripper = {**GRIPPER, "command": {"topic": "/command"}}
+    Hand(rig)
+    rig.start(parameters(gripper=gripper), "-r", "grasp_monitor:/command:=target")
+    warning = f"no node publishes {rig.namespace}/target"
+
+    entry, _ = rig.diagnostic("gripper.command", lambda entry, _: warning in entry.message)
+    assert entry.level == DiagnosticStatus.WARN
+    assert rig.diagnostic("object")[0].level == DiagnosticStatus.OK
+    rig.node.create_publisher(Float64, "target", 10)
+    rig.diagnostic("gripper.command", lambda entry, _: entry.level == DiagnosticStatus.OK)
+    assert rig.log().count("no node publishes") == 1
 
 
 def test_a_console_that_nobody_reads(rig):

@@ -1,27 +1,15 @@
-"""The regrasp service that the node calls, and the service that scores a planner's candidates."""
+"""The services that the node calls, and the service that scores a planner's candidates."""
 
 import math
 
 import pytest
 import rclpy
-from geometry_msgs.msg import Point, Vector3
 from grasp_monitor.msg import Contact, GraspStatus, SlipWarning
 from grasp_monitor.srv import CheckGrasp
-from hand import REACH, holding
+from hand import Hand, holding, parameters, ring
+from rig import parameter_file
+from sensor_interfaces.srv import StartSlipDetection, StopSlipDetection
 from std_srvs.srv import Trigger
-
-
-def ring(count, **friction):
-    """Contacts around the palm's z axis, the first two opposite each other."""
-    angles = [2 * math.pi * index / count for index in range(count)]
-    return [
-        Contact(
-            position=Point(x=REACH * math.cos(angle), y=REACH * math.sin(angle)),
-            normal=Vector3(x=-math.cos(angle), y=-math.sin(angle)),
-            **friction,
-        )
-        for angle in angles
-    ]
 
 
 def test_the_service_is_called_once_for_each_event_even_if_it_never_answers(rig, ros):
@@ -48,6 +36,52 @@ def test_an_absent_service_is_reported_and_monitoring_goes_on(rig):
     hand.drop()
     hand.hold()
     rig.until(lambda: "nobody has not answered" in rig.log(), "the warning")
+
+
+SLIP_DETECTION = {
+    "start": {"service": "hub/start", "type": "sensor_interfaces/srv/StartSlipDetection"},
+    "stop": {"service": "hub/stop", "type": "sensor_interfaces/StopSlipDetection"},
+}
+
+
+def test_a_sensors_slip_detection_runs_for_each_grasp(rig):
+    starts = rig.serve(StartSlipDetection, "hub/start", result=True)
+    stops = rig.serve(StopSlipDetection, "hub/stop", result=False)
+    hand = Hand(rig)
+    rig.start(parameters(slip_detection=SLIP_DETECTION))
+    rig.diagnostic("grasp")
+
+    for count in (1, 2):
+        assert len(starts) == count - 1
+        # Before there is any load.
+        hand.squeeze, hand.weight = 20.0, 0.0
+        rig.until(lambda count=count: len(starts) == count, "the start")
+        hand.hold()
+        assert len(stops) == count - 1
+        hand.drop()
+        rig.until(lambda count=count: len(stops) == count, "the stop")
+    rig.until(lambda: "hub/stop refused" in rig.log(), "the warning")
+    assert "hub/start" not in rig.log()
+
+
+def test_slip_detection_is_started_on_a_driver_that_comes_late(rig):
+    holding(rig, slip_detection=SLIP_DETECTION)
+    starts = rig.serve(StartSlipDetection, "hub/start", result=True)
+    rig.until(lambda: starts, "the start")
+
+
+def test_a_service_type_that_was_not_built_in_gets_the_build_order(rig):
+    start = {"service": "start", "type": "acme_touch/srv/Start"}
+    path = parameter_file(rig.folder / "acme.yaml", parameters(slip_detection={"start": start}))
+    assert "--packages-up-to acme_touch" in rig.refusal("--params-file", path)
+
+
+def test_a_candidate_without_mass_needs_no_gravity(rig):
+    rig.start(parameters())
+    weightless = rig.call(CheckGrasp, "check_grasp", contacts=ring(3), mass=0.0, max_force=5.0)
+    assert weightless.success and weightless.force_closure and weightless.holds
+    assert weightless.load_margin == math.inf and weightless.disturbance_margin > 0
+    assert "gravity" in rig.call(CheckGrasp, "check_grasp", contacts=ring(3), mass=0.1).message
 
 
 def test_candidates_are_scored_with_the_live_mechanics(rig):

@@ -35,6 +35,10 @@ BAD_FILES = {
     "bare y": (GOOD + "        fields: {force: [x, y, z]}\n", ["fields.force", '["x", "y", "z"]']),
     "alias": (ALIASED, ["alias", "line 10: right: *finger"]),
     "no value": (GOOD.replace(" 0.6", ""), ["sources.left.mu", "no value"]),
+    "empty group": (
+        GOOD.replace("    sources:", "    cone: {}\n    sources:"),
+        ["cone: ROS cannot read an empty group", "line 4: cone: {}"],
+    ),
     "one underscore": (GOOD.replace("ros__", "ros_"), ["ros__parameters"]),
     "not YAML": (GOOD.replace("1]", "1"), ["line 8"]),
     "bad topic": (GOOD.replace("left/wrench", "left wrench"), ["left wrench"]),

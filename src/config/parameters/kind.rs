@@ -132,6 +132,13 @@ pub fn type_name() -> Kind<String> {
     text_where("a type such as package/msg/Name", full_type_name)
 }
 
+pub fn service_type() -> Kind<String> {
+    text_where("a type such as package/srv/Name", |name| {
+        let as_message = full_type_name(&name.replacen("/srv/", "/", 1))?;
+        Some(as_message.replacen("/msg/", "/srv/", 1))
+    })
+}
+
 pub fn choice<T: Copy>(options: &'static [(&'static str, T)]) -> Kind<T> {
     let names: Vec<_> = options.iter().map(|(name, _)| *name).collect();
     let expected = format!("one of {}", names.join(", "));

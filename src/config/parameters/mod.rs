@@ -7,6 +7,7 @@ mod file;
 mod hand;
 mod kind;
 mod mapping;
+mod node;
 mod reader;
 mod sources;
 mod surface;
@@ -15,11 +16,12 @@ mod value;
 
 pub use declaration::{Declaration, Fallback};
 pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
+pub use node::{NodeSettings, ServiceSettings};
 pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::pipeline::Settings;
 use crate::sensing::SensingSettings;
-use kind::{POSITIVE, flag, ros_name, text};
+use kind::{POSITIVE, text};
 use reader::Reader;
 
 #[derive(Clone, Debug)]
@@ -30,13 +32,6 @@ pub struct Configuration {
     /// Every parameter that these sources could have, whether it has a value or not.
     pub declarations: Vec<Declaration>,
     pub node: NodeSettings,
-}
-
-/// What only the node needs.
-#[derive(Clone, Debug)]
-pub struct NodeSettings {
-    pub use_sim_time: bool,
-    pub regrasp_service: Option<String>,
 }
 
 impl Configuration {
@@ -53,7 +48,7 @@ impl Configuration {
 pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterError> {
     let mut reader = Reader::new(parameters);
     let settings = pipeline(&mut reader);
-    let node = node(&mut reader);
+    let node = node::read(&mut reader);
     let (effective, declarations) = reader.finish()?;
     Ok(Configuration {
         settings,
@@ -70,7 +65,7 @@ pub fn all_declarations() -> Vec<Declaration> {
         let given = Parameters::from([("sources.NAME.type".into(), Value::from(*name))]);
         let mut reader = Reader::new(&given);
         pipeline(&mut reader);
-        node(&mut reader);
+        node::read(&mut reader);
         reader.declarations
     };
     sources::TYPES.iter().flat_map(declare).collect()
@@ -104,19 +99,4 @@ fn pipeline(reader: &mut Reader) -> Settings {
     };
     hand::check_pads(reader, &sensing);
     Settings { sensing, monitor }
-}
-
-fn node(reader: &mut Reader) -> NodeSettings {
-    NodeSettings {
-        use_sim_time: reader
-            .declare("use_sim_time", flag())
-            .means("The node takes its time from `/clock`")
-            .fixed()
-            .or(false),
-        regrasp_service: reader
-            .declare("regrasp_service", ros_name())
-            .means("A `std_srvs/Trigger` service to call once for each regrasp event")
-            .fixed()
-            .optional(),
-    }
 }

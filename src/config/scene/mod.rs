@@ -4,6 +4,9 @@ mod field;
 mod locate;
 mod schema;
 
+#[cfg(feature = "ros")]
+pub(super) use locate::line_of;
+
 use std::path::{Path, PathBuf};
 
 use super::{read_text, tree};

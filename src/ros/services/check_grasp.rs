@@ -2,42 +2,45 @@
 
 use std::sync::Arc;
 
-use futures::StreamExt;
 use nalgebra::{Point3, Unit, Vector3};
 use r2r::grasp_monitor::msg;
 use r2r::grasp_monitor::srv::CheckGrasp::{Request, Response, Service};
-use r2r::{Node, QosProfile, geometry_msgs};
+use r2r::{Node, geometry_msgs};
+use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
-use super::messages::text;
-use super::monitor_loop::MonitorHandle;
-use super::services::respond;
+use super::{Services, respond};
 use crate::mechanics::{Contact, Friction, LiveAnalysis};
 use crate::pipeline::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
+use crate::ros::handle::MonitorHandle;
+use crate::ros::messages::text;
 
-const QUEUE_LENGTH: usize = 32;
+/// The room for waiting requests, in contacts: 32 of the largest, or 1024 ordinary ones.
+const ROOM: usize = 32 * MAX_CANDIDATE_CONTACTS;
+const LEAST_ROOM_TAKEN: usize = 32;
+const BUSY: &str = "busy: too many requests are already waiting; try again later";
 
-pub fn serve(node: &mut Node, monitor: &MonitorHandle) -> r2r::Result<()> {
-    let profile = QosProfile::services_default().keep_last(4 * QUEUE_LENGTH);
-    let mut requests = node.create_service::<Service>("~/check_grasp", profile)?;
+pub fn serve(node: &mut Node, services: &mut Services, monitor: &MonitorHandle) -> r2r::Result<()> {
     let monitor = monitor.clone();
-    let places = Arc::new(Semaphore::new(QUEUE_LENGTH));
-    tokio::spawn(async move {
-        while let Some(mut request) = requests.next().await {
-            let Ok(place) = places.clone().try_acquire_owned() else {
-                let busy = format!("{QUEUE_LENGTH} requests are already waiting: try again later");
-                respond(request, response(Err(busy)));
-                continue;
-            };
-            let monitor = monitor.clone();
-            tokio::spawn(async move {
-                let scored = score(std::mem::take(&mut request.message), monitor).await;
-                drop(place);
-                respond(request, response(scored));
-            });
-        }
-    });
-    Ok(())
+    let runtime = Handle::current();
+    let room = Arc::new(Semaphore::new(ROOM));
+    services.add::<Service>(node, "~/check_grasp", move |mut request| {
+        let message = std::mem::take(&mut request.message);
+        let size = message
+            .contacts
+            .len()
+            .clamp(LEAST_ROOM_TAKEN, MAX_CANDIDATE_CONTACTS);
+        let Ok(place) = room.clone().try_acquire_many_owned(size as u32) else {
+            runtime.spawn(async { respond(request, response(Err(BUSY.into()))) });
+            return;
+        };
+        let monitor = monitor.clone();
+        runtime.spawn(async move {
+            let scored = score(message, monitor).await;
+            drop(place);
+            respond(request, response(scored));
+        });
+    })
 }
 
 async fn score(request: Request, monitor: MonitorHandle) -> Result<LiveAnalysis, String> {

@@ -16,10 +16,9 @@ use r2r::rcl_interfaces::srv::{
 use r2r::{Node, Publisher, QosProfile, WrappedServiceTypeSupport};
 use tokio::sync::{Mutex, OwnedMutexGuard};
 
-use super::clock::system_time;
-use super::messages::{publish, stamp, text};
-use super::parameters::ParameterStore;
-use super::services;
+use super::{ParameterStore, Services};
+use crate::ros::clock::system_time;
+use crate::ros::messages::{publish, stamp, text};
 
 struct Server {
     store: ParameterStore,
@@ -29,40 +28,49 @@ struct Server {
 
 type Locked = OwnedMutexGuard<Server>;
 
-pub fn serve(node: &mut Node, store: ParameterStore) -> r2r::Result<()> {
+pub fn serve(node: &mut Node, services: &mut Services, store: ParameterStore) -> r2r::Result<()> {
     let server = Arc::new(Mutex::new(Server {
         store,
         node_name: node.fully_qualified_name()?,
         events: node.create_publisher("/parameter_events", QosProfile::parameter_events())?,
     }));
-    add::<GetParameters::Service, _>(node, "~/get_parameters", &server, get)?;
-    add::<GetParameterTypes::Service, _>(node, "~/get_parameter_types", &server, get_types)?;
-    add::<DescribeParameters::Service, _>(node, "~/describe_parameters", &server, describe)?;
-    add::<ListParameters::Service, _>(node, "~/list_parameters", &server, list)?;
-    add::<SetParameters::Service, _>(node, "~/set_parameters", &server, set_each)?;
-    add::<SetParametersAtomically::Service, _>(
+    let mut adder = Adder {
         node,
-        "~/set_parameters_atomically",
-        &server,
-        set_all,
-    )
+        services,
+        server,
+    };
+    adder.add::<GetParameters::Service, _>("~/get_parameters", get)?;
+    adder.add::<GetParameterTypes::Service, _>("~/get_parameter_types", get_types)?;
+    adder.add::<DescribeParameters::Service, _>("~/describe_parameters", describe)?;
+    adder.add::<ListParameters::Service, _>("~/list_parameters", list)?;
+    adder.add::<SetParameters::Service, _>("~/set_parameters", set_each)?;
+    adder.add::<SetParametersAtomically::Service, _>("~/set_parameters_atomically", set_all)
 }
 
-fn add<S, Answer>(
-    node: &mut Node,
-    name: &str,
-    server: &Arc<Mutex<Server>>,
-    answer: fn(Locked, S::Request) -> Answer,
-) -> r2r::Result<()>
-where
-    S: WrappedServiceTypeSupport<Request: Send> + 'static,
-    Answer: Future<Output = S::Response> + Send + 'static,
-{
-    let server = server.clone();
-    services::serve::<S, _>(node, name, move |request| {
-        let locked = server.clone().lock_owned();
-        async move { answer(locked.await, request).await }
-    })
+/// Adds services that take turns at one server.
+struct Adder<'a> {
+    node: &'a mut Node,
+    services: &'a mut Services,
+    server: Arc<Mutex<Server>>,
+}
+
+impl Adder<'_> {
+    fn add<S, Answer>(
+        &mut self,
+        name: &'static str,
+        answer: fn(Locked, S::Request) -> Answer,
+    ) -> r2r::Result<()>
+    where
+        S: WrappedServiceTypeSupport<Request: Send> + 'static,
+        Answer: Future<Output = S::Response> + Send + 'static,
+    {
+        let server = self.server.clone();
+        self.services
+            .serve::<S, _>(self.node, name, move |request| {
+                let locked = server.clone().lock_owned();
+                async move { answer(locked.await, request).await }
+            })
+    }
 }
 
 async fn get(server: Locked, request: GetParameters::Request) -> GetParameters::Response {

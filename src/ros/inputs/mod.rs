@@ -1,5 +1,7 @@
 //! Raw subscriptions to the topics that the pipeline reads.
 
+mod publishers;
+
 use std::env;
 
 use futures::stream::BoxStream;
@@ -7,9 +9,10 @@ use futures::{FutureExt, Stream, StreamExt};
 use r2r::{Node, QosProfile, WrappedNativeMsgUntyped};
 
 use super::Failure;
-use crate::monitor::InputHealth;
+use super::arguments::Arguments;
 use crate::pipeline::{self, Input, Pipeline, Settings};
 use crate::sensing::{Delivery, Schemas};
+use publishers::Publishers;
 
 /// Enough for a 1 kHz sensor to lose nothing in a scheduling hiccup, and read in a few milliseconds.
 pub const SENSOR_DEPTH: usize = 100;
@@ -17,10 +20,15 @@ pub const SENSOR_DEPTH: usize = 100;
 pub struct Inputs {
     /// Each with the index of its input in the pipeline.
     subscriptions: Vec<(usize, BoxStream<'static, Vec<u8>>)>,
+    pub publishers: Publishers,
 }
 
 impl Inputs {
-    pub fn subscribe(node: &mut Node, pipeline: &Pipeline) -> Result<Self, Failure> {
+    pub fn subscribe(
+        node: &mut Node,
+        pipeline: &Pipeline,
+        arguments: &Arguments,
+    ) -> Result<Self, Failure> {
         let inputs = pipeline.inputs();
         let mut order: Vec<usize> = (0..inputs.len()).collect();
         // A sample is judged with the transforms and commands that came in the same spin.
@@ -45,7 +53,10 @@ impl Inputs {
                 subscriptions.push((index, messages.boxed()));
             }
         }
-        Ok(Self { subscriptions })
+        Ok(Self {
+            subscriptions,
+            publishers: Publishers::new(&node.fully_qualified_name()?, inputs, arguments),
+        })
     }
 
     /// What the last spin received: at most one message from each subscription.
@@ -54,42 +65,6 @@ impl Inputs {
             .iter_mut()
             .filter_map(|(index, messages)| Some((*index, take(messages)?)))
     }
-}
-
-/// Names a publisher of another type on a topic that has never been heard, which DDS keeps quiet about.
-pub fn hint_at_wrong_types(node: &Node, inputs: &[Input], health: &mut [InputHealth]) {
-    for unheard in health
-        .iter_mut()
-        .filter(|entry| entry.accepted + entry.rejected == 0)
-    {
-        let is_read = |sent: &str| {
-            inputs
-                .iter()
-                .any(|input| input.topic == unheard.topic && input.message_type == sent)
-        };
-        let publishers = absolute(node, &unheard.topic)
-            .and_then(|topic| node.get_publishers_info_by_topic(&topic, false));
-        if let Some(other) = publishers
-            .iter()
-            .flatten()
-            .find(|publisher| !is_read(&publisher.topic_type))
-        {
-            let hint = format!(
-                "{} publishes {}, which is not the type that this input reads",
-                other.node_name, other.topic_type
-            );
-            unheard.hint = Some(hint);
-        }
-    }
-}
-
-/// Before remapping, which r2r does not reveal.
-fn absolute(node: &Node, topic: &str) -> r2r::Result<String> {
-    Ok(match topic.strip_prefix('~') {
-        Some(rest) => node.fully_qualified_name()? + rest,
-        None if topic.starts_with('/') => topic.into(),
-        None => format!("{}/{topic}", node.namespace()?.trim_end_matches('/')),
-    })
 }
 
 /// The next message, if it is already there.
@@ -113,7 +88,11 @@ fn profiles(delivery: &Delivery) -> Vec<QosProfile> {
 pub fn sourced_schemas(settings: &Settings) -> Result<Schemas, Failure> {
     for input in pipeline::inputs(settings) {
         if WrappedNativeMsgUntyped::new_from(&input.message_type).is_err() {
-            return Err(Failure::BadInput(not_built_in(&input)));
+            let user = format!("the topic `{}`", input.topic);
+            return Err(Failure::BadInput(how_to_build_in(
+                &user,
+                &input.message_type,
+            )));
         }
     }
     let mut schemas = Schemas::default();
@@ -123,16 +102,10 @@ pub fn sourced_schemas(settings: &Settings) -> Result<Schemas, Failure> {
     Ok(schemas)
 }
 
-fn not_built_in(
-    Input {
-        topic,
-        message_type,
-        ..
-    }: &Input,
-) -> String {
+pub fn how_to_build_in(user: &str, message_type: &str) -> String {
     let package = message_type.split('/').next().unwrap_or_default();
     format!(
-        "the topic `{topic}` has the type {message_type}, which was not sourced when this node was built.\n\
+        "{user} has the type {message_type}, which was not sourced when this node was built.\n\
          If `ros2 interface show {message_type}` finds it, build the node again in this shell.\n\
          colcon does not know that grasp_monitor needs {package}, so in one workspace build that first:\n  \
          colcon build --packages-up-to {package}\n  \

@@ -4,9 +4,9 @@ use r2r::rcl_interfaces::msg::{
     FloatingPointRange, IntegerRange, Parameter, ParameterDescriptor, ParameterType, ParameterValue,
 };
 
-use super::messages::text;
-use super::monitor_loop::MonitorHandle;
 use crate::config::{self, Configuration, Declaration, Fallback, Parameters, Value, ValueType};
+use crate::ros::handle::MonitorHandle;
+use crate::ros::messages::text;
 
 const NOT_SET: u8 = ParameterType::PARAMETER_NOT_SET as u8;
 const BOOL: u8 = ParameterType::PARAMETER_BOOL as u8;
