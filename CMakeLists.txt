@@ -18,6 +18,8 @@ find_package(std_msgs REQUIRED)
 file(GLOB interfaces RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS msg/*.msg srv/*.srv)
 rosidl_generate_interfaces(${PROJECT_NAME} ${interfaces}
   DEPENDENCIES diagnostic_msgs geometry_msgs std_msgs)
+# Beside the generated headers, so that the same targets find it.
+install(DIRECTORY include/ DESTINATION include/${PROJECT_NAME})
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()
 

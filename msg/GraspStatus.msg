@@ -10,6 +10,16 @@ uint8 SLIPPING = 5
 uint8 LOST = 6      # The object went without a release
 uint8 PAUSED = 7
 
+# The same states. In C++, <netdb.h> makes NO_DATA a macro: include grasp_monitor/grasp_status.hpp.
+uint8 STATE_NO_DATA = 0
+uint8 STATE_EMPTY = 1
+uint8 STATE_TOUCHING = 2
+uint8 STATE_STABLE = 3
+uint8 STATE_MARGINAL = 4
+uint8 STATE_SLIPPING = 5
+uint8 STATE_LOST = 6
+uint8 STATE_PAUSED = 7
+
 uint8 CAUSE_NONE = 0
 uint8 CAUSE_SOURCE_SILENT = 1
 uint8 CAUSE_SOURCE_INVALID = 2

@@ -86,6 +86,12 @@ def test_cargo_install_from_the_package(source, target, tmp_path):
     assert_checks_a_scene(tool, tmp_path)
 
 
+def test_cpp_that_includes_netdb_first_compiles_and_keeps_its_macro(tmp_path):
+    run("cmake", "-Wno-dev", "-S", ROOT / "tests/ros/cpp_consumer", "-B", tmp_path)
+    run("cmake", "--build", tmp_path)
+    run(tmp_path / "consumer")
+
+
 def test_colcon_build_in_another_workspace(source, target, rig):
     workspace = source.parents[1]
     # ROS stays sourced, but not the checkout's own build.
