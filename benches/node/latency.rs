@@ -1,30 +1,23 @@
 //! Slip warnings against a bare echo. The two take turns, each after the same quiet gap.
 
-use std::process::Command;
 use std::time::{Duration, Instant};
 
 use futures::future::BoxFuture;
 use futures::stream::BoxStream;
 use futures::{FutureExt, StreamExt};
-use r2r::geometry_msgs::msg::{Point, Vector3, WrenchStamped};
-use r2r::grasp_monitor::msg::{Contact, ContactArray, SlipWarning};
+use r2r::geometry_msgs::msg::WrenchStamped;
+use r2r::grasp_monitor::msg::{ContactArray, SlipWarning};
 use r2r::grasp_monitor::srv::CheckGrasp;
-use r2r::{Client, Context, Node, Publisher, QosProfile};
+use r2r::{Client, Publisher, QosProfile};
 
 use crate::Outcome;
-use crate::rig::{
-    CARRYING, Process, RADIUS, Rig, SLIDING, SQUEEZE, direction, header, quantile, take,
-};
+use crate::process::Process;
+use crate::rig::{CARRYING, Rig, SLIDING, header, quantile, take};
+use crate::wrap::{SKIN, cage};
 
 const GAP: Duration = Duration::from_millis(2);
 /// A later answer counts as infinitely late.
 const PATIENCE: Duration = Duration::from_secs(1);
-const SKIN: [&str; 4] = [
-    "sources.skin.type:=contacts",
-    "sources.skin.topic:=skin",
-    "sources.skin.mu:=0.6",
-    "rate:=1000",
-];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Scenario {
@@ -33,23 +26,11 @@ enum Scenario {
     CheckingGrasps,
 }
 
-pub fn echo(namespace: &str) -> Outcome {
-    let mut node = Node::create(Context::create()?, "echo", namespace)?;
-    let mut pings = node.subscribe::<WrenchStamped>("ping", QosProfile::sensor_data())?;
-    let pongs = node.create_publisher("pong", QosProfile::default())?;
-    loop {
-        node.spin_once(Duration::from_secs(1));
-        if let Some(ping) = take(&mut pings) {
-            pongs.publish(&ping)?;
-        }
-    }
-}
-
 pub fn run(seconds: u32) -> Outcome {
     println!(
-        "| Scenario | Trials | Unanswered | Median | 99% | Echo median | Echo 99% | Ratio | Solver busy |"
+        "| Scenario | Trials | Unanswered | Median | 99% | Echo median | Echo 99% | Ratio | From the first sample | Its 99% | Solver busy |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
     for (scenario, title) in [
         (Scenario::TwoFingers, "2 contacts at 100 Hz"),
         (Scenario::SixteenContacts, "16 contacts at 1 kHz"),
@@ -59,11 +40,13 @@ pub fn run(seconds: u32) -> Outcome {
         ),
     ] {
         let mut bench = Bench::start(scenario)?;
-        let (mut warnings, mut echoes) = (Vec::new(), Vec::new());
+        let [mut warnings, mut from_first, mut echoes] = [const { Vec::new() }; 3];
         let end = Instant::now() + Duration::from_secs(seconds.into());
         while Instant::now() < end {
             bench.carry(Duration::from_millis(250))?;
-            warnings.push(bench.time_warning()?);
+            let [since_first, since_last] = bench.time_warning()?;
+            from_first.push(since_first);
+            warnings.push(since_last);
             bench.carry(Duration::from_millis(20))?;
             echoes.push(bench.time_echo()?);
         }
@@ -74,12 +57,14 @@ pub fn run(seconds: u32) -> Outcome {
         let busy = bench.rig.diagnostic(": grasp", "solves")
             * bench.rig.diagnostic(": grasp", "solve_time");
         println!(
-            "| {title} | {} | {} | {warning:.0} µs | {:.0} µs | {echo:.0} µs | {:.0} µs | {:.2} | {:.0}% |",
+            "| {title} | {} | {} | {warning:.0} µs | {:.0} µs | {echo:.0} µs | {:.0} µs | {:.2} | {:.0} µs | {:.0} µs | {:.0}% |",
             warnings.len(),
             warnings.iter().filter(|time| time.is_infinite()).count(),
             quantile(&mut warnings, 0.99),
             quantile(&mut echoes, 0.99),
             warning / echo,
+            quantile(&mut from_first, 0.5),
+            quantile(&mut from_first, 0.99),
             100.0 * busy,
         );
     }
@@ -99,18 +84,14 @@ struct Bench {
 
 impl Bench {
     fn start(scenario: Scenario) -> Outcome<Self> {
-        let parameters: &[_] = if scenario == Scenario::SixteenContacts {
-            &SKIN
-        } else {
-            &[]
+        let parameters = match scenario {
+            Scenario::SixteenContacts => [&SKIN[..], &["rate:=1000"]].concat(),
+            _ => Vec::new(),
         };
-        let mut rig = Rig::start(&format!("latency{}", scenario as u8), 2, parameters)?;
-        let echo = Command::new(std::env::current_exe()?)
-            .args(["echo", &rig.node.namespace()?])
-            .spawn()?;
+        let mut rig = Rig::start(&format!("latency{}", scenario as u8), 2, &parameters)?;
         let mut bench = Self {
             scenario,
-            _echo: Process(echo),
+            _echo: Process::of_this_program(&["echo", &rig.node.namespace()?])?,
             pings: rig
                 .node
                 .create_publisher("ping", QosProfile::sensor_data())?,
@@ -166,9 +147,10 @@ impl Bench {
         Ok(())
     }
 
-    /// Overloads one finger, and times the sample that brings the warning. That is normally the
-    /// second, since the node waits for a jump to be confirmed.
-    fn time_warning(&mut self) -> Outcome<f64> {
+    /// Overloads one finger, and times the warning from the first overloaded sample and from the
+    /// one that brings it. That is normally the second, since the node has a jump confirmed.
+    fn time_warning(&mut self) -> Outcome<[f64; 2]> {
+        let first = Instant::now();
         for patience in [GAP, PATIENCE] {
             let sample = self.rig.sample(0, SLIDING);
             let sent = Instant::now();
@@ -178,10 +160,10 @@ impl Bench {
                 take(&mut bench.rig.slips).is_some_and(is_alarm)
             });
             if waited.is_finite() {
-                return Ok(waited);
+                return Ok([first.elapsed().as_secs_f64() * 1e6, waited]);
             }
         }
-        Ok(f64::INFINITY)
+        Ok([f64::INFINITY; 2])
     }
 
     fn time_echo(&mut self) -> Outcome<f64> {
@@ -206,36 +188,4 @@ impl Bench {
         }
         f64::INFINITY
     }
-}
-
-/// Contacts spread over a ball, which turns a little from one call to the next.
-fn cage(count: usize) -> Vec<Contact> {
-    let sway = 0.02 * (f64::from(header("").stamp.nanosec) * 1e-9 * std::f64::consts::TAU).sin();
-    let contacts = (0..count).map(|index| {
-        let z = 1.8 * (index as f64 + 0.5) / count as f64 - 0.9 + sway;
-        let [x, y] = direction(index * 618, 1001).map(|part| part * (1.0 - z * z).sqrt());
-        let mut contact = Contact {
-            name: index.to_string(),
-            position: Point {
-                x: RADIUS * x,
-                y: RADIUS * y,
-                z: RADIUS * z,
-            },
-            normal: Vector3 {
-                x: -x,
-                y: -y,
-                z: -z,
-            },
-            has_wrench: true,
-            ..Contact::default()
-        };
-        let push = -0.25 * SQUEEZE;
-        contact.wrench.force = Vector3 {
-            x: push * x,
-            y: push * y,
-            z: push * z,
-        };
-        contact
-    });
-    contacts.collect()
 }

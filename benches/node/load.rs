@@ -1,17 +1,18 @@
-//! Five sources and TF for a long time, with the status and the markers subscribed.
+//! Five sources and TF for a long time, beside a bare node that only receives them.
 
-use std::fs;
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use r2r::QosProfile;
 use r2r::grasp_monitor::msg::{GraspStatus, SlipWarning};
 
 use crate::Outcome;
+use crate::process::Process;
 use crate::rig::{CARRYING, Rig, SLIDING, take};
 
-const FINGERS: usize = 5;
+pub const FINGERS: usize = 5;
 
-pub fn run(seconds: u32, rate: u32) -> Outcome {
+pub fn run(seconds: u32, rate: u32, with_markers: bool) -> Outcome {
     let mut rig = Rig::start(
         "load",
         FINGERS,
@@ -21,16 +22,19 @@ pub fn run(seconds: u32, rate: u32) -> Outcome {
     let mut statuses = rig
         .node
         .subscribe::<GraspStatus>("grasp_monitor/status", reliable.clone())?;
-    let mut markers = rig.node.subscribe_raw(
-        "grasp_monitor/markers",
-        "visualization_msgs/msg/MarkerArray",
-        reliable,
-    )?;
+    let marker_type = "visualization_msgs/msg/MarkerArray";
+    let mut markers = with_markers
+        .then(|| {
+            rig.node
+                .subscribe_raw("grasp_monitor/markers", marker_type, reliable)
+        })
+        .transpose()?;
+    let bare = Process::of_this_program(&["receive", &rig.node.namespace()?])?;
     rig.spin(Duration::from_secs(2));
 
-    let pid = rig.monitor.0.id();
     let duration = Duration::from_secs(seconds.into());
-    let (started, cpu_before) = (Instant::now(), cpu_seconds(pid)?);
+    let cpu_before = [rig.monitor.cpu_seconds()?, bare.cpu_seconds()?];
+    let started = Instant::now();
     let (mut rounds, mut heard, mut stable) = (0u32, 0u32, 0u32);
     let mut early_memory = None;
     // The run ends with a slip, whose warning would be late by whatever has piled up.
@@ -38,7 +42,7 @@ pub fn run(seconds: u32, rate: u32) -> Outcome {
     let warned = loop {
         let elapsed = started.elapsed();
         if elapsed >= duration / 10 && early_memory.is_none() {
-            early_memory = Some(memory(pid, "VmRSS")?);
+            early_memory = Some(rig.monitor.megabytes("VmRSS")?);
         }
         if elapsed >= duration && slipped.is_none() {
             slipped = Some(Instant::now());
@@ -56,7 +60,7 @@ pub fn run(seconds: u32, rate: u32) -> Outcome {
         }
         let warning = loop {
             rig.spin_once(next.saturating_sub(started.elapsed()));
-            take(&mut markers);
+            markers.as_mut().and_then(take);
             if let Some(status) = take(&mut statuses)
                 .filter(|_| started.elapsed().as_secs() >= 1 && slipped.is_none())
             {
@@ -78,7 +82,11 @@ pub fn run(seconds: u32, rate: u32) -> Outcome {
         }
     };
     let elapsed = started.elapsed().as_secs_f64();
-    let cpu = (cpu_seconds(pid)? - cpu_before) / elapsed;
+    let threads = percent_of_a_core(&rig.monitor, &cpu_before[0], elapsed)?;
+    let cpu: f64 = threads.values().sum();
+    let bare_cpu: f64 = percent_of_a_core(&bare, &cpu_before[1], elapsed)?
+        .values()
+        .sum();
     let solve_time = rig.diagnostic(": grasp", "solve_time");
     rig.spin(Duration::from_millis(2500));
 
@@ -103,35 +111,30 @@ pub fn run(seconds: u32, rate: u32) -> Outcome {
     );
     println!("stalls: {}", rig.diagnostic(": grasp", "stalls"));
     println!(
-        "CPU: {:.1}% of one core; a solve takes {:.2} ms",
-        100.0 * cpu,
+        "CPU: {cpu:.1}% of one core, {:.2} times the bare node's {bare_cpu:.1}%",
+        cpu / bare_cpu
+    );
+    println!(
+        "by thread, in %: {threads:.1?}; a solve takes {:.2} ms",
         solve_time * 1e3
     );
     println!(
         "resident memory: {:.1} MB after a tenth of the run, {:.1} MB at its end, {:.1} MB at most",
         early_memory.unwrap_or(f64::NAN),
-        memory(pid, "VmRSS")?,
-        memory(pid, "VmHWM")?,
+        rig.monitor.megabytes("VmRSS")?,
+        rig.monitor.megabytes("VmHWM")?,
     );
     Ok(())
 }
 
-fn memory(pid: u32, key: &str) -> Outcome<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status"))?;
-    let line = status.lines().find(|line| line.starts_with(key));
-    let kibibytes = line
-        .and_then(|line| line.split_whitespace().nth(1))
-        .ok_or("no memory figure")?;
-    Ok(kibibytes.parse::<f64>()? * 1024.0 / 1e6)
-}
-
-/// User and system time, which `/proc` counts in hundredths of a second.
-fn cpu_seconds(pid: u32) -> Outcome<f64> {
-    let stat = fs::read_to_string(format!("/proc/{pid}/stat"))?;
-    let ticks = stat
-        .split_whitespace()
-        .skip(13)
-        .take(2)
-        .map(str::parse::<f64>);
-    Ok(ticks.sum::<Result<f64, _>>()? / 100.0)
+fn percent_of_a_core(
+    process: &Process,
+    before: &BTreeMap<String, f64>,
+    elapsed: f64,
+) -> Outcome<BTreeMap<String, f64>> {
+    let mut threads = process.cpu_seconds()?;
+    for (name, used) in &mut threads {
+        *used = 100.0 * (*used - before.get(name).unwrap_or(&0.0)) / elapsed;
+    }
+    Ok(threads)
 }

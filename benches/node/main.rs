@@ -1,8 +1,11 @@
 //! Measures the built node over DDS. Run it through `scripts/bench-node`.
 
+mod baselines;
 mod latency;
 mod load;
+mod process;
 mod rig;
+mod wrap;
 
 use clap::{Parser, Subcommand};
 
@@ -20,13 +23,13 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Benchmark {
-    /// From the sample that completes a detection to its slip warning, beside a bare echo node.
+    /// From an overloaded sample to its slip warning, beside a bare echo node.
     Latency {
         /// Seconds for each of the three scenarios.
         #[arg(long, default_value_t = 120)]
         duration: u32,
     },
-    /// Five sources and TF: samples judged, backlog, memory and CPU.
+    /// Five sources and TF: samples judged, backlog, memory, and CPU beside a bare node.
     Load {
         /// Seconds.
         #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u32).range(2..))]
@@ -34,15 +37,40 @@ enum Benchmark {
         /// Hz of each source; TF runs at a tenth of it.
         #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(100..))]
         rate: u32,
+        /// Subscribe to the markers too, as rviz does.
+        #[arg(long)]
+        markers: bool,
+    },
+    /// Whether a power grasp stays stable while a busy process shares the node's core.
+    Wrap {
+        /// Seconds.
+        #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+        duration: u32,
+        /// Round a ball.
+        #[arg(long, default_value_t = 32)]
+        contacts: usize,
     },
     #[command(hide = true)]
     Echo { namespace: String },
+    #[command(hide = true)]
+    Receive { namespace: String },
+    #[command(hide = true)]
+    Busy,
 }
 
 fn main() -> Outcome {
     match Arguments::parse().benchmark {
         Benchmark::Latency { duration } => latency::run(duration),
-        Benchmark::Load { duration, rate } => load::run(duration, rate),
-        Benchmark::Echo { namespace } => latency::echo(&namespace),
+        Benchmark::Load {
+            duration,
+            rate,
+            markers,
+        } => load::run(duration, rate, markers),
+        Benchmark::Wrap { duration, contacts } => wrap::run(duration, contacts),
+        Benchmark::Echo { namespace } => baselines::echo(&namespace),
+        Benchmark::Receive { namespace } => baselines::receive(&namespace, load::FINGERS),
+        Benchmark::Busy => loop {
+            std::hint::spin_loop();
+        },
     }
 }

@@ -1,7 +1,7 @@
 //! The node's process, and a hand whose fingers stand in a ring about the palm's z axis.
 
 use std::f64::consts::TAU;
-use std::process::{Child, Command};
+use std::process::Command;
 use std::time::{Duration, Instant, SystemTime};
 
 use futures::stream::BoxStream;
@@ -14,6 +14,7 @@ use r2r::tf2_msgs::msg::TFMessage;
 use r2r::{Clock, Context, Node, Publisher, QosProfile};
 
 use crate::Outcome;
+use crate::process::Process;
 
 pub const RADIUS: f64 = 0.02;
 pub const SQUEEZE: f64 = 20.0;
@@ -21,17 +22,6 @@ pub const MU: f64 = 0.6;
 /// Shares of a finger's friction.
 pub const CARRYING: f64 = 0.2;
 pub const SLIDING: f64 = 1.5;
-
-/// Ends with the benchmark.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        // SAFETY: `kill` takes no pointer, and the child has not been waited for.
-        unsafe { libc::kill(self.0.id() as i32, libc::SIGTERM) };
-        let _ = self.0.wait();
-    }
-}
 
 pub struct Rig {
     pub node: Node,
