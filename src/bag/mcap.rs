@@ -10,7 +10,7 @@ use byteorder::{LE, ReadBytesExt};
 use mcap::records::op;
 
 use super::spool::{MAX_CATALOG_BYTES, Spool};
-use super::{Fault, MAX_MESSAGE_BYTES};
+use super::{Fault, MAX_MESSAGE_BYTES, UNKNOWN_TYPE};
 
 /// Reads the records that follow the magic bytes.
 pub(super) fn read(mut file: impl BufRead, spool: &mut Spool) -> Result<(), Fault> {
@@ -140,7 +140,7 @@ impl Reader<'_> {
             id,
             Schema {
                 name,
-                definition: (encoding == "ros2msg").then_some(text),
+                definition: ["ros2msg", "ros2idl"].contains(&&*encoding).then_some(text),
             },
         );
         Ok(())
@@ -150,7 +150,7 @@ impl Reader<'_> {
         let id = body.read_u16::<LE>()?;
         let schema = self.schemas.get(&body.read_u16::<LE>()?);
         let (name, encoding) = (read_string(body)?, read_string(body)?);
-        let type_name = schema.map_or("unknown", |schema| &schema.name);
+        let type_name = schema.map_or(UNKNOWN_TYPE, |schema| &schema.name);
         let definition = schema.and_then(|schema| schema.definition.as_deref());
         let topic = self
             .spool

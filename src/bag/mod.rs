@@ -22,6 +22,8 @@ use spool::Spool;
 
 /// The largest message of a wanted topic, after decompression.
 const MAX_MESSAGE_BYTES: u64 = 16 << 20;
+/// The type of a channel without a schema.
+const UNKNOWN_TYPE: &str = "unknown";
 const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
 
 /// A topic as the bag declares it.
@@ -31,9 +33,16 @@ pub struct Topic {
     pub type_name: String,
     /// The serialization format: `cdr` in every ordinary recording.
     pub encoding: String,
-    /// The type's `.msg` text followed by that of its parts, if the bag has it.
+    /// The type's definition with that of its parts, if the bag has it.
     pub definition: Option<String>,
     pub count: u64,
+}
+
+impl Topic {
+    /// Whether the recording leaves the type open.
+    pub fn is_untyped(&self) -> bool {
+        self.type_name == UNKNOWN_TYPE || self.type_name.is_empty()
+    }
 }
 
 /// One recorded message.

@@ -95,7 +95,7 @@ fn declare_topics(database: &Connection, spool: &mut Spool) -> Result<HashMap<i6
 
 /// Recordings from before Iron have no such table.
 fn definition_of(database: &Connection, type_name: &str) -> Option<String> {
-    let query = "SELECT encoded_message_definition FROM message_definitions WHERE topic_type = ? AND encoding = 'ros2msg'";
+    let query = "SELECT encoded_message_definition FROM message_definitions WHERE topic_type = ? AND encoding IN ('ros2msg', 'ros2idl')";
     database
         .query_row(query, [type_name], |row| row.get(0))
         .ok()

@@ -78,6 +78,39 @@ fn a_vendor_type_is_read_by_the_bag_s_definition_or_by_msg_path() {
 }
 
 #[test]
+fn a_vendor_type_defined_in_idl_reads_the_same() {
+    const IDL: &str = "===\nIDL: acme_tactile/msg/Pad\nmodule acme_tactile { module msg {
+        struct Axes { float x; float y; float z; };
+        struct Pad { std_msgs::msg::Header header; uint8 id; acme_tactile::msg::Axes newtons;
+                     acme_tactile::msg::Axes newton_millimetres; }; }; };";
+    let sandbox = Sandbox::new();
+    sandbox.edit_parameters("type: wrench", VENDOR_SOURCE);
+    let vendor = fs::read(format!("{DATA}/bags/vendor/vendor.mcap")).unwrap();
+    sandbox.write("bag.mcap", vendor);
+    let expected = sandbox.replay(&["--json"]).statuses();
+    sandbox.edit_bag(|message| {
+        let schema = Arc::make_mut(Arc::make_mut(&mut message.channel).schema.as_mut().unwrap());
+        if schema.name == "acme_tactile/msg/Pad" {
+            schema.encoding = "ros2idl".into();
+            schema.data = IDL.as_bytes().into();
+        }
+        true
+    });
+    assert!(sandbox.replay(&["--json"]).statuses() == expected);
+}
+
+#[test]
+fn a_channel_without_a_schema_has_the_configured_type() {
+    let sandbox = Sandbox::new();
+    let expected = sandbox.replay(&["--json"]).statuses();
+    sandbox.edit_bag(|message| {
+        Arc::make_mut(&mut message.channel).schema = None;
+        true
+    });
+    assert!(sandbox.replay(&["--json"]).statuses() == expected);
+}
+
+#[test]
 fn a_truncated_bag_is_replayed_as_far_as_it_goes() {
     let sandbox = Sandbox::new();
     let whole = sandbox.replay(&["--json"]).statuses();

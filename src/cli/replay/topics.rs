@@ -86,7 +86,7 @@ pub(super) fn route(
         };
         let wanted = &input.message_type;
         match (
-            named().find(|(_, topic)| topic.type_name == *wanted),
+            named().find(|(_, topic)| topic.type_name == *wanted || topic.is_untyped()),
             named().next(),
         ) {
             (Some((place, topic)), _) if topic.encoding == "cdr" => routes[place].push(index),

@@ -1,4 +1,4 @@
-//! Unwraps a serialized ROS message.
+//! Serialized ROS messages.
 
 use std::marker::PhantomData;
 
@@ -32,4 +32,13 @@ pub fn decode_with<'de, S: DeserializeSeed<'de>>(
         _ => return Err(Rejection::invalid("a message is not plain CDR")),
     };
     decoded.map_err(|error| Rejection::Invalid(format!("a message cannot be decoded ({error})")))
+}
+
+/// A serialized message of one of the layouts in [`super::messages`].
+#[cfg(test)]
+pub fn encode(message: &impl serde::Serialize) -> Vec<u8> {
+    let mut bytes = vec![0, 1, 0, 0];
+    cdr_encoding::to_writer::<_, LittleEndian, _>(&mut bytes, message)
+        .expect("every sequence has a length, and memory takes every write");
+    bytes
 }

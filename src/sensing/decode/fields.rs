@@ -1,69 +1,64 @@
-//! Picks numbers out of any message by paths such as `sensors[0].forces[].x`.
+//! Picks numbers out of any message by paths such as `sensors[0].forces[].x` or
+//! `position[name=finger_joint]`.
 
-use std::fmt;
-use std::sync::Arc;
+use std::sync::OnceLock;
 
-use serde::Deserialize;
-use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
-
-use super::cdr::decode_with;
-use super::messages::Header;
-use super::schema::{HEADER, Kind, Layout, Number};
+use super::path::{Absent, Path, field_names};
+use super::schema::Kind;
+pub use super::walk::Picked;
+use super::walk::{Steps, pick};
 use crate::sensing::reading::check_numbers;
 use crate::sensing::{Rejection, Schemas};
 
-/// The most values that one path may pick from a message.
-const MAX_VALUES: usize = 4096;
+/// How many of a message's names are listed beside one that it lacks.
+const NAMES_SHOWN: usize = 8;
 
-/// Reads a few paths from one message type, in one pass that keeps nothing else.
+/// Reads a few paths from one message type, and keeps nothing else.
 pub struct Fields {
     root: Kind,
-    paths: Vec<String>,
-    /// For each path, the field or element taken at each depth; `None` takes every element.
-    steps: Vec<Vec<Option<usize>>>,
-}
-
-pub struct Picked {
-    pub header: Option<Header>,
-    /// The values of each path, in order. None is empty.
-    pub columns: Vec<Vec<f64>>,
+    texts: Vec<String>,
+    paths: Vec<Path>,
+    /// The steps of every path, if none goes by name.
+    fixed: Option<Vec<Steps>>,
+    /// Set once a message had every name. Those without are then another publisher's.
+    names_seen: OnceLock<()>,
 }
 
 impl Fields {
     /// There may be 32 paths at most.
-    pub fn new(schemas: &Schemas, message_type: &str, paths: Vec<String>) -> Result<Self, String> {
-        let layout = schemas.layout(message_type)?;
-        let steps = paths
-            .iter()
-            .map(|path| {
-                steps(&layout, path).map_err(|problem| {
-                    format!("the path {path:?} does not fit {message_type}: {problem}")
-                })
+    pub fn new(schemas: &Schemas, message_type: &str, texts: Vec<String>) -> Result<Self, String> {
+        let root = Kind::Message(schemas.layout(message_type)?);
+        let to_number = |text: &String| {
+            let path = Path::parse(&root, text).and_then(|path| match &path.end {
+                Kind::Number(_) => Ok(path),
+                Kind::Message(layout) => Err(format!(
+                    "it ends short of a number; {}",
+                    field_names(layout)
+                )),
+                _ => Err("it leads to text, not to a number".into()),
+            });
+            path.map_err(|problem| {
+                format!("the path {text:?} does not fit {message_type}: {problem}")
             })
-            .collect::<Result<_, _>>()?;
+        };
+        let paths: Vec<Path> = texts.iter().map(to_number).collect::<Result<_, _>>()?;
+        let fixed_steps = |path: &Path| path.selectors.is_empty().then(|| path.steps.clone());
         Ok(Self {
-            root: Kind::Message(layout),
+            fixed: paths.iter().map(fixed_steps).collect(),
+            root,
+            texts,
             paths,
-            steps,
+            names_seen: OnceLock::new(),
         })
     }
 
+    /// No column of the result is empty.
     pub fn read(&self, bytes: &[u8]) -> Result<Picked, Rejection> {
-        let mut picked = Picked {
-            header: None,
-            columns: vec![Vec::new(); self.paths.len()],
+        let picked = match &self.fixed {
+            Some(steps) => pick(&self.root, steps, bytes)?,
+            None => pick(&self.root, &self.resolve(bytes)?, bytes)?,
         };
-        decode_with(
-            bytes,
-            Walk {
-                kind: &self.root,
-                depth: 0,
-                following: (1 << self.paths.len()) - 1,
-                steps: &self.steps,
-                picked: &mut picked,
-            },
-        )?;
-        for (path, column) in self.paths.iter().zip(&picked.columns) {
+        for (path, column) in self.texts.iter().zip(&picked.columns) {
             if column.is_empty() {
                 return Err(Rejection::Invalid(format!(
                     "a message has nothing at {path}"
@@ -73,170 +68,29 @@ impl Fields {
         }
         Ok(picked)
     }
-}
 
-fn field_names(layout: &Layout) -> String {
-    let names: Vec<_> = layout
-        .fields
-        .iter()
-        .map(|(name, kind)| {
-            if matches!(kind, Kind::List(..)) {
-                format!("{name}[]")
-            } else {
-                name.clone()
-            }
-        })
-        .collect();
-    format!("{} has {}", layout.name, names.join(", "))
-}
-
-fn steps(root: &Arc<Layout>, path: &str) -> Result<Vec<Option<usize>>, String> {
-    let mut kind = Kind::Message(root.clone());
-    let mut steps = Vec::new();
-    for part in path.split('.') {
-        let (name, index) = match part.strip_suffix(']').and_then(|part| part.split_once('[')) {
-            Some((name, index)) => (name, Some(index)),
-            None => (part, None),
+    fn resolve(&self, bytes: &[u8]) -> Result<Vec<Steps>, Rejection> {
+        let resolve = |path: &Path| {
+            path.resolve(&self.root, bytes)?
+                .map_err(|absent| self.refuse(absent))
         };
-        let Kind::Message(layout) = &kind else {
-            return Err(format!("what comes before {name} has no fields"));
-        };
-        let field = layout.fields.iter().position(|(known, _)| known == name);
-        let field = field.ok_or_else(|| format!("there is no {name}; {}", field_names(layout)))?;
-        steps.push(Some(field));
-        kind = match (layout.fields[field].1.clone(), index) {
-            (Kind::List(element, _), Some("")) => {
-                steps.push(None);
-                *element
-            }
-            (Kind::List(element, length), Some(index)) => {
-                let within = index
-                    .parse()
-                    .ok()
-                    .filter(|index| length.is_none_or(|length| *index < length));
-                steps.push(Some(
-                    within.ok_or_else(|| format!("{name} has no element {index}"))?,
-                ));
-                *element
-            }
-            (Kind::List(..), None) => {
-                return Err(format!(
-                    "{name} is an array: write {name}[0] for one element or {name}[] for all"
-                ));
-            }
-            (_, Some(_)) => return Err(format!("{name} is not an array")),
-            (other, None) => other,
-        };
-    }
-    match kind {
-        Kind::Number(_) => Ok(steps),
-        Kind::Message(layout) => Err(format!(
-            "it ends short of a number; {}",
-            field_names(&layout)
-        )),
-        _ => Err("it leads to text, not to a number".into()),
-    }
-}
-
-/// Decodes one value, and hands it to each path that leads to it.
-struct Walk<'a> {
-    kind: &'a Kind,
-    depth: usize,
-    /// A bit for each path that has led this far.
-    following: u64,
-    steps: &'a [Vec<Option<usize>>],
-    picked: &'a mut Picked,
-}
-
-impl Walk<'_> {
-    fn followers(&self) -> impl Iterator<Item = usize> + use<> {
-        let following = self.following;
-        (0..self.steps.len()).filter(move |path| following >> path & 1 == 1)
+        let steps = self.paths.iter().map(resolve).collect::<Result<_, _>>()?;
+        self.names_seen.get_or_init(|| ());
+        Ok(steps)
     }
 
-    fn child<'b>(&'b mut self, kind: &'b Kind, index: usize) -> Walk<'b> {
-        let following = self
-            .followers()
-            .filter(|&path| self.steps[path][self.depth].is_none_or(|step| step == index))
-            .map(|path| 1 << path)
-            .sum();
-        Walk {
-            kind,
-            depth: self.depth + 1,
-            following,
-            steps: self.steps,
-            picked: self.picked,
+    fn refuse(&self, Absent { name, mut present }: Absent) -> Rejection {
+        if self.names_seen.get().is_some() {
+            return Rejection::Unrelated;
         }
-    }
-}
-
-fn number<'de, D: Deserializer<'de>>(number: Number, from: D) -> Result<f64, D::Error> {
-    Ok(match number {
-        Number::U8 => u8::deserialize(from)?.into(),
-        Number::I8 => i8::deserialize(from)?.into(),
-        Number::U16 => u16::deserialize(from)?.into(),
-        Number::I16 => i16::deserialize(from)?.into(),
-        Number::U32 => u32::deserialize(from)?.into(),
-        Number::I32 => i32::deserialize(from)?.into(),
-        Number::U64 => u64::deserialize(from)? as f64,
-        Number::I64 => i64::deserialize(from)? as f64,
-        Number::F32 => f32::deserialize(from)?.into(),
-        Number::F64 => f64::deserialize(from)?,
-    })
-}
-
-impl<'de> DeserializeSeed<'de> for Walk<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        match self.kind {
-            Kind::Number(kind) => {
-                let value = number(*kind, from)?;
-                for path in self.followers() {
-                    let column = &mut self.picked.columns[path];
-                    if column.len() == MAX_VALUES {
-                        return Err(Error::custom(format!(
-                            "an array is longer than the limit of {MAX_VALUES}"
-                        )));
-                    }
-                    column.push(value);
-                }
-                Ok(())
-            }
-            Kind::Text => String::deserialize(from).map(drop),
-            Kind::Message(layout)
-                if self.depth == 1 && self.following == 0 && layout.name == HEADER =>
-            {
-                self.picked.header = Some(Header::deserialize(from)?);
-                Ok(())
-            }
-            Kind::Message(layout) => from.deserialize_tuple(layout.fields.len(), self),
-            Kind::List(_, Some(length)) => from.deserialize_tuple(*length, self),
-            Kind::List(_, None) => from.deserialize_seq(self),
-        }
-    }
-}
-
-impl<'de> Visitor<'de> for Walk<'_> {
-    type Value = ();
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a message or an array")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut parts: A) -> Result<(), A::Error> {
-        for index in 0.. {
-            let kind = match self.kind {
-                Kind::Message(layout) => layout.fields.get(index).map(|(_, kind)| kind),
-                Kind::List(element, _) => Some(&**element),
-                _ => None,
-            };
-            let Some(kind) = kind else { break };
-            if parts.next_element_seed(self.child(kind, index))?.is_none() {
-                break;
-            }
-        }
-        Ok(())
+        present.sort_by_cached_key(|other| strsim::levenshtein(other, &name));
+        present.truncate(NAMES_SHOWN);
+        present.sort();
+        let only = if present.is_empty() { "" } else { ", only " };
+        Rejection::Invalid(format!(
+            "a message has no {name}{only}{:.400}",
+            present.join(", ")
+        ))
     }
 }
 
@@ -244,6 +98,7 @@ impl<'de> Visitor<'de> for Walk<'_> {
 mod tests {
     use byteorder::BigEndian;
 
+    use super::super::cdr::encode;
     use super::*;
 
     const BUNDLE: &str = "Header header # when\nuint8 LIMIT = 3\nstring<=8 model \"a=b\"\nCell[] cells\nint16[2] pair\n\
@@ -299,6 +154,73 @@ mod tests {
             let error = fields(&[path]).err().unwrap();
             assert!(error.contains(expected), "{path}: {error}");
         }
+    }
+
+    const STATES: &str = "string[] joints\nValues[] states\nEntry[] entries\n\
+        ====\nMSG: hand/Values\nstring[] names\nfloat64[] values\n====\nMSG: hand/Entry\nstring name\nint32 value";
+
+    fn by_name(path: &str) -> Result<Fields, String> {
+        let mut schemas = Schemas::default();
+        schemas.add_bundle("hand/msg/States", STATES);
+        Fields::new(&schemas, "hand/msg/States", vec![path.into()])
+    }
+
+    fn states(joints: [&str; 2]) -> Vec<u8> {
+        let states = vec![
+            (vec!["position", "flag"], vec![1.0, 2.0]),
+            (vec!["flag", "position"], vec![3.0, 4.0]),
+        ];
+        encode(&(joints.to_vec(), states, vec![("a", 5), ("b.c/d", 6)]))
+    }
+
+    #[test]
+    fn elements_are_selected_by_name_wherever_they_stand() {
+        let read = |path, joints| {
+            by_name(path)
+                .unwrap()
+                .read(&states(joints))
+                .unwrap()
+                .columns
+        };
+        let flag = "states[joints=jaw].values[names=flag]";
+        assert_eq!(read(flag, ["jaw", "arm"]), [[2.0]]);
+        assert_eq!(read(flag, ["arm", "jaw"]), [[3.0]]);
+        assert_eq!(read("entries[name=b.c/d].value", ["", ""]), [[6.0]]);
+        assert_eq!(
+            read("states[0].values[joints='jaw']", ["arm", "jaw"]),
+            [[2.0]]
+        );
+        for (path, expected) in [
+            ("states[joint=jaw].values[0]", "joint is neither"),
+            ("states[].values[names=flag]", "cannot follow []"),
+        ] {
+            assert!(by_name(path).err().unwrap().contains(expected));
+        }
+    }
+
+    #[test]
+    fn a_missing_name_is_a_fault_until_it_has_been_seen() {
+        let fields = by_name("states[joints=jaw].values[0]").unwrap();
+        let other = states(["elbow", "knee"]);
+        let expected = Rejection::invalid("a message has no jaw, only elbow, knee");
+        assert_eq!(fields.read(&other).err(), Some(expected));
+        assert!(fields.read(&states(["jaw", "arm"])).is_ok());
+        assert_eq!(fields.read(&other).err(), Some(Rejection::Unrelated));
+    }
+
+    #[test]
+    fn plain_numbers_of_every_width_need_no_definition() {
+        let read = |name: &str, path: &str, bytes: Vec<u8>| {
+            let fields = Fields::new(&Schemas::default(), name, vec![path.into()]).unwrap();
+            fields.read(&bytes).unwrap().columns
+        };
+        assert_eq!(read("std_msgs/msg/UInt8", "data", encode(&3u8)), [[3.0]]);
+        assert_eq!(read("std_msgs/msg/Int64", "data", encode(&-7i64)), [[-7.0]]);
+        let array = encode(&(0u32, 0u32, vec![4i16, 5]));
+        assert_eq!(
+            read("std_msgs/msg/Int16MultiArray", "data[1]", array),
+            [[5.0]]
+        );
     }
 
     #[test]

@@ -1,6 +1,10 @@
 //! From bytes to numbers: CDR, message definitions and field paths.
 
+mod built_in;
 pub mod cdr;
 pub mod fields;
+mod idl;
 pub mod messages;
+mod path;
 pub mod schema;
+mod walk;

@@ -5,30 +5,10 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::{built_in, idl};
+
 const MAX_NESTING: usize = 16;
 
-/// Enough of the standard types for vendors' headers and for plain numbers and flags.
-const BUILT_IN: [(&str, &str); 10] = [
-    ("builtin_interfaces/Time", "int32 sec\nuint32 nanosec"),
-    ("builtin_interfaces/Duration", "int32 sec\nuint32 nanosec"),
-    (HEADER, "builtin_interfaces/Time stamp\nstring frame_id"),
-    ("std_msgs/Bool", "bool data"),
-    ("std_msgs/Float32", "float32 data"),
-    ("std_msgs/Float64", "float64 data"),
-    (
-        "std_msgs/Float64MultiArray",
-        "MultiArrayLayout layout\nfloat64[] data",
-    ),
-    (
-        "std_msgs/MultiArrayLayout",
-        "MultiArrayDimension[] dim\nuint32 data_offset",
-    ),
-    (
-        "std_msgs/MultiArrayDimension",
-        "string label\nuint32 size\nuint32 stride",
-    ),
-    ("geometry_msgs/Vector3", "float64 x\nfloat64 y\nfloat64 z"),
-];
 pub(super) const HEADER: &str = "std_msgs/Header";
 
 /// Where definitions are looked for: first those added as text, then the folders in order.
@@ -86,8 +66,11 @@ impl Schemas {
         self.folders.push(folder);
     }
 
-    /// Adds a definition as bags store it, followed by those that it depends on.
+    /// Adds a definition as bags store it, in `ros2msg` or `ros2idl`, with those that it depends on.
     pub fn add_bundle(&mut self, type_name: &str, bundle: &str) {
+        if idl::is_idl(bundle) {
+            return self.texts.extend(idl::definitions(bundle));
+        }
         let mut name = short_name(type_name);
         let mut texts = HashMap::<String, String>::new();
         for line in bundle.lines().filter(|line| !line.starts_with("===")) {
@@ -114,8 +97,8 @@ impl Schemas {
         if let Some(text) = self.texts.get(name) {
             return Ok(text.clone());
         }
-        if let Some((_, text)) = BUILT_IN.iter().find(|(known, _)| *known == name) {
-            return Ok((*text).into());
+        if let Some(text) = built_in::definition(name) {
+            return Ok(text);
         }
         let full = full_type_name(name).ok_or_else(|| format!("{name:?} is not a message type"))?;
         let file = format!("{full}.msg");

@@ -1,0 +1,162 @@
+//! Checks a field path against a message definition.
+
+use std::sync::Arc;
+
+use super::schema::{Kind, Layout};
+use super::walk::{Steps, pick};
+use crate::sensing::Rejection;
+
+pub(super) struct Path {
+    /// Those that go by name are filled in for each message.
+    pub steps: Steps,
+    pub selectors: Vec<Selector>,
+    pub end: Kind,
+}
+
+/// One `[key=name]`.
+pub(super) struct Selector {
+    /// The step that it decides.
+    depth: usize,
+    /// The names are found by the path's first `shared` steps, and then by `to_names`.
+    shared: usize,
+    to_names: Steps,
+    name: String,
+}
+
+/// A name that a message lacks.
+pub(super) struct Absent {
+    pub name: String,
+    pub present: Vec<String>,
+}
+
+pub(super) fn field_names(layout: &Layout) -> String {
+    let names: Vec<_> = layout
+        .fields
+        .iter()
+        .map(|(name, kind)| {
+            if matches!(kind, Kind::List(..)) {
+                format!("{name}[]")
+            } else {
+                name.clone()
+            }
+        })
+        .collect();
+    format!("{} has {}", layout.name, names.join(", "))
+}
+
+/// Splits at the dots, but for those in a name between brackets.
+fn parts(path: &str) -> impl Iterator<Item = &str> {
+    let mut in_brackets = false;
+    path.split(move |letter| {
+        if letter == '[' || letter == ']' {
+            in_brackets = letter == '[';
+        }
+        letter == '.' && !in_brackets
+    })
+}
+
+fn field<'a>(layout: &'a Layout, name: &str) -> Option<(usize, &'a Kind)> {
+    let index = layout.fields.iter().position(|(known, _)| known == name)?;
+    Some((index, &layout.fields[index].1))
+}
+
+impl Path {
+    pub fn parse(root: &Kind, text: &str) -> Result<Self, String> {
+        let mut path = Self {
+            steps: Vec::new(),
+            selectors: Vec::new(),
+            end: root.clone(),
+        };
+        // The messages that the path has entered, each with the steps that lead to it.
+        let mut entered = Vec::new();
+        for part in parts(text) {
+            let (name, index) = match part.strip_suffix(']').and_then(|part| part.split_once('[')) {
+                Some((name, index)) => (name, Some(index)),
+                None => (part, None),
+            };
+            let Kind::Message(layout) = path.end.clone() else {
+                return Err(format!("what comes before {name} has no fields"));
+            };
+            entered.push((layout.clone(), path.steps.len()));
+            let (place, kind) = field(&layout, name)
+                .ok_or_else(|| format!("there is no {name}; {}", field_names(&layout)))?;
+            path.steps.push(Some(place));
+            path.end = match (kind, index) {
+                (Kind::List(element, length), Some(index)) => {
+                    let step = if let Some((key, wanted)) = index.split_once('=') {
+                        let selector = path.selector(element, &entered, key.trim(), wanted)?;
+                        path.selectors.push(selector);
+                        Some(0)
+                    } else if index.is_empty() {
+                        None
+                    } else {
+                        let exists = |index: &usize| length.is_none_or(|length| *index < length);
+                        let within = index.parse().ok().filter(exists);
+                        Some(within.ok_or_else(|| format!("{name} has no element {index}"))?)
+                    };
+                    path.steps.push(step);
+                    (**element).clone()
+                }
+                (Kind::List(..), None) => {
+                    return Err(format!(
+                        "{name} is an array: write {name}[0] for one element or {name}[] for all"
+                    ));
+                }
+                (_, Some(_)) => return Err(format!("{name} is not an array")),
+                (other, None) => other.clone(),
+            };
+        }
+        Ok(path)
+    }
+
+    /// `key` is a text in each element, or else an array of texts in the nearest message around.
+    fn selector(
+        &self,
+        element: &Kind,
+        entered: &[(Arc<Layout>, usize)],
+        key: &str,
+        name: &str,
+    ) -> Result<Selector, String> {
+        let depth = self.steps.len();
+        let in_element = match element {
+            Kind::Message(layout) => field(layout, key),
+            _ => None,
+        };
+        let beside = |(layout, shared): &(Arc<Layout>, usize)| match field(layout, key)? {
+            (place, Kind::List(names, _)) if matches!(**names, Kind::Text) => {
+                Some((*shared, vec![Some(place), None]))
+            }
+            _ => None,
+        };
+        let (shared, to_names) = match in_element {
+            Some((place, Kind::Text)) => (depth, vec![None, Some(place)]),
+            _ => entered.iter().rev().find_map(beside).ok_or_else(|| {
+                format!("{key} is neither a text in each element nor an array of names beside them")
+            })?,
+        };
+        if self.steps[..shared].contains(&None) {
+            return Err(format!("[{key}=...] cannot follow []"));
+        }
+        Ok(Selector {
+            depth,
+            shared,
+            to_names,
+            name: name.trim().trim_matches(['"', '\'']).into(),
+        })
+    }
+
+    /// The steps for this message, whose arrays may be in any order.
+    pub fn resolve(&self, root: &Kind, bytes: &[u8]) -> Result<Result<Steps, Absent>, Rejection> {
+        let mut steps = self.steps.clone();
+        for selector in &self.selectors {
+            let to_names = [&steps[..selector.shared], &selector.to_names].concat();
+            let present = pick(root, &[to_names], bytes)?.texts;
+            let Some(index) = present.iter().position(|name| *name == selector.name) else {
+                let name = selector.name.clone();
+                return Ok(Err(Absent { name, present }));
+            };
+            steps[selector.depth] = Some(index);
+        }
+        Ok(Ok(steps))
+    }
+}
