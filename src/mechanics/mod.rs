@@ -18,6 +18,7 @@ pub use analysis::{
 };
 pub use bounds::Bounds;
 pub use equilibrium::max_acceleration;
+pub(crate) use live::{Gates, holding_force, required_force, scene_holds};
 pub use live::{LiveAnalysis, LiveAnalyzer};
 pub(crate) use model::check_count;
 pub use model::{

@@ -6,7 +6,7 @@ use super::Closure;
 use crate::mechanics::closure::is_closed;
 use crate::mechanics::equilibrium::{relax, squeeze};
 use crate::mechanics::geometry::{Depth, Vec6};
-use crate::mechanics::model::{Model, Scene, Twist};
+use crate::mechanics::model::{Model, Scene, Twist, WrenchSet};
 use crate::mechanics::solver::{Load, separation};
 
 pub fn closure(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Closure {
@@ -30,16 +30,16 @@ pub fn closure(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Closure 
 /// The motion of `center` that leaves the contacts fastest or, if none leaves them all, the one
 /// that the search for epsilon ended on.
 pub fn escape(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Twist {
-    let away = separation(|direction| model.hull_support(direction), Vec6::ZERO, 1e-6);
-    let direction = away
-        .filter(|away| is_free(model, away))
-        .unwrap_or(epsilon.direction);
+    let hull = WrenchSet::hull(model);
+    let is_free = |direction: &Vec6| hull.support(direction).dot(direction) <= model.precision();
+    let away = separation(|direction| hull.support(direction), Vec6::ZERO, 1e-6);
+    let direction = away.filter(is_free).unwrap_or(epsilon.direction);
     // A motion that is free both ways reads better with a positive sign.
     let leading = direction
         .0
         .into_iter()
         .max_by(|a, b| a.abs().total_cmp(&b.abs()));
-    let is_reversed = leading > Some(0.0) && is_free(model, &-direction);
+    let is_reversed = leading > Some(0.0) && is_free(&-direction);
     let frame = &model.frames[0];
     frame
         .twist(&if is_reversed { direction } else { -direction })
@@ -53,17 +53,10 @@ pub fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
     };
     // So small a load comes nowhere near the limits, and sees only the cones.
     let (limits, target) = (vec![1.0; model.contacts.len()], direction * -1e-3);
-    let away = separation(
-        |direction| model.sum_support(&limits, direction),
-        target,
-        1e-9,
-    )?;
-    let supply = model.sum_support(&limits, &away).dot(&away);
+    let set = WrenchSet::sum(model, &limits, Vec6::ZERO);
+    let away = separation(|direction| set.support(direction), target, 1e-9)?;
+    let supply = set.support(&away).dot(&away);
     (supply < model.precision() * load.demand(&[away])).then_some(away)
-}
-
-fn is_free(model: &Model, direction: &Vec6) -> bool {
-    model.hull_support(direction).dot(direction) <= model.precision()
 }
 
 /// Each body's motion at its centre of mass, against `twists`, with the fastest of size 1.

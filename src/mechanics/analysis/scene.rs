@@ -3,7 +3,7 @@
 use super::proofs::{closure, motions, plainest_escape};
 use super::{Analysis, Closure, Equilibrium};
 use crate::mechanics::Bounds;
-use crate::mechanics::closure::{Budget, WarmStart, closure_depth, depths, disturbance};
+use crate::mechanics::closure::{self, Budget, Demand, closure_depth, depths, disturbance};
 use crate::mechanics::equilibrium::{
     Balance, Resolution, balance, friction_factor, limits_of, relax,
 };
@@ -23,7 +23,8 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
     };
     if scene.bodies.len() <= 1 {
         let polytope = &mut Polytope::default();
-        let (natural, epsilon) = depths(scene, &model, polytope, Budget::THOROUGH);
+        let (natural, epsilon) =
+            depths(scene, &model, polytope, Budget::THOROUGH, closure::epsilon);
         let frictionless = model.with_friction(0.0);
         let form = closure_depth(&frictionless, polytope, Budget::THOROUGH);
         analysis.force_closure = Some(closure(&model, &natural, &frame.center));
@@ -85,7 +86,9 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
 pub fn epsilon(scene: &Scene) -> Result<Bounds, Invalid> {
     scene.validate_grasp()?;
     let model = Model::of_scene(scene, scene.cone);
-    let (_, depth) = Polytope::borrow(|polytope| depths(scene, &model, polytope, Budget::THOROUGH));
+    let (_, depth) = Polytope::borrow(|polytope| {
+        depths(scene, &model, polytope, Budget::THOROUGH, closure::epsilon)
+    });
     Ok(bounds(&depth))
 }
 
@@ -135,7 +138,8 @@ fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
         &limits,
         load,
         f64::INFINITY,
-        &mut WarmStart::default(),
+        Demand::Value,
+        &mut Vec::new(),
         Budget::THOROUGH,
     );
     analysis.disturbance_margin = Some(bounds(&depth));

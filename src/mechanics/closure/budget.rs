@@ -8,7 +8,7 @@ pub const ONE_PERCENT: f64 = 0.0099;
 /// How much work a margin may take, in facets.
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
-    pub polish: usize,
+    polish: usize,
     limit: usize,
 }
 

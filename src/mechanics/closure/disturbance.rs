@@ -1,31 +1,31 @@
 //! The disturbance margin: the depth of the origin in the load plus all that the contacts exert.
 
 use super::budget::{Budget, ONE_PERCENT};
+use super::tracker::{Demand, Tracker};
 use crate::mechanics::equilibrium::ceilings;
-use crate::mechanics::geometry::{ConvexSet, Depth, Polytope, Termination, Vec6};
-use crate::mechanics::model::{Local, Model, Section};
-
-/// A polytope is mended for this many times the work that built it, which bounds its size.
-const LIFETIME: usize = 2;
+use crate::mechanics::geometry::{Depth, Vec6};
+use crate::mechanics::model::{Model, WrenchSet};
 
 /// The smallest wrench that breaks the grasp when added to `load`; it points against the
 /// result's direction. `limits` are finite. The search ends once the margin is `enough`.
+/// `trackers` get one for each ceiling on the limits.
 pub fn disturbance(
     model: &Model,
     limits: &[f64],
     load: Vec6,
     enough: f64,
-    warm_start: &mut WarmStart,
+    demand: Demand,
+    trackers: &mut Vec<Tracker>,
     budget: Budget,
 ) -> Depth {
     let load_size = load.careful_norm();
-    let mut best = Depth {
-        lower: 0.0,
-        upper: f64::INFINITY,
-        direction: Vec6::ZERO,
-        converged: false,
-    };
-    for ceiling in ceilings(limits, load_size) {
+    let mut best = Depth::default();
+    let first = modest_ceiling(limits, load_size).filter(|_| demand != Demand::Value);
+    for (level, ceiling) in first
+        .into_iter()
+        .chain(ceilings(limits, load_size))
+        .enumerate()
+    {
         // Working near 1 keeps squares in range, whatever the unit of force.
         let unit = limits
             .iter()
@@ -36,7 +36,15 @@ pub fn disturbance(
             .map(|limit| limit.min(ceiling) / unit)
             .collect();
         let termination = budget.termination(ONE_PERCENT, enough / unit);
-        let found = warm_start.depth(model, &lowered, load * (1.0 / unit), termination);
+        let demand = match demand {
+            Demand::Over(threshold) => Demand::Over(threshold / unit),
+            other => other,
+        };
+        if trackers.len() == level {
+            trackers.push(Tracker::default());
+        }
+        let set = WrenchSet::sum(model, &lowered, load * (1.0 / unit));
+        let found = trackers[level].depth(set, termination, demand);
         let contacts = model
             .contacts
             .iter()
@@ -56,110 +64,21 @@ pub fn disturbance(
             (best.upper, best.direction) = (upper, found.direction);
         }
         best.converged = best.lower >= enough || best.lower >= 0.99 * best.upper;
-        if best.converged || !found.converged {
+        let is_held_back =
+            demand != Demand::Value && upper * (1.0 - ONE_PERCENT) > found.upper * unit;
+        if best.converged || !(found.converged || is_held_back) {
             break;
         }
     }
     best
 }
 
-/// Follows a margin from cycle to cycle. Each vertex of its polytope is a choice of one edge at
-/// each contact, so it stays a point of the set however the contacts, limits and load change.
-#[derive(Debug, Default)]
-pub struct WarmStart {
-    polytope: Polytope,
-    /// For each vertex, each contact's edge, or zero.
-    choices: Vec<Vec<Local>>,
-    /// The section that those edges lie in, and whether it was planar.
-    cone: Option<(Section, bool)>,
-    /// The work that first built the polytope.
-    fresh_work: usize,
-    /// Its lower bound over its upper one, at that time.
-    fresh_tightness: f64,
-    /// The work that may yet go into mending this polytope before a new one is due.
-    credit: usize,
-}
-
-impl WarmStart {
-    fn depth(
-        &mut self,
-        model: &Model,
-        limits: &[f64],
-        load: Vec6,
-        termination: Termination,
-    ) -> Depth {
-        let set = ConvexSet {
-            support: |direction: &Vec6| model.sum_support(limits, direction) + load,
-            cost: model.support_cost(),
-            planar: model.planar,
-            size: model.sum_size(limits) + load.norm(),
-            precision: model.precision(),
-        };
-        let cone = Some((model.section.clone(), model.planar));
-        let vertices = self
-            .vertices(model, limits, load)
-            .filter(|_| self.cone == cone && self.credit > 0);
-        let resumed = vertices.and_then(|vertices| {
-            // Where a fresh search runs out of work, a little mending that gets about as far will do.
-            let is_hard = self.fresh_work > termination.limit;
-            let limit = if is_hard {
-                termination.limit / 8
-            } else {
-                self.fresh_work
-            };
-            let depth = self.polytope.resume(
-                &set,
-                Termination {
-                    limit,
-                    ..termination
-                },
-                &vertices,
-            )?;
-            self.credit = self.credit.saturating_sub(self.polytope.work());
-            let is_as_far = depth.lower >= (self.fresh_tightness - termination.gap) * depth.upper;
-            (depth.converged || (is_hard && is_as_far)).then_some(depth)
-        });
-        let depth = resumed.unwrap_or_else(|| {
-            let depth = self.polytope.depth(&set, termination);
-            self.choices.clear();
-            (self.cone, self.fresh_work) = (cone, self.polytope.work());
-            self.fresh_tightness = depth.lower / depth.upper;
-            self.credit = LIFETIME * self.fresh_work;
-            depth
-        });
-        // Only a live budget has a next cycle.
-        if termination.polish == 0 {
-            self.remember(model);
-        }
-        depth
-    }
-
-    /// Where the remembered vertices are now; `None` if there are none for this many contacts.
-    fn vertices(&self, model: &Model, limits: &[f64], load: Vec6) -> Option<Vec<Vec6>> {
-        let vertex = |choice: &Vec<Local>| {
-            let parts = model.contacts.iter().zip(choice).zip(limits);
-            parts.fold(load, |sum, ((contact, edge), &limit)| {
-                sum + contact.basis.wrench(edge) * limit
-            })
-        };
-        (self.choices.first()?.len() == limits.len())
-            .then(|| self.choices.iter().map(vertex).collect())
-    }
-
-    /// Notes the edges of the vertices that the last search added.
-    fn remember(&mut self, model: &Model) {
-        let directions = self.polytope.directions();
-        self.choices.truncate(directions.len());
-        let choose = |direction: &Vec6| {
-            let edges = model
-                .contacts
-                .iter()
-                .map(|contact| model.best_edge(contact.basis.powers(direction)));
-            edges
-                .map(|(edge, power)| if power > 0.0 { edge } else { [0.0; 4] })
-                .collect()
-        };
-        self.choices
-            .extend(directions[self.choices.len()..].iter().map(choose));
-    }
+/// A ceiling at about what one side of the grasp pushes with, if some limit is far over it. A palm
+/// seldom needs more, and each newton of its limit makes the bounds more sensitive to its motion.
+fn modest_ceiling(limits: &[f64], load_size: f64) -> Option<f64> {
+    let mut sorted = limits.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let median = *sorted.get(limits.len().checked_sub(1)? / 2)?;
+    let ceiling = 2.0 * (median + load_size) + 0.25 * median * limits.len() as f64;
+    (ceiling > 0.0 && 2.0 * ceiling < *sorted.last()?).then_some(ceiling)
 }

@@ -1,42 +1,50 @@
 //! Closure and epsilon of one body: the depth of the origin in the hull of the edges.
 
 use super::budget::{Budget, ONE_PERCENT};
+use super::search::MarginSearch;
+use super::tracker::{Demand, Tracker};
 use crate::mechanics::equilibrium::squeeze;
-use crate::mechanics::geometry::{ConvexSet, Depth, Polytope, Termination, Vec6};
-use crate::mechanics::model::{Model, Scene};
+use crate::mechanics::geometry::{Depth, Polytope, Termination};
+use crate::mechanics::model::{Model, Scene, WrenchSet};
 use crate::mechanics::solver::Undecided;
 
-fn hull_depth(model: &Model, polytope: &mut Polytope, termination: Termination) -> Depth {
-    let set = ConvexSet {
-        support: |direction: &Vec6| model.hull_support(direction),
-        cost: model.support_cost(),
-        planar: model.planar,
-        size: model
-            .contacts
-            .iter()
-            .map(|contact| contact.basis.size())
-            .fold(0.0, f64::max),
-        precision: model.precision(),
+/// The gap for pyramids, a hundredth of the 1e-6 that is promised.
+const EXACT_GAP: f64 = 1e-8;
+
+fn termination(model: &Model, budget: Budget) -> Termination {
+    let gap = if model.is_round() {
+        ONE_PERCENT
+    } else {
+        EXACT_GAP
     };
-    polytope.depth(&set, termination)
+    budget.termination(gap, f64::INFINITY)
 }
 
 /// The Ferrari-Canny radius in the model's frame.
-pub fn epsilon(model: &Model, polytope: &mut Polytope, budget: Budget) -> Depth {
-    let gap = if model.is_round() { ONE_PERCENT } else { 1e-8 };
-    hull_depth(model, polytope, budget.termination(gap, f64::INFINITY))
+pub fn epsilon(model: &Model, polytope: &mut Polytope) -> Depth {
+    MarginSearch::run(
+        &WrenchSet::hull(model),
+        polytope,
+        termination(model, Budget::THOROUGH),
+    )
+}
+
+/// The same on one cycle of many.
+pub fn live_epsilon(model: &Model, tracker: &mut Tracker, demand: Demand) -> Depth {
+    tracker.depth(
+        WrenchSet::hull(model),
+        termination(model, Budget::LIVE),
+        demand,
+    )
 }
 
 /// Just enough of epsilon to tell whether it is positive.
 pub fn closure_depth(model: &Model, polytope: &mut Polytope, budget: Budget) -> Depth {
-    hull_depth(
-        model,
-        polytope,
-        Termination {
-            polish: 0,
-            ..budget.termination(1.0, 0.0)
-        },
-    )
+    let termination = Termination {
+        polish: 0,
+        ..budget.termination(1.0, 0.0)
+    };
+    MarginSearch::run(&WrenchSet::hull(model), polytope, termination)
 }
 
 /// The verdict on closure, given the model's epsilon.
@@ -57,17 +65,15 @@ pub fn depths(
     model: &Model,
     polytope: &mut Polytope,
     budget: Budget,
+    epsilon: impl FnOnce(&Model, &mut Polytope) -> Depth,
 ) -> (Depth, Depth) {
     if scene.center.is_none() && scene.length.is_none() {
-        let depth = epsilon(model, polytope, budget);
+        let depth = epsilon(model, polytope);
         return (depth, depth);
     }
     let natural = closure_depth(model, polytope, budget);
     if natural.upper == 0.0 {
         return (natural, natural);
     }
-    (
-        natural,
-        epsilon(&Model::in_margin_frame(scene), polytope, budget),
-    )
+    (natural, epsilon(&Model::in_margin_frame(scene), polytope))
 }

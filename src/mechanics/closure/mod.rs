@@ -3,7 +3,11 @@
 mod budget;
 mod disturbance;
 mod epsilon;
+mod search;
+mod tracker;
+mod warm_start;
 
 pub use budget::Budget;
-pub use disturbance::{WarmStart, disturbance};
-pub use epsilon::{closure_depth, depths, epsilon, is_closed};
+pub use disturbance::disturbance;
+pub use epsilon::{closure_depth, depths, epsilon, is_closed, live_epsilon};
+pub use tracker::{Demand, Tracker};

@@ -14,6 +14,13 @@ pub struct ConvexSet<F> {
     pub precision: f64,
 }
 
+impl<F> ConvexSet<F> {
+    /// A depth up to this is none.
+    pub fn zero(&self) -> f64 {
+        self.precision * self.size
+    }
+}
+
 /// When to stop. Work is counted in facets made.
 #[derive(Clone, Copy, Debug)]
 pub struct Termination {
@@ -26,6 +33,18 @@ pub struct Termination {
     pub enough: f64,
 }
 
+impl Termination {
+    /// Whether the gap is wide enough for methods that close in on a depth but never meet it.
+    pub fn is_approximate(&self) -> bool {
+        self.gap >= 1e-3
+    }
+
+    pub fn is_met(&self, depth: &Depth) -> bool {
+        depth.upper == 0.0
+            || (depth.lower > 0.0 && (depth.gap() <= self.gap || depth.lower >= self.enough))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Depth {
     /// Positive only if the origin is inside.
@@ -36,4 +55,69 @@ pub struct Depth {
     pub direction: Vec6,
     /// False if the work ran out first.
     pub converged: bool,
+}
+
+impl Default for Depth {
+    /// Nothing is known.
+    fn default() -> Self {
+        Self {
+            lower: 0.0,
+            upper: f64::INFINITY,
+            direction: Vec6::ZERO,
+            converged: false,
+        }
+    }
+}
+
+impl Depth {
+    /// The share of the upper bound by which the bounds differ.
+    pub fn gap(&self) -> f64 {
+        if self.upper > 0.0 {
+            1.0 - self.lower / self.upper
+        } else {
+            0.0
+        }
+    }
+
+    /// The support point along a unit `direction`, which also bounds the depth from above.
+    #[inline(always)]
+    pub fn probe(&mut self, set: &ConvexSet<impl Fn(&Vec6) -> Vec6>, direction: Vec6) -> Vec6 {
+        let point = (set.support)(&direction);
+        let height = point.dot(&direction);
+        if height < self.upper {
+            self.upper = height;
+            self.direction = direction;
+        }
+        point
+    }
+
+    /// With the better of each bound.
+    pub fn tightened(self, other: Self) -> Self {
+        let nearer = if other.upper < self.upper {
+            other
+        } else {
+            self
+        };
+        Self {
+            lower: self.lower.max(other.lower).min(nearer.upper),
+            converged: self.converged,
+            ..nearer
+        }
+    }
+
+    /// With the bounds in order, and exactly 0 if the upper one is at most `zero`.
+    pub fn settled(self, zero: f64) -> Self {
+        if self.upper <= zero {
+            return Self {
+                lower: 0.0,
+                upper: 0.0,
+                converged: true,
+                ..self
+            };
+        }
+        Self {
+            lower: self.lower.min(self.upper),
+            ..self
+        }
+    }
 }

@@ -1,50 +1,40 @@
-//! Matches up items whose keys are equal, where every key comes exactly twice. The loops have no
+//! Matches up the new facets that share a ridge, by the ridges' random keys. The loops have no
 //! branch that depends on a key, which makes this several times faster than a hash map.
+//!
+//! A bucket sums the facets that fall into it, and counts them. Where it holds two, each finds the
+//! other by subtraction. The rest try again with other bits of their keys.
 
-/// Each round uses other bits of the keys. Items that outlast them all are not in pairs.
-const MAX_ROUNDS: u32 = 24;
-/// One more item in a bucket, whose low half sums their values.
-const ONE: u64 = 1 << 40;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Item {
-    /// Random in every bit.
-    pub key: u64,
-    pub value: u32,
-}
+/// Ridges that outlast this many rounds are not in pairs. An eighth or so outlast each.
+pub const MAX_ROUNDS: u32 = 24;
+/// The low bits of a bucket count. That leaves room for 33 million facets.
+const COUNT_BITS: u32 = 7;
 
 #[derive(Debug, Default)]
-pub struct Pairing {
-    pub items: Vec<Item>,
-    buckets: Vec<u64>,
+pub struct Buckets(Vec<u32>);
+
+/// The buckets of one round.
+pub struct Round<'a>(&'a mut [u32]);
+
+impl Buckets {
+    #[inline(always)]
+    pub fn round(&mut self, ridges: usize) -> Round<'_> {
+        self.0.clear();
+        self.0.resize((8 * ridges + 64).next_power_of_two(), 0);
+        Round(&mut self.0)
+    }
 }
 
-impl Pairing {
-    /// Empties `items`, and calls `join` with each value and its partner's. It may first be called
-    /// with a wrong partner, which a later call corrects. `None` if some key is not a pair.
-    pub fn resolve(&mut self, mut join: impl FnMut(u32, u32)) -> Option<()> {
-        for round in 0..MAX_ROUNDS {
-            if self.items.is_empty() {
-                return Some(());
-            }
-            let size = (2 * self.items.len() + 16).next_power_of_two();
-            self.buckets.clear();
-            self.buckets.resize(size, 0);
-            let (buckets, items) = (&mut self.buckets[..size], &mut self.items[..]);
-            let place = |item: &Item| item.key.rotate_right(13 * round) as usize & (size - 1);
-            for item in items.iter() {
-                buckets[place(item)] += ONE + u64::from(item.value);
-            }
-            let mut crowded = 0;
-            for index in 0..items.len() {
-                let item = items[index];
-                let bucket = buckets[place(&item)];
-                join(item.value, (bucket as u32).wrapping_sub(item.value));
-                items[crowded] = item;
-                crowded += usize::from(bucket / ONE != 2);
-            }
-            self.items.truncate(crowded);
-        }
-        None
+impl Round<'_> {
+    #[inline(always)]
+    pub fn add(&mut self, key: u32, facet: u32) {
+        let bucket = &mut self.0[key as usize & (self.0.len() - 1)];
+        *bucket = bucket.wrapping_add(facet << COUNT_BITS | 1);
+    }
+
+    /// The facet that shares this key with `facet`, and whether that is to be believed.
+    #[inline(always)]
+    pub fn partner(&self, key: u32, facet: u32) -> (u32, bool) {
+        let rest = self.0[key as usize & (self.0.len() - 1)].wrapping_sub(facet << COUNT_BITS);
+        (rest >> COUNT_BITS, rest % (1 << COUNT_BITS) == 2)
     }
 }

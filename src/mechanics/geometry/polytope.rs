@@ -10,7 +10,7 @@ use super::{ConvexSet, Depth, Termination, Vec6};
 /// About 6 MB for each thread.
 const MAX_KEPT_FACETS: usize = 50_000;
 
-/// Memory that one search leaves to the next.
+/// A search that can be taken up again, and whose memory serves the next.
 #[derive(Debug, Default)]
 pub struct Polytope {
     planar: Mesh<3>,
@@ -33,44 +33,75 @@ impl Polytope {
         result
     }
 
-    pub fn depth(
+    /// Searches a new set.
+    pub fn start(
         &mut self,
         set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
         termination: Termination,
     ) -> Depth {
         let mut search = Search::new(set, termination, &mut self.state);
         if set.planar {
-            search.start(&mut self.planar)
+            search.start(&mut self.planar);
         } else {
-            search.start(&mut self.spatial)
+            search.start(&mut self.spatial);
+        }
+        search.finish()
+    }
+
+    /// Goes on with the set of the last `start`, for up to `termination.limit` more work.
+    pub fn proceed(
+        &mut self,
+        set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
+        termination: Termination,
+    ) -> Depth {
+        let mut search = Search::continued(set, termination, &mut self.state);
+        if set.planar {
+            search.grow(&mut self.planar);
+        } else {
+            search.grow(&mut self.spatial);
         }
         search.finish()
     }
 
     /// Goes on from the last search's polytope, whose vertices have moved to these points of `set`.
     /// `None` if that polytope is of no use any more.
-    pub fn resume(
+    pub fn mend(
         &mut self,
         set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
         termination: Termination,
         vertices: &[Vec6],
     ) -> Option<Depth> {
+        let weakest = self.state.depth.direction;
         let mut search = Search::new(set, termination, &mut self.state);
         if set.planar {
-            search.resume(&mut self.planar, vertices)
+            search.mend(&mut self.planar, vertices, weakest)?;
         } else {
-            search.resume(&mut self.spatial, vertices)
-        }?;
+            search.mend(&mut self.spatial, vertices, weakest)?;
+        }
         Some(search.finish())
     }
 
     /// For each vertex of the last polytope, the direction whose support point it was.
     /// Empty unless that polytope is whole and surrounds the origin.
     pub fn directions(&self) -> &[Vec6] {
-        &self.state.directions
+        if self.state.depth.lower > 0.0 && self.can_proceed() {
+            &self.state.directions
+        } else {
+            &[]
+        }
     }
 
-    /// The work of the last search.
+    /// False once rounding has torn every mesh that was tried.
+    pub fn can_proceed(&self) -> bool {
+        self.state.simplex.is_some()
+    }
+
+    /// The bounds so far.
+    pub fn depth(&self) -> Depth {
+        self.state.depth
+    }
+
+    /// The work since the last `start` or `mend`.
     pub fn work(&self) -> usize {
         self.state.work
     }

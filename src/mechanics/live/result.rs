@@ -28,6 +28,8 @@ pub struct LiveAnalysis {
     pub required_force: f64,
     /// The smallest added wrench that breaks the grasp; never too high.
     pub disturbance_margin: f64,
+    /// An upper bound on it, in which an unlimited contact has the same very high limit.
+    pub disturbance_upper: f64,
     /// The index of the load with the least margin.
     pub worst_load: Option<usize>,
     /// The least factor on all friction that still holds an assembly.
@@ -60,6 +62,7 @@ impl Default for LiveAnalysis {
             load_margin: f64::NAN,
             required_force: f64::NAN,
             disturbance_margin: f64::NAN,
+            disturbance_upper: f64::NAN,
             worst_load: None,
             friction_factor: f64::NAN,
             forces: Vec::new(),

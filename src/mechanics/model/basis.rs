@@ -55,8 +55,12 @@ impl Basis {
 
     /// No wrench of unit normal force is larger.
     pub fn size(&self) -> f64 {
-        let friction: f64 = self.0[1..].iter().map(|axis| axis.dot(axis)).sum();
-        self.0[0].norm() + friction.sqrt()
+        // |n + F y|^2 is at most |n|^2 + 2 |F'n| + |F'F| for any y in the unit ball.
+        let [normal, friction @ ..] = &self.0;
+        let square =
+            |wrench: &Vec6| -> f64 { friction.iter().map(|axis| axis.dot(wrench).powi(2)).sum() };
+        let gram: f64 = friction.iter().map(square).sum();
+        (normal.dot(normal) + 2.0 * square(normal).sqrt() + gram.sqrt()).sqrt()
     }
 }
 

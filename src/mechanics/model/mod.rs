@@ -10,6 +10,7 @@ mod scene;
 mod section;
 mod validity;
 mod wrench;
+mod wrench_set;
 
 pub use basis::{Axes, Basis, Local};
 pub use cone::{Cone, Fit, Friction};
@@ -21,3 +22,4 @@ pub use scene::{Body, Motion, Scene};
 pub use section::{Section, gauge};
 pub(crate) use validity::{check_count, is_usable};
 pub use wrench::{Twist, Wrench};
+pub use wrench_set::WrenchSet;

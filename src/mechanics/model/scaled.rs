@@ -132,13 +132,6 @@ impl Model {
         PRECISION + 8.0 * self.rounding()
     }
 
-    /// The edge of unit normal force with the most power, given its parts' powers, and that power.
-    #[inline(always)]
-    pub fn best_edge(&self, [normal, first, second, torsion]: Local) -> (Local, f64) {
-        let ([x, y, z], power) = self.section.furthest([first, second, torsion]);
-        ([1.0, x, y, z], normal + power)
-    }
-
     /// The most power that a newton at this contact can put into the bodies' `twists`.
     /// Positive means that the contact resists the opposite motion.
     pub fn resistance(&self, contact: &ScaledContact, twists: &[Vec6]) -> f64 {
@@ -147,45 +140,17 @@ impl Model {
             let side = basis.powers(&twists[body]);
             powers = std::array::from_fn(|part| powers[part] + side[part]);
         }
-        self.best_edge(powers).1
+        let [normal, friction @ ..] = powers;
+        normal + self.section.furthest(friction).1
     }
 
-    /// For one body: the support point of the hull of all edges.
-    pub fn hull_support(&self, direction: &Vec6) -> Vec6 {
-        let (mut best, mut most) = (None, f64::NEG_INFINITY);
-        for contact in &self.contacts {
-            let (edge, power) = self.best_edge(contact.basis.powers(direction));
-            if power > most {
-                (best, most) = (Some((contact, edge)), power);
-            }
-        }
-        best.map_or(Vec6::ZERO, |(contact, edge)| contact.basis.wrench(&edge))
-    }
-
-    /// For one body: the support point of all that the contacts exert together within `limits`.
-    pub fn sum_support(&self, limits: &[f64], direction: &Vec6) -> Vec6 {
-        let mut sum = Vec6::ZERO;
-        for (contact, &limit) in self.contacts.iter().zip(limits) {
-            let (edge, power) = self.best_edge(contact.basis.powers(direction));
-            if power > 0.0 {
-                sum += contact.basis.wrench(&edge) * limit;
-            }
-        }
-        sum
-    }
-
-    /// No such sum is larger.
+    /// For one body: no wrench that the contacts exert together within `limits` is larger.
     pub fn sum_size(&self, limits: &[f64]) -> f64 {
         self.contacts
             .iter()
             .zip(limits)
             .map(|(contact, limit)| contact.basis.size() * limit)
             .sum()
-    }
-
-    /// The work of one support point, in facets of a mesh.
-    pub fn support_cost(&self) -> usize {
-        self.contacts.len().div_ceil(2)
     }
 
     /// `forces` in newtons and newton metres.

@@ -1,14 +1,15 @@
 //! The cross-section of a friction cone, with each axis in units of its own coefficient.
 //! It is the unit ball, or the double pyramid on a regular polygon inside that ball.
 
-use std::f64::consts::{PI, TAU};
+use std::f64::consts::PI;
 
 use super::{Cone, Fit};
+use crate::mechanics::geometry::Lanes;
 
-/// Up to this many edges, trying each is quicker than computing the angle.
-const FEW_EDGES: usize = 16;
+/// The square of a smaller pull has lost its digits to underflow.
+const LEAST_PULL: f64 = 1e-150;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Section {
     /// The polygon's corners; empty for the ball.
     ring: Vec<[f64; 2]>,
@@ -32,34 +33,42 @@ impl Section {
     }
 
     /// The point furthest along `pull`, and how far that is.
-    #[inline]
     pub fn furthest(&self, pull: [f64; 3]) -> ([f64; 3], f64) {
-        let [x, y, z] = pull;
+        let (point, along) = self.furthest_of_four(pull.map(Lanes::splat));
+        (point.map(|lanes| lanes.0[0]), along.0[0])
+    }
+
+    /// The same for a pull in each lane.
+    #[inline(always)]
+    pub fn furthest_of_four(&self, [x, y, z]: [Lanes; 3]) -> ([Lanes; 3], Lanes) {
+        let (zero, one) = (Lanes::ZERO, Lanes::splat(1.0));
         if self.is_ball() {
             let norm = (x * x + y * y + z * z).sqrt();
-            let scale = if norm > 1e-150 { 1.0 / norm } else { 0.0 };
+            let scale = norm.if_above(Lanes::splat(LEAST_PULL), one / norm, zero);
             return ([x * scale, y * scale, z * scale], norm);
         }
+        // The polygon is its own mirror image in y and, if it has an even number of edges, in x.
         let edges = self.ring.len();
-        let candidates = if edges <= FEW_EDGES {
-            &self.ring[..]
+        let (x_sign, last) = if edges.is_multiple_of(2) {
+            (x, edges / 4)
         } else {
-            let nearest = (y.atan2(x) / TAU + 1.0) * edges as f64 + 0.5;
-            std::slice::from_ref(&self.ring[nearest as usize % edges])
+            (one, edges / 2)
         };
-        let (mut best, mut furthest) = (0, f64::NEG_INFINITY);
-        for (index, [cos, sin]) in candidates.iter().enumerate() {
-            let along = x * cos + y * sin;
-            if along > furthest {
-                (best, furthest) = (index, along);
-            }
+        let (folded_x, folded_y) = (x.flipped_by(x_sign), y.abs());
+        let (mut best_x, mut best_y, mut furthest) = (one, zero, folded_x);
+        for &[cos, sin] in &self.ring[1..=last] {
+            let along = folded_x * cos + folded_y * sin;
+            best_x = along.if_above(furthest, Lanes::splat(cos), best_x);
+            best_y = along.if_above(furthest, Lanes::splat(sin), best_y);
+            furthest = along.if_above(furthest, along, furthest);
         }
-        let [cos, sin] = candidates[best];
-        if z.abs() > furthest {
-            ([0.0, 0.0, z.signum()], z.abs())
-        } else {
-            ([cos, sin, 0.0], furthest)
-        }
+        let pole = z.abs();
+        let point = [
+            pole.if_above(furthest, zero, best_x.flipped_by(x_sign)),
+            pole.if_above(furthest, zero, best_y.flipped_by(y)),
+            pole.if_above(furthest, one.flipped_by(z), zero),
+        ];
+        (point, pole.if_above(furthest, pole, furthest))
     }
 
     /// The rows `g` of `g . u <= 1` that bound the section's shadow on the `used` axes.

@@ -5,28 +5,28 @@ use super::Load;
 use super::capacity::{Capacity, floor};
 use super::wolfe::cast;
 use crate::mechanics::geometry::Vec6;
-use crate::mechanics::model::{Model, ScaledContact};
+use crate::mechanics::model::{Model, WrenchSet};
 
 /// `limits` are at most 1. `None` if the cast stalls.
 pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Option<Capacity> {
-    let support = |direction: &Vec6| model.sum_support(limits, direction);
-    let (ray, size) = (-load.directions[0], model.sum_size(limits));
-    let hit = cast(support, ray, size, load.tolerance, floor(model, limits))?;
-    let force = |(contact, limit): (&ScaledContact, &f64)| {
-        let mut force = [0.0; 4];
-        for (direction, weight) in &hit.mix {
-            let (edge, power) = model.best_edge(contact.basis.powers(direction));
-            if power > 0.0 {
-                force = std::array::from_fn(|part| force[part] + edge[part] * weight * limit);
-            }
+    let set = WrenchSet::sum(model, limits, Vec6::ZERO);
+    let support = |direction: &Vec6| set.support(direction);
+    let hit = cast(
+        support,
+        -load.directions[0],
+        set.size(),
+        load.tolerance,
+        floor(model, limits),
+    )?;
+    let mut forces = vec![[0.0; 4]; if hit.distance > 0.0 { limits.len() } else { 0 }];
+    let mut edges = Vec::with_capacity(limits.len());
+    for (direction, weight) in &hit.mix {
+        edges.clear();
+        set.push_edges(direction, &mut edges);
+        for ((force, edge), limit) in forces.iter_mut().zip(&edges).zip(limits) {
+            *force = std::array::from_fn(|part| force[part] + edge[part] * weight * limit);
         }
-        force
-    };
-    let forces = if hit.distance > 0.0 {
-        model.contacts.iter().zip(limits).map(force).collect()
-    } else {
-        Vec::new()
-    };
+    }
     Some(Capacity {
         size: hit.distance,
         forces,
