@@ -1,7 +1,7 @@
 """Starts the monitor. Include this file from a robot's bring-up."""
 
 from launch import LaunchContext, LaunchDescription
-from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.actions import DeclareLaunchArgument, GroupAction, OpaqueFunction
 from launch.conditions import IfCondition
 from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
 from launch_ros.actions import Node
@@ -42,20 +42,19 @@ def nodes(context: LaunchContext) -> list[Node]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    return LaunchDescription(
-        [
-            DeclareLaunchArgument(
-                "params_file",
-                default_value=config_file("grasp_monitor.yaml"),
-                description="The monitor's parameter file",
-            ),
-            DeclareLaunchArgument("namespace", default_value="", description="Of the monitor"),
-            DeclareLaunchArgument(
-                "use_sim_time",
-                default_value="",
-                description="Take the time from /clock. Unless given, the parameter file decides",
-            ),
-            DeclareLaunchArgument("rviz", default_value="false", description="Also start rviz2"),
-            OpaqueFunction(function=nodes),
-        ]
-    )
+    arguments = [
+        DeclareLaunchArgument(
+            "params_file",
+            default_value=config_file("grasp_monitor.yaml"),
+            description="The monitor's parameter file",
+        ),
+        DeclareLaunchArgument("namespace", default_value="", description="Of the monitor"),
+        DeclareLaunchArgument(
+            "use_sim_time",
+            default_value="",
+            description="Take the time from /clock. Unless given, the parameter file decides",
+        ),
+        DeclareLaunchArgument("rviz", default_value="false", description="Also start rviz2"),
+    ]
+    # Outside a group, these defaults would become those of every file that is included later.
+    return LaunchDescription([GroupAction([*arguments, OpaqueFunction(function=nodes)])])
