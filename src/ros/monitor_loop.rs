@@ -134,7 +134,7 @@ impl MonitorLoop {
         };
         limit
             .into_iter()
-            .chain(self.solver.next_look())
+            .chain(self.solver.next_look(self.pipeline.rate()))
             .fold(LONGEST_SPIN, Duration::min)
     }
 

@@ -6,6 +6,9 @@ use std::time::{Duration, Instant};
 use super::{Failure, spawn, yield_to_monitor};
 use crate::monitor::{Job, Solution, Solver};
 
+/// A sample of a 1 kHz sensor ends the spin by then, so looking costs no spin of its own.
+const FIRST_LOOK: Duration = Duration::from_micros(1200);
+
 /// The pipeline has one job out at a time, which bounds both channels.
 pub struct SolverThread {
     jobs: Sender<Job>,
@@ -55,8 +58,8 @@ impl SolverThread {
     }
 
     /// When to look for a solution again, since nothing can wake a spin from another thread.
-    pub fn next_look(&self) -> Option<Duration> {
-        let soonest = Duration::from_micros(300);
+    pub fn next_look(&self, rate: f64) -> Option<Duration> {
+        let soonest = FIRST_LOOK.min(Duration::from_secs_f64(1.0 / rate) / 3);
         self.submitted
             .map(|submitted| soonest.max(submitted.elapsed() / 2))
     }
