@@ -97,7 +97,8 @@ fn print_header(title: &str) {
     );
 }
 
-fn cold_epsilon() -> f64 {
+/// How many times faster we are on random grasps, and on symmetric ones.
+fn cold_epsilon() -> [f64; 2] {
     let random = &mut StdRng::seed_from_u64(1);
     print_header("Cold epsilon of random closure grasps");
     let ratios = SIZES.map(|(contacts, soft)| {
@@ -112,13 +113,17 @@ fn cold_epsilon() -> f64 {
         print_row(&name(contacts, soft), &times)
     });
     print_header("Cold epsilon of symmetric grasps");
+    let mut symmetric = Vec::new();
     for (name, scene) in scenes::symmetric_grasps() {
         match race_epsilon(&scene) {
-            Some(times) => _ = print_row(name, &[times]),
+            Some(times) => symmetric.push(print_row(name, &[times])),
             None => println!("{name:<20}Qhull fails"),
         }
     }
-    geometric_mean(ratios.into_iter())
+    [
+        geometric_mean(ratios.into_iter()),
+        geometric_mean(symmetric.into_iter()),
+    ]
 }
 
 /// The mean time of a cycle, and Qhull's for epsilon on every twentieth cycle's contacts.
@@ -194,13 +199,45 @@ fn arches() -> f64 {
     ratios[0].max(ratios[1])
 }
 
+/// Every result for a pallet, and the cycles of a small one on a swaying support.
+fn pallets() {
+    let mut large = scenes::pallet(10, 7);
+    large.motion.linear_acceleration.x = 1.5;
+    let mut factor = None;
+    let time = seconds(|| factor = analyze(&large).expect("the scene is valid").friction_factor);
+    let factor = factor.expect("it is decided");
+    println!(
+        "\npallet of {} boxes and {} contacts: friction factor {:.4} to {:.4} in {time:.1} s",
+        large.bodies.len(),
+        large.contacts.len(),
+        factor.lower,
+        factor.upper
+    );
+    let (mut small, mut analyzer) = (scenes::pallet(3, 3), LiveAnalyzer::default());
+    let mut cycle = |index: usize| {
+        small.motion.linear_acceleration.x = 1.0 + 0.05 * (index as f64).sin();
+        1e3 * seconds(|| assert!(analyzer.assembly(&small).holds))
+    };
+    let times: Vec<f64> = (0..CYCLES).map(&mut cycle).collect();
+    println!(
+        "live pallet of {} boxes and {} contacts: {:.1} ms a cycle, and {:.1} at worst",
+        small.bodies.len(),
+        small.contacts.len(),
+        times.iter().sum::<f64>() / CYCLES as f64,
+        times.iter().copied().fold(0.0, f64::max)
+    );
+}
+
 fn main() {
     // `cargo test --all-targets` runs this too, unoptimized and without the flag.
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
-    let (cold, whole, arch) = (cold_epsilon(), whole_analysis(), arches());
+    let ([random, symmetric], whole, arch) = (cold_epsilon(), whole_analysis(), arches());
+    pallets();
     println!("\narch: 200 blocks take {arch:.1} x as long as 20");
     println!("moving 4x8 grasp: {:.3} of Qhull's time", 1.0 / whole);
-    println!("epsilon: {cold:.0} x Qhull");
+    println!(
+        "epsilon: {random:.0} x Qhull on random grasps, and {symmetric:.0} x on symmetric ones"
+    );
 }

@@ -169,3 +169,50 @@ pub fn arch(blocks: usize, planar: bool) -> Scene {
     }
     scene
 }
+
+/// Boxes of 1 kg in layers of `side` by `side`, with a contact at each corner of each overlap. Every
+/// other layer is moved by half a box both ways, which ties the stack together.
+pub fn pallet(side: usize, layers: usize) -> Scene {
+    const WIDTH: f64 = 0.2;
+    let mut scene = Scene::spatial(Vec::new());
+    let mut below: Vec<(Option<usize>, [[f64; 2]; 2])> = vec![(None, [[f64::MIN, f64::MAX]; 2])];
+    for layer in 0..layers {
+        // The boxes at the edge of a moved layer are cut to size.
+        let shift = 0.5 * (layer % 2) as f64;
+        let wall = |index: usize| match index {
+            0 => 0.0,
+            _ => WIDTH * (index as f64 + shift).min(side as f64),
+        };
+        let floor = 0.1 * layer as f64;
+        let mut level = Vec::new();
+        for index in 0..side * side {
+            let spans = [index % side, index / side].map(|at| [wall(at), wall(at + 1)]);
+            let [x, y] = spans.map(|[from, to]| 0.5 * (from + to));
+            let body = scene.bodies.len();
+            scene
+                .bodies
+                .push(Body::new(1.0, point![x, y, floor + 0.05]));
+            for (support, under) in &below {
+                let [xs, ys] = [0, 1].map(|axis| {
+                    [
+                        spans[axis][0].max(under[axis][0]),
+                        spans[axis][1].min(under[axis][1]),
+                    ]
+                });
+                for corner in (0..4).filter(|_| xs[0] < xs[1] && ys[0] < ys[1]) {
+                    let mut contact = Contact::new(
+                        point![xs[corner % 2], ys[corner / 2], floor],
+                        Vector3::z_axis(),
+                    );
+                    contact.friction = Friction::point(0.5);
+                    contact.body = body;
+                    contact.against = *support;
+                    scene.contacts.push(contact);
+                }
+            }
+            level.push((Some(body), spans));
+        }
+        below = level;
+    }
+    scene
+}

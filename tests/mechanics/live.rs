@@ -1,7 +1,7 @@
 //! The analysis of a live grasp, against the offline one and against measured forces.
 
 use grasp_monitor::nalgebra::{Point3, Unit, Vector3, point, vector};
-use grasp_monitor::{Cone, Contact, Fit, Friction, LiveAnalyzer, Scene, Wrench, analyze};
+use grasp_monitor::{Body, Cone, Contact, Fit, Friction, LiveAnalyzer, Scene, Wrench, analyze};
 
 use crate::random::{Dice, for_seeds};
 use crate::verify::{self, ensure};
@@ -280,4 +280,32 @@ fn a_moving_assembly_tracks_the_offline_friction_factor() {
         }
         Ok(())
     });
+}
+
+#[test]
+fn the_friction_factor_follows_a_stack_that_speeds_up_and_slows_down() {
+    let mut scene = Scene::spatial(Vec::new());
+    for level in 0..21 {
+        let floor = 0.01 * level as f64;
+        scene
+            .bodies
+            .push(Body::new(1.0, point![0.0, 0.0, floor + 0.005]));
+        for corner in 0..12 {
+            let (sin, cos) = (f64::from(corner) * std::f64::consts::TAU / 12.0).sin_cos();
+            let mut contact = Contact::new(point![cos, sin, floor], Vector3::z_axis())
+                .with_friction(Friction::point(0.5));
+            contact.body = level;
+            contact.against = level.checked_sub(1);
+            scene.contacts.push(contact);
+        }
+    }
+    let mut analyzer = LiveAnalyzer::default();
+    for acceleration in [1.0, 1.02, 3.0, 6.0, 0.5] {
+        scene.motion.linear_acceleration.x = acceleration;
+        let live = analyzer.assembly(&scene);
+        let slides_at = acceleration / (0.5 * 9.81);
+        assert_eq!((live.holds, live.undecided), (slides_at < 1.0, false));
+        let excess = live.friction_factor / slides_at;
+        assert!((1.0..1.011).contains(&excess), "{excess} at {acceleration}");
+    }
 }

@@ -110,7 +110,11 @@ fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
     analysis.required_force = balance.required_force.ok();
     if let Ok(margin) = &balance.margin {
         let width = if scene.bodies.len() == 1 { 1e-6 } else { 1e-3 };
-        let resolution = Resolution { width, work: 5e9 };
+        let resolution = Resolution {
+            width,
+            work: 1e10,
+            coarse_work: 1e11,
+        };
         analysis.load_margin = Some(margin.factor);
         analysis.friction_factor = Some(friction_factor(
             model, &limits, &load, margin, None, resolution,

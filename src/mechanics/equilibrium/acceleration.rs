@@ -2,7 +2,7 @@
 
 use nalgebra::{Unit, Vector3};
 
-use super::balance::{limits_of, margin};
+use super::balance::{limits_of, margin, verdict};
 use super::bisection::{Bracket, SMALL};
 use crate::mechanics::Bounds;
 use crate::mechanics::model::{Invalid, Model, Motion, Scene, Wrench};
@@ -53,7 +53,7 @@ pub fn max_acceleration(
             linear_acceleration,
             ..scene.motion
         };
-        margin(&model, &limits, &Load::of_scene(&model, scene, &motion))
+        verdict(&model, &limits, &Load::of_scene(&model, scene, &motion))
     };
     let inertia = scene.bodies.iter().zip(&model.frames).map(|(body, frame)| {
         let force = direction.scale(-body.mass);
@@ -80,7 +80,10 @@ pub fn max_acceleration(
         if !bracket.test(present)? && (present == 0.0 || !bracket.test(0.0)?) {
             return Ok(());
         }
-        if margin(&model, &limits, &inertia)?.factor.is_infinite() {
+        if margin(&model, &limits, &inertia, Some(inertia.size))?
+            .factor
+            .is_infinite()
+        {
             (bracket.held, bracket.lost) = (f64::INFINITY, f64::INFINITY);
             return Ok(());
         }

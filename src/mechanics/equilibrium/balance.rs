@@ -2,7 +2,7 @@
 
 use crate::mechanics::geometry::Vec6;
 use crate::mechanics::model::{Contact, Local, Model, scaled};
-use crate::mechanics::solver::{Capacity, Load, Undecided, load_capacity};
+use crate::mechanics::solver::{Capacity, Load, Undecided, capacity_against, load_capacity};
 
 /// A load margin this close to 1 is 1: measured forces hold the load that they add up to.
 const HELD: f64 = 1.0 - 1e-7;
@@ -115,7 +115,7 @@ pub fn balance(model: &Model, limits: &[f64], load: &Load) -> Balance {
         };
     }
     let Ok(even) = load_capacity(model, &vec![1.0; limits.len()], load) else {
-        let margin = margin(model, limits, load);
+        let margin = margin(model, limits, load, None);
         return Balance {
             margin,
             required_force: Err(Undecided),
@@ -131,7 +131,8 @@ pub fn balance(model: &Model, limits: &[f64], load: &Load) -> Balance {
         } else {
             // A limit too far below the others to count in their solve may yet be all that is needed.
             let is_lost = |found: &Margin| found.factor == 0.0 && lowest > 0.0;
-            margin(model, limits, load).map(|found| if is_lost(&found) { at_lowest } else { found })
+            margin(model, limits, load, None)
+                .map(|found| if is_lost(&found) { at_lowest } else { found })
         };
     Balance {
         margin,
@@ -141,7 +142,18 @@ pub fn balance(model: &Model, limits: &[f64], load: &Load) -> Balance {
     }
 }
 
-pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Undecided> {
+/// Whether a load is held, and the work of finding out. It is quicker than the margin.
+pub fn verdict(model: &Model, limits: &[f64], load: &Load) -> Result<(bool, f64), Undecided> {
+    margin(model, limits, load, Some(load.size)).map(|margin| (margin.holds(), margin.work))
+}
+
+/// If a size is `needed`, the factor is true only in whether it reaches that.
+pub fn margin(
+    model: &Model,
+    limits: &[f64],
+    load: &Load,
+    needed: Option<f64>,
+) -> Result<Margin, Undecided> {
     if load.size == 0.0 {
         return Ok(Margin::unloaded(model));
     }
@@ -151,7 +163,7 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
             .iter()
             .map(|limit| f64::from(limit.is_infinite()))
             .collect();
-        let alone = load_capacity(model, &unlimited, load)?;
+        let alone = capacity_against(model, &unlimited, load, needed.map(|_| 0.0))?;
         if alone.size > 0.0
             || limits
                 .iter()
@@ -164,7 +176,7 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
     let mut best = Err(Undecided);
     for ceiling in ceilings(limits, 0.0) {
         let lowered: Vec<f64> = limits.iter().map(|limit| limit.min(ceiling)).collect();
-        let found = load_capacity(model, &lowered, load)?;
+        let found = capacity_against(model, &lowered, load, needed)?;
         work += found.work;
         let contacts = model
             .contacts
@@ -187,7 +199,7 @@ pub fn margin(model: &Model, limits: &[f64], load: &Load) -> Result<Margin, Unde
         {
             best = Ok(found);
         }
-        if !matters {
+        if !matters || (needed.is_some() && best.as_ref().is_ok_and(Margin::holds)) {
             break;
         }
     }

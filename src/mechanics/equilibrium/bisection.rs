@@ -1,43 +1,34 @@
 //! Bisection for the value at which a load stops being held.
 
-use super::balance::Margin;
 use crate::mechanics::Bounds;
 use crate::mechanics::solver::Undecided;
 
 /// A bracket's width is measured against no less than this.
 pub const SMALL: f64 = 0.01;
 
-/// When a search stops.
-#[derive(Clone, Copy, Debug)]
-pub struct Resolution {
-    /// The bracket's width over its upper end.
-    pub width: f64,
-    /// In rough nanoseconds of sparse solves.
-    pub work: f64,
-}
-
 /// A value at which the load is held, and one at which it is not.
 pub struct Bracket<F> {
     pub held: f64,
     pub lost: f64,
+    /// Whether the load is held at a value, and the work of finding out.
     pub attempt: F,
     pub work_left: f64,
 }
 
-impl<F: Fn(f64) -> Result<Margin, Undecided>> Bracket<F> {
+impl<F: Fn(f64) -> Result<(bool, f64), Undecided>> Bracket<F> {
     /// Moves one end to `value`, and says whether the load is held there.
     pub fn test(&mut self, value: f64) -> Result<bool, Undecided> {
         if self.work_left <= 0.0 {
             return Err(Undecided);
         }
-        let margin = (self.attempt)(value)?;
-        self.work_left -= margin.work;
-        *(if margin.holds() {
-            &mut self.held
+        let (holds, work) = (self.attempt)(value)?;
+        self.work_left -= work;
+        if holds {
+            self.held = value;
         } else {
-            &mut self.lost
-        }) = value;
-        Ok(margin.holds())
+            self.lost = value;
+        }
+        Ok(holds)
     }
 
     pub fn narrow(&mut self, width: f64, small: f64) -> Result<(), Undecided> {

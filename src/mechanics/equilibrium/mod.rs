@@ -7,7 +7,6 @@ mod forces;
 mod friction_factor;
 
 pub use acceleration::max_acceleration;
-pub use balance::{Balance, Margin, balance, ceilings, limits_of, margin};
-pub use bisection::Resolution;
+pub use balance::{Balance, Margin, balance, ceilings, limits_of, verdict};
 pub use forces::{relax, squeeze, tighten};
-pub use friction_factor::friction_factor;
+pub use friction_factor::{Resolution, friction_factor};

@@ -11,10 +11,10 @@ use crate::mechanics::geometry::Vec6;
 use crate::mechanics::model::{Cone, Contact, Frame, Model, Scene, Wrench, is_usable};
 use crate::mechanics::solver::{Load, Undecided};
 
-const FRICTION_RESOLUTION: Resolution = Resolution {
-    width: 0.01,
-    work: 2e8,
-};
+/// The work for `friction_factor`, in rough nanoseconds: most of the node's default
+/// `analysis_timeout` without gates, and one of its cycles with them.
+const FRICTION_WORK: f64 = 2e8;
+const GATED_FRICTION_WORK: f64 = 1e7;
 
 /// Analyses a grasp again and again, with bounded work. Each cycle goes on from the last, which
 /// changes no result by more than its tolerance.
@@ -107,13 +107,21 @@ impl LiveAnalyzer {
         let Some(margin) = judge_loads(&model, &limits, loads.into_iter(), result)? else {
             return Ok(());
         };
+        // Two tests confirm the last bracket, so progress takes a third.
+        let gated_work = GATED_FRICTION_WORK.max(3.0 * margin.work);
+        let work = self.margins.gates.map_or(FRICTION_WORK, |_| gated_work);
+        let resolution = Resolution {
+            width: 0.01,
+            work,
+            coarse_work: work,
+        };
         let factor = friction_factor(
             &model,
             &limits,
             &load,
             &margin,
             self.last_friction,
-            FRICTION_RESOLUTION,
+            resolution,
         );
         (self.last_friction, result.friction_factor) = (Some(factor), factor.upper);
         result.work_limited |= !factor.converged;

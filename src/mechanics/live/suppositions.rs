@@ -4,7 +4,7 @@
 use nalgebra::Point3;
 
 use super::loads::{EXACT, is_usable_load, live_load};
-use crate::mechanics::equilibrium::{balance, limits_of, margin};
+use crate::mechanics::equilibrium::{balance, limits_of, verdict};
 use crate::mechanics::model::{Contact, Frame, Model, Scene, Wrench, is_usable};
 use crate::mechanics::solver::{Load, load_capacity};
 
@@ -26,7 +26,7 @@ pub fn required_force(contacts: &[Contact], load: &Wrench) -> f64 {
 /// Whether a scene's bodies are proven to be held.
 pub fn scene_holds(scene: &Scene) -> bool {
     loaded(scene).is_some_and(|(model, load)| {
-        margin(&model, &limits_of(&scene.contacts), &load).is_ok_and(|margin| margin.holds())
+        verdict(&model, &limits_of(&scene.contacts), &load).is_ok_and(|(holds, _)| holds)
     })
 }
 

@@ -22,6 +22,16 @@ impl ScaledContact {
         let reaction = self.against.as_deref().map(|(body, basis)| (*body, basis));
         std::iter::once((self.body, &self.basis)).chain(reaction)
     }
+
+    /// The power of each part of its force on the bodies' `twists`.
+    pub fn powers(&self, twists: &[Vec6]) -> Local {
+        let mut powers = [0.0; 4];
+        for (body, basis) in self.sides() {
+            let side = basis.powers(&twists[body]);
+            powers = std::array::from_fn(|part| powers[part] + side[part]);
+        }
+        powers
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -135,12 +145,7 @@ impl Model {
     /// The most power that a newton at this contact can put into the bodies' `twists`.
     /// Positive means that the contact resists the opposite motion.
     pub fn resistance(&self, contact: &ScaledContact, twists: &[Vec6]) -> f64 {
-        let mut powers = [0.0; 4];
-        for (body, basis) in contact.sides() {
-            let side = basis.powers(&twists[body]);
-            powers = std::array::from_fn(|part| powers[part] + side[part]);
-        }
-        let [normal, friction @ ..] = powers;
+        let [normal, friction @ ..] = contact.powers(twists);
         normal + self.section.furthest(friction).1
     }
 

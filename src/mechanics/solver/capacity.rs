@@ -7,6 +7,9 @@ use crate::mechanics::model::{Local, Model};
 /// hold, and seem to reach the square root of the rounding.
 const ROUND_FLOOR: f64 = 5e-7;
 
+/// The most that one solve may cost, in rough nanoseconds. It bounds densely woven assemblies.
+pub const MAX_WORK: f64 = 6e10;
+
 /// No solver could prove an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Undecided;

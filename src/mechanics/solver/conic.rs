@@ -2,17 +2,14 @@
 //! with other scaling.
 
 use super::Load;
-use super::capacity::{Capacity, Undecided, floor};
+use super::capacity::{Capacity, MAX_WORK, Undecided, floor};
+use super::certificate::{GAP, check_balance, upper_bound};
 use super::program::{Conditioning, Iterate, solve};
 use crate::mechanics::geometry::Vec6;
 use crate::mechanics::model::{Model, gauge};
 
 /// One for each try. The second try only rescales the bodies; the third takes Clarabel's default.
 const REGULARIZATIONS: [f64; 4] = [1e-10, 1e-10, 1e-8, 1e-13];
-/// The share by which the size that the forces prove may miss the bound that the twists prove.
-const GAP: f64 = 2e-5;
-/// Past this work, in rough nanoseconds, no further try starts.
-const MAX_WORK: f64 = 3e10;
 
 /// `limits` are at most 1.
 pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, Undecided> {
@@ -38,7 +35,7 @@ pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, 
             });
         }
         make_admissible(model, limits, &mut iterate);
-        let (balanced, carried) = check_balance(model, load, &iterate);
+        let (balanced, carried) = check_balance(model, load, iterate.size, &iterate.forces);
         if balanced && (iterate.size / upper - 1.0).abs() <= GAP {
             return Ok(Capacity {
                 size: iterate.size,
@@ -47,7 +44,7 @@ pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, 
                 work,
             });
         }
-        if work > MAX_WORK {
+        if work > 0.5 * MAX_WORK {
             break;
         }
         // A light body's balance is lost beside a heavy one's until each has its own scale.
@@ -59,20 +56,6 @@ pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, 
         bound = Some((upper, twists));
     }
     Err(Undecided)
-}
-
-/// No larger load is balanced: the contacts could not match its power along `twists`.
-fn upper_bound(model: &Model, limits: &[f64], load: &Load, twists: &[Vec6]) -> f64 {
-    let contacts = model.contacts.iter().zip(limits);
-    let supply: f64 = contacts
-        .map(|(contact, limit)| limit * model.resistance(contact, twists).max(0.0))
-        .sum();
-    let demand = load.demand(twists);
-    if demand > 0.0 && demand.is_finite() {
-        supply / demand
-    } else {
-        f64::INFINITY
-    }
 }
 
 fn make_admissible(model: &Model, limits: &[f64], iterate: &mut Iterate) {
@@ -90,32 +73,4 @@ fn make_admissible(model: &Model, limits: &[f64], iterate: &mut Iterate) {
         };
         *force = [normal, x * shrink, y * shrink, z * shrink];
     }
-}
-
-/// Whether every body is balanced, and how much force each carries.
-fn check_balance(model: &Model, load: &Load, iterate: &Iterate) -> (bool, Vec<f64>) {
-    let mut nets: Vec<Vec6> = load
-        .directions
-        .iter()
-        .map(|load| *load * iterate.size)
-        .collect();
-    let own_loads: Vec<f64> = nets.iter().map(Vec6::norm).collect();
-    let mut carried = own_loads.clone();
-    for (contact, force) in model.contacts.iter().zip(&iterate.forces) {
-        for (body, basis) in contact.sides() {
-            let wrench = basis.wrench(force);
-            nets[body] += wrench;
-            carried[body] += wrench.norm();
-        }
-    }
-    let balanced = (0..nets.len()).all(|body| {
-        let own = if load.directions[body] == Vec6::ZERO {
-            1e-2 * iterate.size
-        } else {
-            own_loads[body]
-        };
-        let allowed = (1e-6 + load.tolerance) * own + 1e-8 * carried[body];
-        nets[body].norm() <= allowed.min(1e-4 * iterate.size)
-    });
-    (balanced, carried)
 }

@@ -4,14 +4,13 @@
 use clarabel::algebra::CscMatrix;
 use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, SupportedConeT};
 
+use super::capacity::MAX_WORK;
 use super::{Load, Undecided};
 use crate::mechanics::geometry::Vec6;
 use crate::mechanics::model::{Local, Model, ScaledContact};
 
 /// Several times the 10 to 30 that an interior-point solve takes when it succeeds.
 const MAX_ITERATIONS: f64 = 150.0;
-/// The most that one solve may cost, in rough nanoseconds. It bounds densely woven assemblies.
-const MAX_WORK: f64 = 6e10;
 
 /// The size of force to expect on each body, and the solver's regularization.
 pub struct Conditioning {
