@@ -1,6 +1,7 @@
 //! `grasp-monitor check`, as a user runs it.
 
 use std::fs;
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Output, Stdio};
 
 use serde_json::{Value, json};
@@ -202,4 +203,132 @@ fn a_closed_pipe_is_no_error() {
         output.status.success() && output.stderr.is_empty(),
         "{output:?}"
     );
+}
+
+/// A soft pinch on a box of this mass, as one line.
+fn pinch(mass: f64) -> String {
+    let pad = |side: f64| json!({"position": [-0.02 * side, 0, 0], "normal": [side, 0, 0], "mu": 0.5, "torsion": 0.004, "max_force": 9.81});
+    json!({"bodies": [{"mass": mass, "com": [0, 0, 0]}], "contacts": [pad(1.0), pad(-1.0)]})
+        .to_string()
+}
+
+fn objects(output: &[u8]) -> Vec<Value> {
+    serde_json::Deserializer::from_slice(output)
+        .into_iter()
+        .map(Result::unwrap)
+        .collect()
+}
+
+#[test]
+fn many_lines_come_out_in_order() {
+    let text: String = (1..=600)
+        .map(|mass| pinch(f64::from(mass)) + "\n")
+        .collect();
+    let (_folder, path) = saved("grasps.jsonl", &text);
+    let results = objects(printed(&[&path, "--only", "load_margin", "--jobs", "4"]).as_bytes());
+    assert_eq!(results.len(), 600);
+    for (line, result) in (1..).zip(results) {
+        assert_eq!(result["line"], line);
+        assert!((result["load_margin"].as_f64().unwrap() * f64::from(line) - 1.0).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn each_result_alone_is_what_it_is_among_all() {
+    for scene in ["parallel_jaws.yaml", "arch.yaml", "three_finger_disc.yaml"] {
+        let all = json_of(&[scene]);
+        for name in [
+            "force_closure",
+            "form_closure",
+            "epsilon",
+            "holds",
+            "load_margin",
+            "required_force",
+            "friction_factor",
+            "disturbance_margin",
+        ] {
+            let some = json_of(&[scene, "--only", name]);
+            assert!(some.get(name).is_some() && some.get("forces").is_none());
+            for (key, value) in some.as_object().unwrap() {
+                assert_eq!(*value, all[key], "{key} of {scene}");
+            }
+        }
+    }
+    assert_refused(&["tray.yaml", "--only", "epsilom"], "epsilon");
+}
+
+#[test]
+fn a_bad_line_is_named_and_the_rest_go_on() {
+    let (good, long) = (pinch(1.0), " ".repeat(9 << 20));
+    let lines = [
+        &good,
+        "",
+        &good[..30],
+        &good.replace("0.5", "-0.5"),
+        "contacts:",
+        &long,
+        "@",
+        &good,
+    ];
+    let (_folder, path) = saved("grasps.jsonl", "");
+    let bytes = lines.join("\n").into_bytes();
+    fs::write(
+        &path,
+        Vec::from_iter(
+            bytes
+                .iter()
+                .map(|&byte| if byte == b'@' { 0xff } else { byte }),
+        ),
+    )
+    .unwrap();
+    let output = assert_refused(&[&path, "--json"], "5 of 7 scenes");
+    let numbers: Vec<Value> = objects(&output.stdout)
+        .iter()
+        .map(|result| result["line"].clone())
+        .collect();
+    assert_eq!(numbers, [1, 8]);
+    for cause in [
+        "line 3: EOF while parsing",
+        "line 4: contacts[0].mu: must not be negative",
+        "line 5: expected value at column 1; each line must be one whole scene in JSON",
+        "line 6: it is longer than the limit",
+        "line 7: it is not UTF-8",
+    ] {
+        assert!(
+            String::from_utf8_lossy(&output.stderr).contains(cause),
+            "{cause}: {output:?}"
+        );
+    }
+}
+
+#[test]
+fn lines_read_the_same_however_they_are_saved() {
+    let clean = format!("{}\n{}\n", pinch(1.0), pinch(2.0));
+    let (_folder, path) = saved("grasps.JSONL", &clean);
+    let expected = printed(&[&path]);
+    assert!(expected.contains("grasps.JSONL, line 2: 2 contacts"));
+    let windows = format!("\u{feff}{}\r\n", clean.replace('\n', "\r\n"));
+    let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [clean.trim().into(), windows.into_bytes(), wide] {
+        fs::write(&path, bytes).unwrap();
+        assert_eq!(printed(&[&path]), expected);
+    }
+}
+
+#[test]
+fn a_planner_gets_each_answer_before_it_writes_the_next_scene() {
+    let mut child = command(&["-", "--only", "holds"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (mass, holds) in [(0.5, true), (2.0, false)] {
+        writeln!(child.stdin.as_mut().unwrap(), "{}\n", pinch(mass)).unwrap();
+        assert_eq!(
+            objects(answers.next().unwrap().unwrap().as_bytes())[0]["holds"],
+            holds
+        );
+    }
+    assert!(child.wait().unwrap().success());
 }

@@ -18,4 +18,5 @@ pub use parameters::{
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub use scene::{SceneError, parse_scene, read_scene};
+pub(crate) use scene::{SceneLine, SceneLines};
 pub(crate) use text::read_text;

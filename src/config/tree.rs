@@ -39,11 +39,7 @@ impl fmt::Display for Node {
 /// Errors name the line and the column where there is one.
 pub fn parse(text: &str) -> Result<Node, String> {
     // YAML takes nearly all JSON, but not the surrogate pairs that JSON writers escape with.
-    let mut json = serde_json::Deserializer::from_str(text);
-    if let (Ok(node), Ok(())) = (
-        Builder(&Cell::new(MAX_VALUES)).deserialize(&mut json),
-        json.end(),
-    ) {
+    if let Ok(node) = from_json(text) {
         return Ok(node);
     }
     check_depth(text)?;
@@ -51,6 +47,13 @@ pub fn parse(text: &str) -> Result<Node, String> {
     Builder(&Cell::new(MAX_VALUES))
         .deserialize(yaml)
         .map_err(|error| explain(&error, text))
+}
+
+/// One JSON value, and nothing else.
+pub fn from_json(text: &str) -> Result<Node, serde_json::Error> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    let node = Builder(&Cell::new(MAX_VALUES)).deserialize(&mut json)?;
+    json.end().map(|()| node)
 }
 
 /// Adds what a syntax error leaves out: a character that cannot be seen, or else the line itself.

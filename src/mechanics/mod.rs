@@ -16,6 +16,7 @@ pub use analysis::{
     Analysis, Closure, ConeInequalities, Equilibrium, GraspMatrix, analyze, cone_inequalities,
     epsilon, grasp_matrix,
 };
+pub(crate) use analysis::{RESULTS, analyze_some};
 pub use bounds::Bounds;
 pub use equilibrium::max_acceleration;
 pub(crate) use live::{Gates, holding_force, required_force, scene_holds};

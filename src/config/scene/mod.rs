@@ -1,18 +1,21 @@
 //! Reads a scene from YAML or JSON. See `docs/scenes.md`.
 
 mod field;
+mod lines;
 mod locate;
 mod schema;
 
 #[cfg(feature = "ros")]
 pub(super) use locate::line_of;
 
+pub(crate) use lines::{SceneLine, SceneLines};
+
 use std::path::{Path, PathBuf};
+
+use schema::MAX_BYTES;
 
 use super::{read_text, tree};
 use crate::mechanics::Scene;
-
-const MAX_BYTES: u64 = 8 << 20;
 
 /// Why a scene cannot be read. Its text names the file, the place and the cause.
 #[derive(Debug, thiserror::Error)]

@@ -10,6 +10,9 @@ use crate::mechanics::{
     Body, Cone, Contact, Fit, Friction, Invalid, Motion, Scene, Wrench, check_count,
 };
 
+/// The most text for one scene: twice what the most contacts take with every digit.
+pub const MAX_BYTES: u64 = 8 << 20;
+
 pub fn scene(node: &Node) -> Result<Scene, Invalid> {
     let root = Field {
         node,

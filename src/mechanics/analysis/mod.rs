@@ -8,4 +8,4 @@ mod scene;
 pub use matrices::{ConeInequalities, GraspMatrix, cone_inequalities, grasp_matrix};
 pub use proofs::escape;
 pub use results::{Analysis, Closure, Equilibrium};
-pub use scene::{analyze, epsilon};
+pub use scene::{RESULTS, analyze, analyze_some, epsilon};

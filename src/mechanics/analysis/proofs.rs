@@ -2,9 +2,9 @@
 
 use nalgebra::Point3;
 
-use super::Closure;
+use super::{Closure, Equilibrium};
 use crate::mechanics::closure::is_closed;
-use crate::mechanics::equilibrium::{relax, squeeze};
+use crate::mechanics::equilibrium::{Balance, relax, squeeze};
 use crate::mechanics::geometry::{Depth, Vec6};
 use crate::mechanics::model::{Model, Scene, Twist, WrenchSet};
 use crate::mechanics::solver::{Load, separation};
@@ -47,7 +47,7 @@ pub fn escape(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Twist {
 }
 
 /// For one body, the free direction nearest to that of the unbalanced load.
-pub fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
+fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
     let [direction] = load.directions[..] else {
         return None;
     };
@@ -60,7 +60,7 @@ pub fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
 }
 
 /// Each body's motion at its centre of mass, against `twists`, with the fastest of size 1.
-pub fn motions(scene: &Scene, model: &Model, twists: &[Vec6]) -> Vec<Twist> {
+fn motions(scene: &Scene, model: &Model, twists: &[Vec6]) -> Vec<Twist> {
     let fastest = twists
         .iter()
         .map(Vec6::careful_norm)
@@ -73,4 +73,55 @@ pub fn motions(scene: &Scene, model: &Model, twists: &[Vec6]) -> Vec<Twist> {
                 .moved(&frame.center, &body.com)
         })
         .collect()
+}
+
+/// The verdict on the load, with its forces or motions.
+pub fn equilibrium(
+    scene: &Scene,
+    model: &Model,
+    limits: &[f64],
+    load: &Load,
+    balance: &Balance,
+) -> Equilibrium {
+    let Ok(margin) = &balance.margin else {
+        return Equilibrium::Undecided;
+    };
+    if margin.holds() {
+        let least = &balance.least_forces;
+        let fits = !least.is_empty()
+            && least
+                .iter()
+                .zip(limits)
+                .all(|(force, limit)| force[0] <= *limit);
+        let mut forces = if fits {
+            least.clone()
+        } else {
+            margin.forces.clone()
+        };
+        if scene.bodies.len() == 1 {
+            relax(model, &mut forces);
+        }
+        return Equilibrium::Holds {
+            forces: model.contact_forces(&forces),
+        };
+    }
+    if let Some(escape) = &balance.escape {
+        let plainest: Option<[Vec6; 1]> = plainest_escape(model, load).map(|twist| [twist]);
+        let twists = plainest.as_ref().map_or(&escape[..], |twist| twist);
+        return Equilibrium::Moves {
+            motions: motions(scene, model, twists),
+        };
+    }
+    let resistances: Vec<f64> = model
+        .contacts
+        .iter()
+        .map(|contact| model.resistance(contact, &margin.twists))
+        .collect();
+    let strongest = resistances.iter().copied().fold(0.0, f64::max);
+    let is_at_limit =
+        |&index: &usize| limits[index].is_finite() && resistances[index] > 1e-4 * strongest;
+    Equilibrium::Overloaded {
+        motions: motions(scene, model, &margin.twists),
+        at_limit: (0..limits.len()).filter(is_at_limit).collect(),
+    }
 }

@@ -1,19 +1,34 @@
 //! Answers every question about a scene.
 
-use super::proofs::{closure, motions, plainest_escape};
+use super::proofs::{closure, equilibrium};
 use super::{Analysis, Closure, Equilibrium};
 use crate::mechanics::Bounds;
 use crate::mechanics::closure::{self, Budget, Demand, closure_depth, depths, disturbance};
-use crate::mechanics::equilibrium::{
-    Balance, Resolution, balance, friction_factor, limits_of, relax,
-};
-use crate::mechanics::geometry::{Depth, Polytope, Vec6};
+use crate::mechanics::equilibrium::{Resolution, balance, friction_factor, limits_of};
+use crate::mechanics::geometry::{Depth, Polytope};
 use crate::mechanics::model::{Frame, Invalid, Model, Scene};
 use crate::mechanics::solver::Load;
+
+/// The names of the results that can be asked for one by one.
+pub const RESULTS: [&str; 8] = [
+    "force_closure",
+    "form_closure",
+    "epsilon",
+    "holds",
+    "load_margin",
+    "required_force",
+    "friction_factor",
+    "disturbance_margin",
+];
 
 /// Every result that applies to the scene, each verdict with its proof.
 /// The [crate's documentation](crate) has examples.
 pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
+    analyze_some(scene, &RESULTS)
+}
+
+/// The `wanted` ones of [`RESULTS`], and any others that come with them at no cost.
+pub fn analyze_some(scene: &Scene, wanted: &[&str]) -> Result<Analysis, Invalid> {
     scene.validate()?;
     let (frame, model) = (Frame::of_scene(scene), Model::of_scene(scene, scene.cone));
     let mut analysis = Analysis {
@@ -22,19 +37,13 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
         ..Analysis::default()
     };
     if scene.bodies.len() <= 1 {
-        let polytope = &mut Polytope::default();
-        let (natural, epsilon) =
-            depths(scene, &model, polytope, Budget::THOROUGH, closure::epsilon);
-        let frictionless = model.with_friction(0.0);
-        let form = closure_depth(&frictionless, polytope, Budget::THOROUGH);
-        analysis.force_closure = Some(closure(&model, &natural, &frame.center));
-        analysis.form_closure = Some(closure(&frictionless, &form, &frame.center));
-        analysis.epsilon = Some(bounds(&epsilon));
+        Polytope::borrow(|polytope| judge_closure(scene, &model, wanted, polytope, &mut analysis));
     }
-    if !scene.bodies.is_empty() {
-        judge_load(scene, &model, &mut analysis);
+    let needs_load = RESULTS[3..].iter().any(|name| wanted.contains(name));
+    let has_load = needs_load && !scene.bodies.is_empty();
+    if has_load {
+        judge_load(scene, &model, wanted, &mut analysis);
     }
-    let has_load = !scene.bodies.is_empty();
     let outcomes = [
         (
             "force_closure",
@@ -58,11 +67,10 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
             has_load && analysis.friction_factor.is_none(),
         ),
     ];
-    analysis.undecided = outcomes
-        .iter()
-        .filter(|(_, failed)| *failed)
-        .map(|(name, _)| *name)
-        .collect();
+    let failures = outcomes
+        .into_iter()
+        .filter(|(name, failed)| *failed && wanted.contains(name));
+    analysis.undecided = failures.map(|(name, _)| name).collect();
     Ok(analysis)
 }
 
@@ -100,7 +108,31 @@ fn bounds(depth: &Depth) -> Bounds {
     }
 }
 
-fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
+fn judge_closure(
+    scene: &Scene,
+    model: &Model,
+    wanted: &[&str],
+    polytope: &mut Polytope,
+    analysis: &mut Analysis,
+) {
+    let mut natural = None;
+    if wanted.contains(&"epsilon") {
+        let (depth, epsilon) = depths(scene, model, polytope, Budget::THOROUGH, closure::epsilon);
+        natural = Some(depth);
+        analysis.epsilon = Some(bounds(&epsilon));
+    }
+    if wanted.contains(&"force_closure") {
+        let depth = natural.unwrap_or_else(|| closure_depth(model, polytope, Budget::THOROUGH));
+        analysis.force_closure = Some(closure(model, &depth, &analysis.center));
+    }
+    if wanted.contains(&"form_closure") {
+        let frictionless = model.with_friction(0.0);
+        let depth = closure_depth(&frictionless, polytope, Budget::THOROUGH);
+        analysis.form_closure = Some(closure(&frictionless, &depth, &analysis.center));
+    }
+}
+
+fn judge_load(scene: &Scene, model: &Model, wanted: &[&str], analysis: &mut Analysis) {
     let (limits, load) = (
         limits_of(&scene.contacts),
         Load::of_scene(model, scene, &scene.motion),
@@ -108,21 +140,23 @@ fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
     let balance = balance(model, &limits, &load);
     analysis.equilibrium = Some(equilibrium(scene, model, &limits, &load, &balance));
     analysis.required_force = balance.required_force.ok();
-    if let Ok(margin) = &balance.margin {
+    analysis.load_margin = balance.margin.as_ref().ok().map(|margin| margin.factor);
+    if let Ok(margin) = &balance.margin
+        && wanted.contains(&"friction_factor")
+    {
         let width = if scene.bodies.len() == 1 { 1e-6 } else { 1e-3 };
         let resolution = Resolution {
             width,
             work: 1e10,
             coarse_work: 1e11,
         };
-        analysis.load_margin = Some(margin.factor);
         analysis.friction_factor = Some(friction_factor(
             model, &limits, &load, margin, None, resolution,
         ));
     }
     let ([body], true) = (
         &scene.bodies[..],
-        limits.iter().all(|limit| limit.is_finite()),
+        wanted.contains(&"disturbance_margin") && limits.iter().all(|limit| limit.is_finite()),
     ) else {
         return;
     };
@@ -148,54 +182,4 @@ fn judge_load(scene: &Scene, model: &Model, analysis: &mut Analysis) {
     );
     analysis.disturbance_margin = Some(bounds(&depth));
     analysis.weakest_direction = Some(frame.wrench(&-depth.direction));
-}
-
-fn equilibrium(
-    scene: &Scene,
-    model: &Model,
-    limits: &[f64],
-    load: &Load,
-    balance: &Balance,
-) -> Equilibrium {
-    let Ok(margin) = &balance.margin else {
-        return Equilibrium::Undecided;
-    };
-    if margin.holds() {
-        let least = &balance.least_forces;
-        let fits = !least.is_empty()
-            && least
-                .iter()
-                .zip(limits)
-                .all(|(force, limit)| force[0] <= *limit);
-        let mut forces = if fits {
-            least.clone()
-        } else {
-            margin.forces.clone()
-        };
-        if scene.bodies.len() == 1 {
-            relax(model, &mut forces);
-        }
-        return Equilibrium::Holds {
-            forces: model.contact_forces(&forces),
-        };
-    }
-    if let Some(escape) = &balance.escape {
-        let plainest: Option<[Vec6; 1]> = plainest_escape(model, load).map(|twist| [twist]);
-        let twists = plainest.as_ref().map_or(&escape[..], |twist| twist);
-        return Equilibrium::Moves {
-            motions: motions(scene, model, twists),
-        };
-    }
-    let resistances: Vec<f64> = model
-        .contacts
-        .iter()
-        .map(|contact| model.resistance(contact, &margin.twists))
-        .collect();
-    let strongest = resistances.iter().copied().fold(0.0, f64::max);
-    let is_at_limit =
-        |&index: &usize| limits[index].is_finite() && resistances[index] > 1e-4 * strongest;
-    Equilibrium::Overloaded {
-        motions: motions(scene, model, &margin.twists),
-        at_limit: (0..limits.len()).filter(is_at_limit).collect(),
-    }
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use nalgebra::{DMatrix, Vector3};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::CheckedScene;
@@ -41,10 +41,35 @@ struct Line<'a> {
     at_limit: Option<&'a [usize]>,
     grasp_matrix: Option<Vec<Vec<f64>>>,
     cones: Option<Vec<Value>>,
+    line: Option<usize>,
 }
 
 impl CheckedScene {
     pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        serde_json::to_writer(&mut *out, &self.line())?;
+        writeln!(out)
+    }
+
+    /// Only the `results` of these names, with their other bounds and the keys that qualify them.
+    pub(crate) fn write_some_json(&self, results: &[&str], out: &mut impl Write) -> io::Result<()> {
+        let all = serde_json::to_value(self.line())?;
+        let mut keys = vec!["scene".to_owned(), "line".to_owned()];
+        for name in results
+            .iter()
+            .chain(self.acceleration.as_ref().map(|_| &"max_acceleration"))
+        {
+            keys.extend(["", "_upper", "_lower"].map(|bound| [name, bound].concat()));
+        }
+        keys.extend(["undecided", "work_limited"].map(String::from));
+        let entries: Vec<_> = keys
+            .iter()
+            .filter_map(|key| Some((key, all.get(key)?)))
+            .collect();
+        serde_json::Serializer::new(&mut *out).collect_map(entries)?;
+        writeln!(out)
+    }
+
+    fn line(&self) -> Line<'_> {
         let analysis = &self.analysis;
         let acceleration = self.acceleration.as_ref().and_then(|limit| limit.bounds);
         let lower = |bounds: Option<Bounds>| bounds.map(|bounds| bounds.lower);
@@ -60,7 +85,7 @@ impl CheckedScene {
             Some(Equilibrium::Undecided) | None => (None, None, None),
         };
         let (undecided, work_limited) = self.shortfalls(acceleration);
-        let line = Line {
+        Line {
             scene: &self.file,
             force_closure: analysis.force_closure.as_ref().and_then(Closure::is_closed),
             form_closure: analysis.form_closure.as_ref().and_then(Closure::is_closed),
@@ -92,9 +117,8 @@ impl CheckedScene {
             at_limit,
             grasp_matrix: self.cones.as_ref().and(self.grasp_matrix.as_ref()).map(|grasp| rows(&grasp.matrix)),
             cones: self.cones_json(),
-        };
-        serde_json::to_writer(&mut *out, &line)?;
-        writeln!(out)
+            line: self.line,
+        }
     }
 
     /// The results that are undecided, and those whose bounds are wider than is promised.

@@ -13,6 +13,8 @@ use crate::mechanics::{Analysis, Bounds, ConeInequalities, GraspMatrix, Scene};
 /// A scene with all that was found out about it.
 pub(crate) struct CheckedScene {
     pub file: String,
+    /// Its line, if the file has one scene on each.
+    pub line: Option<usize>,
     pub scene: Scene,
     pub analysis: Analysis,
     /// Absent for several bodies.
