@@ -28,7 +28,7 @@ const SOLE_USERS: [(&str, &str); 4] = [
 const WITHOUT_CLOCK_OR_NETWORK: [&str; 4] = ["mechanics", "sensing", "monitor", "pipeline"];
 const CLOCKS_AND_SOCKETS: [&str; 4] = ["Instant", "SystemTime", "TcpStream", "UdpSocket"];
 /// In these layers, no two files or folders that lie side by side import each other, however indirectly.
-const WITHOUT_CYCLES: [&str; 1] = ["mechanics"];
+const WITHOUT_CYCLES: [&str; 4] = ["mechanics", "sensing", "monitor", "ros"];
 
 /// The segments of a path from the crate's root.
 type ModulePath = Vec<String>;

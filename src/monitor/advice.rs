@@ -2,13 +2,19 @@
 
 use nalgebra::Vector3;
 
-use super::grasp::Grasp;
-use super::job::Solution;
-use super::question::allowed_squeeze;
-use super::{Action, Advice, Cause, ContactState, MonitorSettings, State, Verdict};
+use super::analysis::{Solution, allowed_squeeze};
+use super::contact::TrackedContact;
+use super::grasp::Contacts;
+use super::verdict::Verdict;
+use super::{Action, Advice, Cause, ContactState, MonitorSettings, State};
+use crate::sensing::ForceLimit;
 
-/// A shorter move of the grip is not worth advising.
+/// Metres. A shorter move of the grip is not worth advising.
 const LEAST_OFFSET: f64 = 0.001;
+/// A squeeze within this factor of the advised one is applied: grippers hold a force no closer.
+const APPLIED: f64 = 1.03;
+/// An advised squeeze aims at least this far over `min_load_margin`, which clears its hysteresis.
+const CLEARANCE: f64 = 1.1;
 
 fn plain(action: Action, text: &str) -> Advice {
     Advice {
@@ -20,7 +26,7 @@ fn plain(action: Action, text: &str) -> Advice {
 
 pub fn advise(
     verdict: &Verdict,
-    grasp: &Grasp,
+    contacts: &Contacts,
     solution: Option<&Solution>,
     settings: &MonitorSettings,
 ) -> Advice {
@@ -34,99 +40,123 @@ pub fn advise(
             Action::Regrasp,
             "put the object down and grasp it again with the fingers better opposed",
         ),
-        (State::Marginal | State::Slipping, cause) => relieve(cause, grasp, solution, settings),
+        (State::Marginal | State::Slipping, cause) => {
+            // An analysis of some contacts, made while the others were off the object, is not the grasp's.
+            let solution =
+                solution.filter(|solution| solution.contacts.len() >= contacts.lingering().count());
+            relieve(
+                bare_need(cause, contacts, solution, settings),
+                contacts,
+                solution,
+                settings,
+            )
+        }
         _ => Advice::default(),
     }
 }
 
+/// The largest normal force at which the grasp would only just hold.
+fn bare_need(
+    cause: Cause,
+    contacts: &Contacts,
+    solution: Option<&Solution>,
+    settings: &MonitorSettings,
+) -> f64 {
+    let present = contacts.largest_force();
+    let troubled = contacts
+        .lingering()
+        .filter(|contact| contact.slip.state() != ContactState::Stuck);
+    let by_contacts = troubled
+        .map(TrackedContact::needed_force)
+        .filter(|force| force.is_finite());
+    let mut need = by_contacts.fold(0.0, f64::max);
+    let Some(analysis) = solution.map(|solution| &solution.analysis) else {
+        return need;
+    };
+    need = need.max(analysis.required_force);
+    // A hand squeezes with all of its fingers in proportion, however unevenly.
+    let scales = contacts
+        .touching()
+        .all(|contact| contact.touch.limit == ForceLimit::Present);
+    let analysed = solution
+        .iter()
+        .flat_map(|solution| &solution.contacts)
+        .filter_map(|contact| contact.max_force);
+    if scales && analysis.load_margin > 0.0 {
+        need = need.max(analysed.fold(0.0, f64::max) / analysis.load_margin);
+    }
+    if cause == Cause::LowDisturbanceMargin {
+        let spare = (present - analysis.required_force) * settings.min_disturbance_margin
+            / analysis.disturbance_margin;
+        need = need.max((analysis.required_force + spare) / settings.min_load_margin);
+    }
+    need
+}
+
 /// Squeezing harder is quickest, so it comes first while it is allowed and enough.
 fn relieve(
-    cause: Cause,
-    grasp: &Grasp,
+    need: f64,
+    contacts: &Contacts,
     solution: Option<&Solution>,
     settings: &MonitorSettings,
 ) -> Advice {
-    let (target, least) = (settings.target_margin, settings.min_load_margin.max(1.0));
-    let (allowed, present) = (
-        allowed_squeeze(grasp, settings),
-        grasp.contacts.largest_force(),
+    let (least, allowed) = (
+        settings.min_load_margin,
+        allowed_squeeze(contacts, settings),
     );
-    let troubled = grasp
-        .contacts
-        .lingering()
-        .filter(|track| track.slip.state != ContactState::Stuck);
-    let by_contacts = troubled
-        .map(|track| track.force_for_margin(1.0))
-        .filter(|force| force.is_finite())
-        .fold(0.0, f64::max);
-    // An analysis of some contacts, made while the others were off the object, is not the grasp's.
-    let solution =
-        solution.filter(|solution| solution.contacts.len() >= grasp.contacts.lingering().count());
-    let mut bare_need = solution
-        .map_or(0.0, |solution| solution.analysis.required_force)
-        .max(by_contacts);
-    if let Some(solution) = solution.filter(|_| cause == Cause::LowDisturbanceMargin) {
-        let analysis = &solution.analysis;
-        let spare = (present - analysis.required_force) * settings.min_disturbance_margin
-            / analysis.disturbance_margin;
-        bare_need = bare_need.max((analysis.required_force + spare) / least);
-    }
+    let squeeze_to =
+        |need: f64| (need * settings.target_margin.max(CLEARANCE * least)).min(allowed);
+    let is_affordable =
+        |need: &f64| need.is_finite() && (allowed == 0.0 || need * least <= allowed);
     let offset = solution
         .map(Solution::offset_to_load)
-        .filter(|offset| offset.norm() >= LEAST_OFFSET)
-        .unwrap_or_default();
-    let squeeze_to = |need: f64| (need * target.max(1.1 * least)).min(allowed);
-    let is_affordable = |need: f64| need.is_finite() && (allowed == 0.0 || need * least <= allowed);
+        .filter(|offset| offset.norm() >= LEAST_OFFSET);
+    let advice = |action, need: Option<f64>, text: String| Advice {
+        action,
+        force: need.filter(|_| allowed > 0.0).map_or(f64::NAN, squeeze_to),
+        offset: offset.unwrap_or_else(Vector3::zeros),
+        text,
+    };
 
-    if allowed > 0.0 && is_affordable(bare_need) {
-        // An alarm outlasts its cause for a moment, and that is no time to let up.
-        let force = squeeze_to(bare_need).max(present.min(allowed));
-        return Advice {
-            action: Action::Squeeze,
-            force,
-            offset,
-            text: format!("squeeze to {force:.1} N"),
+    if allowed > 0.0 && is_affordable(&need) {
+        let force = squeeze_to(need);
+        return if force > APPLIED * contacts.largest_force() {
+            advice(
+                Action::Squeeze,
+                Some(need),
+                format!("squeeze to {force:.1} N"),
+            )
+        } else {
+            advice(Action::None, None, "keep this squeeze: it is enough".into())
         };
     }
-    let (action, need, text) = if let Some(solution) =
-        solution.filter(|solution| is_affordable(solution.force_at_rest))
-    {
-        (
-            Action::SlowDown,
-            solution.force_at_rest,
-            "slow down: the grasp can hold the object at rest, but not through this motion".into(),
-        )
-    } else if let Some(solution) = solution
-        .filter(|solution| is_affordable(solution.force_if_centered) && offset != Vector3::zeros())
-    {
+    let at_rest = solution
+        .and_then(|solution| solution.force_at_rest)
+        .filter(is_affordable);
+    let centered = solution
+        .and_then(|solution| solution.force_if_centered)
+        .filter(is_affordable);
+    if at_rest.is_some() {
+        let text = "slow down: the grasp can hold the object at rest, but not through this motion";
+        advice(Action::SlowDown, at_rest, text.into())
+    } else if let Some(offset) = offset.filter(|_| centered.is_some()) {
         let [x, y, z] = [offset.x, offset.y, offset.z].map(|metres| (metres * 1e3).round() as i64);
-        (
+        advice(
             Action::MoveGrip,
-            solution.force_if_centered,
+            centered,
             format!("move the grip by ({x}, {y}, {z}) mm, towards the centre of mass"),
         )
     } else if settings.scene.is_some() {
-        (
+        advice(
             Action::Regrasp,
-            f64::NAN,
+            None,
             "level the support, or put it down and arrange the objects again".into(),
         )
     } else {
-        (
+        advice(
             Action::Regrasp,
-            f64::NAN,
+            None,
             "put the object down and grasp it again: no allowed squeeze is enough".into(),
         )
-    };
-    let force = if need.is_finite() && allowed > 0.0 {
-        squeeze_to(need)
-    } else {
-        f64::NAN
-    };
-    Advice {
-        action,
-        force,
-        offset,
-        text,
     }
 }

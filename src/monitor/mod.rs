@@ -1,58 +1,53 @@
-//! Slip, staleness and the state machine. Takes inputs with their time; gives statuses and events.
+//! Judges the grasp. Takes inputs with their time; gives statuses and events.
+//!
+//! Estimators say what is known and how surely, one phase machine says where the grasp is in its
+//! life, and the verdict reads both. docs/monitor.md describes the whole.
 
 mod advice;
-mod commands;
-mod contacts;
-mod filter;
+mod analysis;
+mod contact;
+mod freshness;
 mod grasp;
-mod job;
-mod margins;
-mod pinned;
-mod question;
-mod readout;
 mod regrasp;
 mod report;
 mod settings;
-mod slip;
 mod status;
-mod steady;
-mod track;
+#[cfg(test)]
+mod tests;
 mod verdict;
-mod watchdog;
 
 use std::collections::VecDeque;
 
-pub use commands::Command;
-pub use job::{Job, Solution, Solver};
+pub use analysis::{Job, Solution, Solver};
+pub use freshness::InputHealth;
 pub use settings::{MonitorSettings, SlipSettings};
 pub use status::*;
-pub use watchdog::InputHealth;
 
-use crate::sensing::{Feed, Loads, Reading, Rejection, Role, Sample, Time, after, seconds_between};
-use grasp::{Ending, Grasp};
-use margins::Judged;
-use question::{Questioner, scene_touches};
+use crate::sensing::{Feed, Loads, Reading, Rejection, Resting, Role, Sample, Time};
+use analysis::{Analysis, scene_touches};
+use contact::TrackedContact;
+use freshness::Freshness;
+use grasp::{Grasp, Phase};
 use regrasp::RegraspFlag;
-use verdict::{Finding, Verdict};
-use watchdog::Watch;
+use verdict::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Command {
+    Reset,
+    Tare,
+    ExpectRelease,
+    Enable(bool),
+}
 
 pub struct Monitor {
     settings: MonitorSettings,
-    watches: Vec<Watch>,
-    grasp: Grasp,
+    freshness: Freshness,
     loads: Result<Loads, Finding>,
-    questioner: Questioner,
-    judged: Option<Judged>,
-    /// An analysis from before this time is of another grasp, or of data that was missing.
-    trusted_since: Time,
-    collapsed_since: Option<Time>,
+    grasp: Grasp,
+    analysis: Analysis,
     verdict: Verdict,
     regrasp: RegraspFlag,
-    paused: bool,
-    clock_stopped: bool,
-    next_cycle: Time,
-    job: Option<Job>,
-    solving: bool,
+    is_paused: bool,
     events: VecDeque<Event>,
 }
 
@@ -60,20 +55,13 @@ impl Monitor {
     pub fn new(settings: MonitorSettings, feeds: Vec<Feed>) -> Self {
         Self {
             settings,
-            watches: feeds.into_iter().map(Watch::new).collect(),
-            grasp: Grasp::default(),
+            freshness: Freshness::new(feeds),
             loads: Ok(Loads::default()),
-            questioner: Questioner::default(),
-            judged: None,
-            trusted_since: Time::MIN,
-            collapsed_since: None,
+            grasp: Grasp::default(),
+            analysis: Analysis::default(),
             verdict: Verdict::default(),
             regrasp: RegraspFlag::default(),
-            paused: false,
-            clock_stopped: false,
-            next_cycle: Time::MIN,
-            job: None,
-            solving: false,
+            is_paused: false,
             events: VecDeque::new(),
         }
     }
@@ -83,11 +71,11 @@ impl Monitor {
     }
 
     pub fn next_cycle(&self) -> Time {
-        self.next_cycle
+        self.analysis.next_cycle()
     }
 
     pub fn poll_job(&mut self) -> Option<Job> {
-        self.job.take()
+        self.analysis.poll_job()
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
@@ -95,149 +83,251 @@ impl Monitor {
     }
 
     /// Takes in what one feed's message gave. [`Self::evaluate`] draws the conclusions.
-    pub fn take(&mut self, feed: usize, outcome: Result<Sample, Rejection>, now: Time) {
-        let watch = &mut self.watches[feed];
+    pub fn on_sample(&mut self, feed: usize, outcome: Result<Sample, Rejection>, now: Time) {
+        let input = &mut self.freshness.inputs[feed];
         let sample = match outcome {
             Ok(sample) => sample,
-            Err(rejection) => return watch.reject(rejection, now),
+            Err(rejection) => return input.on_rejected(rejection, now),
         };
-        let interval = watch.accept(&sample, now);
-        match (sample.reading, watch.feed.role) {
+        let interval = input.on_accepted(&sample, now);
+        match (sample.reading, input.feed.role) {
             (Reading::Touches(touches), Role::Source(source)) => {
                 self.grasp
-                    .take_touches(source, touches, interval, &self.settings)
+                    .on_touches(source, touches, interval, &self.settings);
             }
-            (Reading::Jaws(jaws), role) => {
-                self.grasp.take_jaws(jaws, role, now);
-                if jaws.opening {
-                    self.regrasp.dismiss();
-                }
-            }
-            (Reading::NewObject, _) => self.grasp.friction_estimate = None,
+            (Reading::Joint(jaws), _) => self.grasp.on_joint(jaws, now),
+            (Reading::Command(jaws), _) => self.grasp.on_command(jaws, now),
+            (Reading::Object { is_same: false }, _) => self.grasp.forget_friction(),
             _ => {}
         }
     }
 
-    /// Checks the timeouts, and starts a cycle if one is due.
-    pub fn handle_timeout(&mut self, loads: Result<Loads, Rejection>, now: Time) {
-        self.loads = loads.map_err(|rejection| match rejection {
-            Rejection::NoTransform(problem) => {
-                Finding::new(Cause::NoTransform, format!("gravity is unknown: {problem}"))
-            }
+    /// Whether a force sensor's resting reading is its zero.
+    pub fn is_free(&mut self, role: Role, rest: &Resting, now: Time) -> bool {
+        self.freshness.fault(now).is_none() && self.grasp.is_free(role, rest, &self.settings, now)
+    }
+
+    pub fn on_loads(&mut self, loads: Result<Loads, Rejection>) {
+        let loads = loads.map_err(|rejection| match rejection {
+            Rejection::NoTransform(problem) => Finding::new(Cause::NoTransform, problem),
             _ => Finding::new(Cause::NoLoad, "the load is unknown"),
         });
-        self.grasp.wrist_loaded = self
-            .loads
-            .as_ref()
-            .ok()
-            .and_then(|loads| loads.wrist.map(|_| loads.wrist_loaded));
-        for watch in self.watches.iter().filter(|watch| watch.has_let_go(now)) {
-            self.grasp
-                .contacts
-                .tracks
-                .retain(|track| Role::Source(track.source) != watch.feed.role);
-        }
-        if let Some(scene) = self.settings.scene.as_ref().filter(|_| {
-            self.grasp.contacts.tracks.is_empty() && self.grasp.ending != Ending::Dropped
-        }) {
-            self.grasp
-                .take_touches(0, scene_touches(scene), 0.0, &self.settings);
-        }
-        let touching = self.grasp.contacts.touching().count();
-        let can_analyse = !self.solving && touching > 0 && self.blindness(now).is_none();
-        // At a low rate, a finger that comes or goes must not wait for the next cycle.
-        let analysed = self
-            .judged
-            .as_ref()
-            .map_or(0, |judged| judged.solution.contacts.len());
-        if now >= self.next_cycle {
-            let period = 1.0 / self.settings.rate;
-            let on_time = Some(after(self.next_cycle, period)).filter(|next| *next > now);
-            self.next_cycle = on_time.unwrap_or(after(now, period));
-        } else if !can_analyse || touching == analysed {
-            return self.evaluate(now);
-        }
-        // With a job out, the cycle's status waits for the solution.
-        self.conclude(!can_analyse, now);
-        if let Some(loads) = self.loads.as_ref().ok().filter(|_| can_analyse) {
-            self.job = Some(Job {
-                time: now,
-                question: self.questioner.ask(&self.grasp, loads, &self.settings),
-            });
-            self.solving = true;
-        }
-    }
-
-    pub fn handle_solution(&mut self, solution: Solution, now: Time) {
-        self.solving = false;
-        if solution.time <= now {
-            let judged = Judged::new(solution, self.judged.as_ref(), &self.settings);
-            judged.model(
-                &mut self.grasp.contacts,
-                self.grasp.held,
-                1.0 / self.settings.rate,
-                &self.settings,
-            );
-            self.note_collapse(judged.has_collapsed(), now);
-            self.judged = Some(judged);
-        }
-        self.conclude(true, now);
-    }
-
-    /// Objects that have been moving for long are no longer where the scene says.
-    fn note_collapse(&mut self, collapsed: bool, now: Time) {
-        let watched = self.grasp.held && !self.paused && !self.grasp.is_releasing(now);
-        self.collapsed_since = (collapsed && watched).then(|| self.collapsed_since.unwrap_or(now));
-        if self
-            .collapsed_since
-            .is_some_and(|since| seconds_between(since, now) >= self.settings.lasting)
+        if let (Ok(old), Ok(new)) = (&self.loads, &loads)
+            && old.object != new.object
         {
-            self.grasp.end(Ending::Dropped);
-            self.grasp.contacts.tracks.clear();
+            self.analysis.on_inputs_changed();
+        }
+        self.loads = loads;
+    }
+
+    /// Checks the timeouts, and begins a cycle if one is due.
+    pub fn on_timeout(&mut self, now: Time) {
+        let contacts = &mut self.grasp.contacts;
+        self.freshness
+            .sources_that_let_go(now)
+            .for_each(|source| contacts.end_source(source));
+        if let Some(scene) = &self.settings.scene {
+            if self.grasp.phase.is_lost() {
+                contacts.end_source(0);
+            } else if contacts.all.is_empty() {
+                self.grasp
+                    .on_touches(0, scene_touches(scene), 0.0, &self.settings);
+            }
+        }
+        let is_cycle = self.analysis.begin_cycle_if_due(self.settings.rate, now);
+        self.conclude(is_cycle, false, now);
+    }
+
+    pub fn on_solution(&mut self, solution: Solution, now: Time) {
+        let ends_cycle = self
+            .analysis
+            .on_solution(solution, &mut self.grasp, &self.settings, now);
+        let cause = self.verdict.finding.cause;
+        let reported = self.events.len();
+        self.conclude(false, ends_cycle, now);
+        // At a low rate, a new cause must not wait for the next cycle.
+        if cause != self.verdict.finding.cause && self.events.len() == reported {
+            self.events.push_back(Event::Status(self.status(now)));
         }
     }
 
     /// Sends a status if the state has changed.
     pub fn evaluate(&mut self, now: Time) {
-        self.conclude(false, now);
+        self.conclude(false, false, now);
     }
 
-    fn conclude(&mut self, always_report: bool, now: Time) {
-        let blindness = self.blindness(now);
-        if blindness.is_none() {
-            self.grasp.advance(&self.settings, self.paused, now);
-            self.grasp.has_been_empty |= self.grasp.gathered_since.is_none();
-        } else if !self.grasp.held {
-            self.grasp.gathered_since = None;
+    /// Carries out the monitor's part of a command, and gives the answer for the caller.
+    pub fn on_command(&mut self, command: Command, now: Time) -> Result<String, String> {
+        let answer = match command {
+            Command::Reset => {
+                self.grasp.on_reset();
+                self.regrasp.dismiss();
+                if self.regrasp.needed && self.verdict.state == State::NoData {
+                    "reset; regrasp_needed falls once the data is back".into()
+                } else {
+                    "reset".into()
+                }
+            }
+            Command::Tare if !self.grasp.may_tare(&self.settings) => {
+                return Err(
+                    "refused while holding: the grasp's forces would be taken for zero".into(),
+                );
+            }
+            Command::Tare => {
+                self.grasp.restart(Phase::Empty);
+                "the present readings are now zero".into()
+            }
+            Command::ExpectRelease => {
+                self.grasp.on_expected_release(&self.settings, now);
+                let window = self.settings.release_window;
+                format!("contacts that end within {window} s are a release")
+            }
+            Command::Enable(enabled) => {
+                self.is_paused = !enabled;
+                format!("the alarms are {}", if enabled { "on" } else { "paused" })
+            }
+        };
+        self.evaluate(now);
+        Ok(answer)
+    }
+
+    /// The feeds must be the same ones, in the same order.
+    pub fn reconfigure(&mut self, settings: MonitorSettings, feeds: Vec<Feed>) {
+        if settings.scene != self.settings.scene {
+            self.grasp.restart(Phase::Empty);
         }
-        if blindness.is_some() || self.grasp.contacts.lingering().next().is_none() {
-            (self.judged, self.questioner) = (None, Questioner::default());
+        if settings.rate != self.settings.rate {
+            self.analysis.restart_cycles();
         }
-        if blindness.is_some() || self.grasp.gathered_since.is_none() && !self.grasp.held {
-            self.trusted_since = now.saturating_add(1);
+        self.analysis.on_inputs_changed();
+        self.settings = settings;
+        for (input, feed) in self.freshness.inputs.iter_mut().zip(feeds) {
+            input.feed = feed;
         }
-        self.announce_slips(now);
+    }
+
+    /// Nothing that goes by time still applies.
+    pub fn on_clock_jumped_back(&mut self, now: Time) {
+        self.freshness
+            .inputs
+            .iter_mut()
+            .for_each(|input| input.restart());
+        self.grasp.restart(self.grasp.phase.after_clock_jump(now));
+        self.regrasp.restart_timers();
+        self.analysis.forget();
+        self.analysis.restart_cycles();
+    }
+
+    pub fn on_stall(&mut self, now: Time) {
+        self.freshness
+            .inputs
+            .iter_mut()
+            .for_each(|input| input.on_stall(now));
+    }
+
+    pub fn on_clock_stopped(&mut self, now: Time) {
+        self.freshness.is_clock_stopped = true;
+        self.conclude(false, true, now);
+    }
+
+    pub fn on_clock_running(&mut self) {
+        self.freshness.is_clock_stopped = false;
+    }
+
+    pub fn health(&mut self, now: Time) -> Vec<InputHealth> {
+        let contacts = &self.grasp.contacts.all;
+        let health = self.freshness.inputs.iter_mut().map(|input| {
+            let own = contacts
+                .iter()
+                .filter(|contact| Role::Source(contact.source) == input.feed.role);
+            let stray = own.filter_map(TrackedContact::stray_hint).next();
+            let mut health = input.health(now);
+            health.hint = stray.map(|(_, hint)| hint).or(health.hint);
+            health
+        });
+        health.collect()
+    }
+
+    fn conclude(&mut self, begins_cycle: bool, owes_status: bool, now: Time) {
+        let fault = self.freshness.fault(now);
+        let fault = fault.or_else(|| verdict::misconfiguration(&self.grasp, &self.settings));
+        let sight = fault.map_or_else(|| self.loads.clone(), Err);
+        let mut has_asked = false;
+        match &sight {
+            Ok(loads) => {
+                self.advance(loads, now);
+                has_asked =
+                    self.analysis
+                        .ask(begins_cycle, &self.grasp, loads, &self.settings, now);
+            }
+            Err(_) => {
+                self.grasp.on_blind();
+                self.analysis.forget();
+            }
+        }
+        if self.grasp.is_watched() && !self.is_paused {
+            let (id, contacts) = (self.grasp.id, self.grasp.contacts.all.iter_mut());
+            let warnings =
+                contacts.filter_map(|contact| report::warning(contact, id, &self.settings, now));
+            self.events.extend(warnings.map(Event::Slip));
+        }
 
         let before = (self.verdict.state, self.regrasp.needed, self.regrasp.count);
-        self.verdict = self.decide(blindness, now);
+        let verdict = match sight {
+            _ if self.is_paused => {
+                let reason = "the alarms are switched off through ~/enable";
+                Some(Finding::new(Cause::Disabled, reason).means(State::Paused))
+            }
+            Err(finding) => Some(finding.means(State::NoData)),
+            Ok(_) => verdict::decide(&self.grasp, &self.analysis, before.0, &self.settings, now),
+        };
+        self.verdict = verdict.unwrap_or_else(|| std::mem::take(&mut self.verdict));
+        if self.verdict.state == State::Slipping {
+            self.grasp.on_slipping();
+        }
         self.regrasp.update(
             self.verdict.state,
-            self.grasp.held,
+            self.grasp.phase.holds(),
             self.settings.lasting,
             now,
         );
-        if always_report || before != (self.verdict.state, self.regrasp.needed, self.regrasp.count)
-        {
+
+        // With a job out, the cycle's status waits for its solution.
+        let is_due = owes_status || (begins_cycle && !has_asked);
+        if is_due || before != (self.verdict.state, self.regrasp.needed, self.regrasp.count) {
             let status = self.status(now);
             let risen = (self.regrasp.count != before.2).then(|| Event::Regrasp(status.clone()));
-            self.events
-                .extend([Event::Status(status)].into_iter().chain(risen));
+            self.events.push_back(Event::Status(status));
+            self.events.extend(risen);
         }
     }
 
-    fn watch_of(&self, source: usize) -> Option<&Watch> {
-        self.watches
-            .iter()
-            .find(|watch| watch.feed.role == Role::Source(source))
+    fn advance(&mut self, loads: &Loads, now: Time) {
+        let has_moved = self.analysis.has_scene_moved(self.settings.lasting, now);
+        if self
+            .grasp
+            .advance(loads, (self.is_paused, has_moved), &self.settings, now)
+        {
+            self.regrasp.dismiss();
+        }
+        if self.grasp.contacts.lingering().next().is_none() {
+            self.analysis.forget();
+        }
+        self.analysis.check_basis(&self.grasp.contacts, now);
+    }
+
+    fn status(&self, now: Time) -> Box<Status> {
+        let touching = self.grasp.contacts.touching();
+        let fresh = touching.filter(|contact| self.freshness.is_source_fresh(contact.source, now));
+        let contacts = fresh.map(TrackedContact::status).collect();
+        let solution = self.analysis.result().map(|judged| &judged.solution);
+        report::status(
+            (&self.verdict, &self.regrasp),
+            &self.grasp,
+            contacts,
+            solution,
+            &self.settings,
+            now,
+        )
     }
 }

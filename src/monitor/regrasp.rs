@@ -24,7 +24,8 @@ impl RegraspFlag {
     }
 
     pub fn restart_timers(&mut self) {
-        (self.doubted_since, self.stable_since) = (None, None);
+        self.doubted_since = None;
+        self.stable_since = None;
     }
 
     pub fn update(&mut self, state: State, holding: bool, lasting: f64, now: Time) {
@@ -38,7 +39,8 @@ impl RegraspFlag {
         );
         let stable = elapsed(&mut self.stable_since, state == State::Stable);
         if self.dismissed && state != State::NoData {
-            (self.needed, self.dismissed) = (false, false);
+            self.needed = false;
+            self.dismissed = false;
         } else if matches!(state, State::Slipping | State::Lost) || doubted >= lasting {
             self.count = self.count.wrapping_add(u32::from(!self.needed));
             self.needed = true;

@@ -66,6 +66,15 @@ codes!(Cause {
     JawsClosing = "jaws_closing",
     Dropped = "dropped",
     Disabled = "disabled",
+    Unproven = "unproven",
+    IncipientSlip = "incipient_slip",
+    PatchSliding = "patch_sliding",
+    PatternMoves = "pattern_moves",
+    ContactTravels = "contact_travels",
+    Breakaway = "breakaway",
+    SqueezeSags = "squeeze_sags",
+    SourceLagging = "source_lagging",
+    SourceFrozen = "source_frozen",
 });
 
 codes!(LoadSource {
@@ -102,6 +111,22 @@ codes!(Action {
     Regrasp = "regrasp",
     CheckSensors = "check_sensors",
 });
+
+/// A cause, and the sentence that explains it.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    pub cause: Cause,
+    pub reason: String,
+}
+
+impl Finding {
+    pub fn new(cause: Cause, reason: impl Into<String>) -> Self {
+        Self {
+            cause,
+            reason: reason.into(),
+        }
+    }
+}
 
 /// Vectors are in `frame`. What is unbounded is `+inf`; what is unknown or does not apply is NaN.
 #[derive(Clone, Debug, Default)]
@@ -156,6 +181,42 @@ pub struct ContactStatus {
     /// How the object moves, or would move, over this contact; as in [`SlipWarning`].
     pub mode: SlipMode,
     pub direction: Vector3<f64>,
+    /// With `mu_range`: the least and the most that the first coefficient may be.
+    pub friction_range: Option<[f64; 2]>,
+    pub friction_estimate: Option<f64>,
+    /// Those of an array that touch.
+    pub taxels: Vec<TaxelStatus>,
+}
+
+#[derive(Clone, Debug)]
+pub struct TaxelStatus {
+    pub position: Point3<f64>,
+    pub pressure: f64,
+    pub is_sliding: bool,
+}
+
+impl ContactStatus {
+    /// The share of the patch's pressure that slides, for an array that measures shear.
+    pub fn sliding_share(&self) -> Option<f64> {
+        let pressure = |taxel: &TaxelStatus| taxel.pressure;
+        let sliding = self.taxels.iter().filter(|taxel| taxel.is_sliding);
+        let total: f64 = self.taxels.iter().map(pressure).sum();
+        (total > 0.0 && !self.force_assumed)
+            .then(|| sliding.map(pressure).fold(0.0, |sum, part| sum + part) / total)
+    }
+
+    /// What the message has no field for.
+    pub fn extras(&self) -> Vec<(String, String)> {
+        let values = [
+            ("friction_low", self.friction_range.map(|[low, _]| low)),
+            ("friction_high", self.friction_range.map(|[_, high]| high)),
+            ("friction_estimate", self.friction_estimate),
+            ("sliding_share", self.sliding_share()),
+        ];
+        let shown =
+            |(key, value): (&str, Option<f64>)| Some((key.into(), format!("{:.3}", value?)));
+        values.into_iter().filter_map(shown).collect()
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -165,6 +226,7 @@ pub struct SlipWarning {
     pub grasp_id: u32,
     pub contact: String,
     pub severity: Severity,
+    pub cause: Cause,
     pub mode: SlipMode,
     /// Unit: the way the object slides, or the axis that it turns about. Zero if unknown.
     pub direction: Vector3<f64>,

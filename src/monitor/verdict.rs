@@ -1,19 +1,13 @@
-//! The rules that turn all that is known into one state.
+//! The rules that turn all that is known into one state. `STABLE` is built from positive proof.
 
-use super::grasp::Ending;
-use super::track::Track;
-use super::{Cause, ContactState, LoadSource, Monitor, SlipMode, State};
-use crate::sensing::{Sensed, Time, seconds_between};
+use super::analysis::{Analysis, Answer, Judged};
+use super::contact::TrackedContact;
+use super::grasp::{Grasp, Grip, Phase};
+use super::{Cause, ContactState, Finding, LoadSource, MonitorSettings, State};
+use crate::sensing::Time;
 
 /// More would make the analysis too slow to be of use.
 const MAX_CONTACTS: usize = 64;
-
-/// A cause, and the sentence that explains it.
-#[derive(Clone, Debug, Default)]
-pub struct Finding {
-    pub cause: Cause,
-    pub reason: String,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
@@ -21,15 +15,12 @@ pub struct Verdict {
     pub finding: Finding,
 }
 
-impl Finding {
-    pub fn new(cause: Cause, reason: impl Into<String>) -> Self {
-        Self {
-            cause,
-            reason: reason.into(),
-        }
-    }
+fn verdict(state: State, cause: Cause, reason: impl Into<String>) -> Verdict {
+    Finding::new(cause, reason).means(state)
+}
 
-    fn means(self, state: State) -> Verdict {
+impl Finding {
+    pub fn means(self, state: State) -> Verdict {
         Verdict {
             state,
             finding: self,
@@ -37,203 +28,229 @@ impl Finding {
     }
 }
 
-impl Monitor {
-    /// What keeps the hand from being seen at all.
-    pub(super) fn blindness(&self, now: Time) -> Option<Finding> {
-        if self.clock_stopped {
-            return Some(Finding::new(
-                Cause::ClockStopped,
-                "use_sim_time is set, and /clock is not advancing",
-            ));
-        }
-        let contacts = &self.grasp.contacts;
-        let mut misfits = contacts.tracks.iter().filter_map(Track::misfit);
-        (self.watches.iter().find_map(|watch| watch.fault(now)))
-            .or_else(|| self.loads.as_ref().err().cloned())
-            .or_else(|| {
-                misfits
-                    .find(|(force, _)| *force > self.settings.max_offset)
-                    .map(|(_, reason)| Finding::new(Cause::WrongSign, reason))
-            })
-            .or_else(|| {
-                let too_many =
-                    self.settings.scene.is_none() && contacts.touching().count() > MAX_CONTACTS;
-                too_many.then(|| {
-                    Finding::new(
-                        Cause::SourceInvalid,
-                        format!(
-                            "the sources report more contacts than the limit of {MAX_CONTACTS}"
-                        ),
-                    )
-                })
-            })
+/// What the contacts themselves show to be wrong with the configuration.
+pub fn misconfiguration(grasp: &Grasp, settings: &MonitorSettings) -> Option<Finding> {
+    let mut strays = grasp
+        .contacts
+        .all
+        .iter()
+        .filter_map(TrackedContact::stray_hint);
+    if let Some((_, reason)) = strays.find(|(force, _)| *force > settings.max_offset) {
+        return Some(Finding::new(Cause::WrongSign, reason));
     }
+    let is_too_many = settings.scene.is_none() && grasp.contacts.touching().count() > MAX_CONTACTS;
+    is_too_many.then(|| {
+        let reason = format!("the sources report more contacts than the limit of {MAX_CONTACTS}");
+        Finding::new(Cause::SourceInvalid, reason)
+    })
+}
 
-    pub(super) fn decide(&self, blindness: Option<Finding>, now: Time) -> Verdict {
-        if self.paused {
-            return Finding::new(
-                Cause::Disabled,
-                "the alarms are switched off through ~/enable",
-            )
-            .means(State::Paused);
-        }
-        if let Some(finding) = blindness {
-            return finding.means(State::NoData);
-        }
-        if !self.grasp.held {
-            return self.without_grasp();
-        }
-        let verdict = self.with_grasp(now);
-        let is_deliberate = match verdict.state {
-            State::Slipping => self.grasp.is_releasing(now),
-            State::Marginal => self.grasp.is_releasing(now) || self.grasp.is_letting_go(),
-            _ => false,
-        };
-        if is_deliberate {
-            Finding::new(Cause::Released, "the object is being released").means(State::Touching)
-        } else {
-            verdict
-        }
+/// The state of a hand that can be seen. `None` lets the last one stand while a change is analysed.
+pub fn decide(
+    grasp: &Grasp,
+    analysis: &Analysis,
+    before: State,
+    settings: &MonitorSettings,
+    now: Time,
+) -> Option<Verdict> {
+    if !grasp.phase.holds() {
+        return Some(without_grasp(grasp, settings));
     }
+    let held = with_grasp(grasp, analysis, before, settings, now)?;
+    let is_releasing = matches!(grasp.phase, Phase::Releasing { .. });
+    Some(match held.state {
+        State::Slipping | State::Marginal if is_releasing => being_released(),
+        State::Marginal if grasp.is_letting_go() => being_released(),
+        State::Stable if grasp.is_weight_in_doubt() => {
+            let reason = "the weight has just gone, so the object was put down or has fallen";
+            verdict(State::Touching, Cause::Settling, reason)
+        }
+        _ => held,
+    })
+}
 
-    fn without_grasp(&self) -> Verdict {
-        let (grasp, needed) = (&self.grasp, self.settings.min_contacts);
-        let touching = grasp.contacts.lingering().count();
-        let touches = |cause, reason: String| Finding::new(cause, reason).means(State::Touching);
-        match grasp.ending {
-            Ending::Dropped if self.settings.scene.is_some() => {
-                Finding::new(Cause::Dropped, "the scene's objects have moved; put them back and call ~/reset").means(State::Lost)
-            }
-            Ending::Dropped => Finding::new(Cause::Dropped, "the object left the hand without a release").means(State::Lost),
-            Ending::Released if touching == 0 => Finding::new(Cause::Released, "the object was released").means(State::Empty),
-            _ if touching == 0 => {
-                let misfit = grasp.contacts.tracks.iter().find_map(Track::misfit);
-                Finding::new(Cause::None, misfit.map_or("nothing is held".into(), |(_, hint)| format!("nothing is held, but {hint}"))).means(State::Empty)
-            }
-            _ if grasp.jaws.wide_open => touches(Cause::TooFewContacts, "a finger reads a force with the gripper fully open; if nothing touches it, call ~/tare".into()),
-            _ if touching < needed => touches(Cause::TooFewContacts, format!("{touching} of the {needed} contacts that a grasp needs")),
-            _ if grasp.gathered_since.is_none() && grasp.jaws.shut => {
-                touches(Cause::TooFewContacts, "the gripper is fully closed, so the fingers may be pressing on each other".into())
-            }
-            _ => settling(),
-        }
-    }
-
-    fn with_grasp(&self, now: Time) -> Verdict {
-        let contacts = &self.grasp.contacts;
-        let worst = |state: ContactState| {
-            let tracks = contacts
-                .lingering()
-                .filter(|track| track.slip.state == state);
-            tracks.max_by(|a, b| a.stated_utilization().total_cmp(&b.stated_utilization()))
-        };
-        if let Some(track) = worst(ContactState::Slipping) {
-            return slip_finding(track).means(State::Slipping);
-        }
-        let (touching, needed) = (contacts.touching().count(), self.settings.min_contacts);
-        if touching < needed {
-            return Finding::new(
-                Cause::TooFewContacts,
-                format!("only {touching} of the {needed} contacts that a grasp needs are left"),
-            )
-            .means(State::Marginal);
-        }
-        let unknown = |cause, reason: String| Finding::new(cause, reason).means(State::NoData);
-        if let Some(track) = contacts.touching().find(|track| track.lacks_force()) {
-            return unknown(
-                Cause::SourceInvalid,
-                format!(
-                    "forces are unavailable for {}; set squeeze.force or its max_force to assume them",
-                    track.name
-                ),
-            );
-        }
-        let fresh = self.judged.as_ref().filter(|judged| {
-            seconds_between(judged.solution.time, now) <= self.settings.analysis_timeout
-        });
-        let Some(judged) = fresh.filter(|judged| judged.solution.time >= self.trusted_since) else {
-            let is_new = self.verdict.state == State::Touching
-                && seconds_between(self.trusted_since, now) <= self.settings.analysis_timeout;
-            return if is_new {
-                settling()
-            } else {
-                unknown(
-                    Cause::Undecided,
-                    "there is no recent analysis of these contacts".into(),
-                )
-            };
-        };
-        let analysis = &judged.solution.analysis;
-        if judged.solution.load_source == LoadSource::None {
-            return unknown(Cause::NoLoad, "the load is unknown: not every contact measures shear, so set object.mass or a wrist sensor".into());
-        }
-        if analysis.undecided || analysis.load_margin.is_nan() {
-            return unknown(
-                Cause::Undecided,
-                "the solver could not decide whether the grasp holds".into(),
-            );
-        }
-        let at_risk =
-            worst(ContactState::AtRisk).filter(|track| track.touch.sensed == Sensed::Shear);
-        let lacks_closure = judged
-            .shortfall
-            .clone()
-            .filter(|finding| finding.cause == Cause::NoClosure);
-        match lacks_closure
-            .or(at_risk.map(slip_finding))
-            .or_else(|| judged.shortfall.clone())
-        {
-            Some(finding) => finding.means(State::Marginal),
-            None if judged.solution.load_source == LoadSource::Scene => {
-                Finding::new(Cause::None, "the scene stands").means(State::Stable)
-            }
-            None if analysis.load_margin.is_finite() => Finding::new(
-                Cause::None,
-                format!("the grasp holds {:.1} times its load", analysis.load_margin),
-            )
-            .means(State::Stable),
-            None => Finding::new(
-                Cause::None,
-                "the grasp holds, with no limit to its load margin",
-            )
-            .means(State::Stable),
-        }
-    }
+fn being_released() -> Verdict {
+    verdict(
+        State::Touching,
+        Cause::Released,
+        "the object is being released",
+    )
 }
 
 fn settling() -> Verdict {
-    Finding::new(Cause::Settling, "the contacts are settling").means(State::Touching)
+    verdict(
+        State::Touching,
+        Cause::Settling,
+        "the contacts are settling",
+    )
 }
 
-fn slip_finding(track: &Track) -> Finding {
-    let (name, status) = (&track.name, track.status());
-    let percent = 100.0 * status.utilization;
-    match track.slip.cause {
-        cause @ Cause::NearSlip => {
-            Finding::new(cause, format!("{name} uses {percent:.0}% of its friction"))
+fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
+    let contacts = &grasp.contacts;
+    let (touching, needed) = (contacts.lingering().count(), settings.min_contacts);
+    let touches = |reason: &str| verdict(State::Touching, Cause::TooFewContacts, reason);
+    match grasp.phase {
+        phase if phase.is_lost() && settings.scene.is_some() => {
+            let reason = "the scene's objects have moved; put them back and call ~/reset";
+            verdict(State::Lost, Cause::Dropped, reason)
         }
-        cause @ Cause::SlipPredicted => Finding::new(
-            cause,
-            format!("{name} uses {percent:.0}% of its friction, and that is rising towards slip"),
+        phase if phase.is_lost() => verdict(
+            State::Lost,
+            Cause::Dropped,
+            "the object left the hand without a release",
         ),
-        cause @ Cause::TooFewContacts => {
-            Finding::new(cause, format!("{name} lost touch for a moment"))
+        Phase::Settling { .. } => settling(),
+        Phase::Released { .. } if touching == 0 => {
+            verdict(State::Empty, Cause::Released, "the object was released")
         }
-        cause @ Cause::LowFriction => Finding::new(
-            cause,
-            format!("{name} is sliding at {percent:.0}% of its stated friction"),
+        _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {
+            Some((_, hint)) => verdict(
+                State::Empty,
+                Cause::None,
+                format!("nothing is held, but {hint}"),
+            ),
+            None => verdict(State::Empty, Cause::None, "nothing is held"),
+        },
+        _ if grasp.jaws().wide_open => touches(
+            "a finger reads a force with the gripper fully open; if nothing touches it, call ~/tare",
         ),
-        cause @ Cause::JawsClosing => Finding::new(
-            cause,
-            "the jaws are closing further, so the object is slipping out",
-        ),
-        _ if status.mode == SlipMode::Twisting => {
-            Finding::new(Cause::Twisting, format!("the object is twisting on {name}"))
+        _ if contacts
+            .lingering()
+            .any(|contact| Grasp::may_be_offset(contact, settings)) =>
+        {
+            touches(
+                "a finger has read a weak force from the start, which may be an offset; open the gripper, or call ~/tare",
+            )
         }
-        _ if track.touch.sensed == Sensed::Nothing => Finding::new(
-            Cause::Sliding,
-            "no contact forces can hold the load, so it slides or tips",
+        _ if grasp.grip(settings) == Grip::Shut => {
+            touches("the gripper is fully closed, so the fingers may be pressing on each other")
+        }
+        _ if touching < needed => touches(&format!(
+            "{touching} of the {needed} contacts that a grasp needs"
+        )),
+        _ => settling(),
+    }
+}
+
+fn with_grasp(
+    grasp: &Grasp,
+    analysis: &Analysis,
+    before: State,
+    settings: &MonitorSettings,
+    now: Time,
+) -> Option<Verdict> {
+    let contacts = &grasp.contacts;
+    let answer = analysis.answer(settings, now);
+    // The state is about the object, so a troubled contact counts only if the others would not do.
+    let is_sound = |contact: &&TrackedContact| !contact.is_troubled();
+    let may_do_without = contacts.touching().filter(is_sound).count() >= settings.min_contacts;
+    let does_without = may_do_without
+        && match answer {
+            Answer::Current(judged) => judged.is_spare,
+            Answer::Awaited => return None,
+            Answer::Undermined(_) | Answer::Missing => false,
+        };
+    let worst = |state: ContactState| {
+        let troubled = contacts
+            .lingering()
+            .filter(|contact| contact.is_troubled() && contact.slip.state() == state);
+        let worst =
+            troubled.max_by(|a, b| a.stated_utilization().total_cmp(&b.stated_utilization()));
+        worst.filter(|_| !does_without).map(TrackedContact::finding)
+    };
+    if let Some(finding) = worst(ContactState::Slipping) {
+        return Some(finding.means(State::Slipping));
+    }
+
+    let (touching, needed) = (contacts.touching().count(), settings.min_contacts);
+    if touching < needed || grasp.grip(settings) != Grip::Full {
+        let reason = format!(
+            "only {} of the {needed} contacts that a grasp needs are left",
+            touching.min(needed - 1)
+        );
+        return Some(verdict(State::Marginal, Cause::TooFewContacts, reason));
+    }
+    if let Some(contact) = contacts.touching().find(|contact| contact.lacks_force()) {
+        let name = &contact.name;
+        let reason = format!(
+            "forces are unavailable for {name}; set squeeze.force or its max_force to assume them"
+        );
+        return Some(verdict(State::NoData, Cause::SourceInvalid, reason));
+    }
+    let at_risk = worst(ContactState::AtRisk);
+    Some(match answer {
+        Answer::Current(judged) => by_margins(grasp, judged, at_risk, false, settings),
+        Answer::Undermined(judged) => by_margins(grasp, judged, at_risk, true, settings),
+        Answer::Awaited => at_risk?.means(State::Marginal),
+        Answer::Missing => without_analysis(analysis, before, settings, now),
+    })
+}
+
+fn without_analysis(
+    analysis: &Analysis,
+    before: State,
+    settings: &MonitorSettings,
+    now: Time,
+) -> Verdict {
+    let solving_for = analysis.solving_for(now).unwrap_or(0.0);
+    let reason = if solving_for > settings.analysis_timeout || analysis.result().is_some() {
+        "the analysis takes longer than analysis_timeout; raise that, or use fewer contacts or cone edges"
+    } else if before == State::Touching {
+        return settling();
+    } else {
+        "there is no recent analysis of these contacts"
+    };
+    verdict(State::NoData, Cause::Undecided, reason)
+}
+
+fn by_margins(
+    grasp: &Grasp,
+    judged: &Judged,
+    at_risk: Option<Finding>,
+    is_undermined: bool,
+    settings: &MonitorSettings,
+) -> Verdict {
+    let margin = judged.solution.analysis.load_margin;
+    let spread = grasp
+        .contacts
+        .touching()
+        .map(TrackedContact::friction_spread);
+    let spread = spread.fold(f64::INFINITY, f64::min);
+    match (judged.shortfall.clone(), at_risk) {
+        (Some(unknown), _) if matches!(unknown.cause, Cause::Undecided | Cause::NoLoad) => {
+            unknown.means(State::NoData)
+        }
+        (Some(open), _) if open.cause == Cause::NoClosure => open.means(State::Marginal),
+        (_, Some(risk)) => risk.means(State::Marginal),
+        (Some(low), _)
+            if low.cause == Cause::LowLoadMargin
+                && spread > 1.0
+                && margin * spread >= settings.min_load_margin =>
+        {
+            let reason = format!(
+                "the grip is unproven: by the least friction that the object may have, {}",
+                low.reason
+            );
+            verdict(State::Marginal, Cause::Unproven, reason)
+        }
+        (Some(low), _) => low.means(State::Marginal),
+        (None, None) if is_undermined => verdict(
+            State::Marginal,
+            Cause::TooFewContacts,
+            "a contact has gone, and the others are not yet analysed",
         ),
-        _ => Finding::new(Cause::Sliding, format!("the object is sliding on {name}")),
+        (None, None) if judged.solution.load_source == LoadSource::Scene => {
+            verdict(State::Stable, Cause::None, "the scene stands")
+        }
+        (None, None) if margin.is_finite() => verdict(
+            State::Stable,
+            Cause::None,
+            format!("the grasp holds {margin:.1} times its load"),
+        ),
+        (None, None) => verdict(
+            State::Stable,
+            Cause::None,
+            "the grasp holds, with no limit to its load margin",
+        ),
     }
 }

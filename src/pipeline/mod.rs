@@ -11,7 +11,7 @@ pub use candidate::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
 pub use inputs::{Input, inputs};
 
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution};
-use crate::sensing::{Schemas, SensingSettings, Sensors, Time, after, seconds_between};
+use crate::sensing::{Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
 
 /// Timeouts are checked this often, however low the rate of the analysis.
 const CHECK_INTERVAL: f64 = 0.01;
@@ -55,19 +55,33 @@ impl Pipeline {
     /// `input` indexes [`Self::inputs`], and `bytes` begin with the CDR header.
     pub fn handle_message(&mut self, input: usize, bytes: &[u8], now: Time) {
         let now = self.advance_to(now);
+        let mut changes_loads = false;
         for &(feed, role) in &self.inputs[input].feeds {
-            self.monitor
-                .take(feed, self.sensors.read(role, bytes, now), now);
+            let outcome = self.sensors.read(role, bytes, now);
+            let resting = outcome.as_ref().ok().and_then(|sample| sample.resting);
+            self.monitor.on_sample(feed, outcome, now);
+            if resting.is_some_and(|rest| self.monitor.is_free(role, &rest, now)) {
+                self.sensors
+                    .learn_zero(role, self.monitor.settings().auto_zero);
+            }
+            changes_loads |= role == Role::Object;
+        }
+        if changes_loads {
+            self.refresh_loads(now);
         }
         self.monitor.evaluate(now);
     }
 
     pub fn handle_timeout(&mut self, now: Time) {
         let now = self.advance_to(now);
-        let has_scene = self.monitor.settings().scene.is_some();
-        self.monitor
-            .handle_timeout(self.sensors.loads(has_scene, now), now);
+        self.refresh_loads(now);
+        self.monitor.on_timeout(now);
         self.next_check = Some(self.monitor.next_cycle().min(after(now, CHECK_INTERVAL)));
+    }
+
+    fn refresh_loads(&mut self, now: Time) {
+        let has_scene = self.monitor.settings().scene.is_some();
+        self.monitor.on_loads(self.sensors.loads(has_scene, now));
     }
 
     /// When [`Self::handle_timeout`] is next due; `None` before its first call.
@@ -82,7 +96,7 @@ impl Pipeline {
 
     pub fn handle_solution(&mut self, solution: Solution, now: Time) {
         let now = self.advance_to(now);
-        self.monitor.handle_solution(solution, now);
+        self.monitor.on_solution(solution, now);
     }
 
     pub fn poll_event(&mut self) -> Option<Event> {
@@ -95,7 +109,7 @@ impl Pipeline {
         if command == Command::Tare && !self.sensors.can_tare() {
             return Err("no force sensor has sent a reading to take as zero".into());
         }
-        let answer = self.monitor.obey(command, now)?;
+        let answer = self.monitor.on_command(command, now)?;
         if command == Command::Tare {
             self.sensors.tare();
         }
@@ -105,7 +119,7 @@ impl Pipeline {
     /// Reports `NO_DATA` while a simulated clock stands at `now`. Any other time ends that.
     pub fn handle_stopped_clock(&mut self, now: Time) {
         let now = self.advance_to(now);
-        self.monitor.handle_stopped_clock(now);
+        self.monitor.on_clock_stopped(now);
     }
 
     /// Refuses, and changes nothing, if the settings listen to anything else.
@@ -121,7 +135,11 @@ impl Pipeline {
 
     /// Rates are over the time since the last call.
     pub fn health(&mut self, now: Time) -> Vec<InputHealth> {
-        self.monitor.health(now)
+        let mut inputs = self.monitor.health(now);
+        for input in &mut inputs {
+            input.values = self.sensors.calibration(input.role);
+        }
+        inputs
     }
 
     /// Gives the time to work with, which small corrections of the clock do not turn back.
@@ -133,16 +151,16 @@ impl Pipeline {
                 "the clock jumped back by {:.2} s, so filters and transforms restart",
                 -step
             );
-            self.sensors.restart();
-            self.monitor.restart();
+            self.sensors.restart(now);
+            self.monitor.on_clock_jumped_back(now);
             self.next_check = Some(now);
         } else if step < 0.0 {
             return latest;
         } else if step > CLOCK_SLACK {
-            self.monitor.excuse_stall(now);
+            self.monitor.on_stall(now);
         }
         if now != latest {
-            self.monitor.handle_running_clock();
+            self.monitor.on_clock_running();
         }
         self.latest = Some(now);
         now

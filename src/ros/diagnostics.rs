@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use r2r::diagnostic_msgs::msg::{DiagnosticArray, DiagnosticStatus, KeyValue};
 
-use super::messages::{header, key_value, text};
+use super::messages::{header, key_value, key_values, text};
 use crate::monitor::{InputHealth, State, Status};
 use crate::sensing::Time;
 
@@ -87,11 +87,13 @@ impl Health {
 }
 
 fn input_values(input: &InputHealth) -> Vec<KeyValue> {
-    vec![
+    let mut values = vec![
         key_value("topic", &input.topic),
         key_value("rate", format!("{:.1}", input.rate)),
         key_value("age", format!("{:.3}", input.age)),
         key_value("accepted", input.accepted),
         key_value("rejected", input.rejected),
-    ]
+    ];
+    values.extend(key_values(&input.values));
+    values
 }

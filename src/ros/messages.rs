@@ -48,6 +48,11 @@ pub fn key_value(key: &str, value: impl ToString) -> KeyValue {
     }
 }
 
+pub fn key_values(pairs: &[(String, String)]) -> Vec<KeyValue> {
+    let pair = |(key, value): &(String, String)| key_value(key, value);
+    pairs.iter().map(pair).collect()
+}
+
 pub fn point(point: &Point3<f64>) -> geometry::Point {
     geometry::Point {
         x: point.x,
@@ -103,11 +108,7 @@ pub fn status(status: &Status) -> msg::GraspStatus {
         squeeze: status.squeeze,
         friction_estimate: status.friction_estimate,
         contacts: status.contacts.iter().map(contact).collect(),
-        extras: status
-            .extras
-            .iter()
-            .map(|(key, value)| key_value(key, value))
-            .collect(),
+        extras: key_values(&status.extras),
     }
 }
 
@@ -126,7 +127,7 @@ fn contact(status: &ContactStatus) -> msg::ContactStatus {
         torsion: contact.friction.torsion,
         utilization: status.utilization,
         force_assumed: status.force_assumed,
-        extras: Vec::new(),
+        extras: key_values(&status.extras()),
     }
 }
 
@@ -150,7 +151,7 @@ pub fn slip(warning: &SlipWarning) -> msg::SlipWarning {
         utilization: warning.utilization,
         time_to_slip: warning.time_to_slip,
         recommended_force: warning.recommended_force,
-        extras: Vec::new(),
+        extras: vec![key_value("cause", warning.cause.name())],
     }
 }
 

@@ -48,6 +48,8 @@ pub struct Feed {
     pub delivery: Delivery,
     pub silence: Silence,
     pub timeout: f64,
+    /// The parameters that it has, such as `sources.left`.
+    pub group: String,
 }
 
 impl Feed {
@@ -60,6 +62,7 @@ impl Feed {
             delivery: Delivery::Sensor,
             silence: Silence::Fault,
             timeout,
+            group: name.into(),
         }
     }
 
@@ -108,6 +111,10 @@ impl Feed {
         };
         Self {
             silence: source.silence,
+            group: match source.kind {
+                SourceKind::Pad(_) => "gripper".into(),
+                _ => format!("sources.{}", source.name),
+            },
             ..Self::stream(
                 Role::Source(index),
                 &source.name,
@@ -129,13 +136,16 @@ impl SensingSettings {
         let mut feeds = Vec::new();
         if let Some(gripper) = &self.gripper {
             let name = format!("joint {}", gripper.joint);
-            feeds.push(Feed::stream(
-                Role::Joint,
-                &name,
-                &gripper.topic,
-                JOINT_STATE,
-                gripper.timeout,
-            ));
+            feeds.push(Feed {
+                group: "gripper".into(),
+                ..Feed::stream(
+                    Role::Joint,
+                    &name,
+                    &gripper.topic,
+                    JOINT_STATE,
+                    gripper.timeout,
+                )
+            });
         }
         feeds.extend(
             self.sources

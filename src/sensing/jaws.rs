@@ -58,7 +58,7 @@ impl Jaws {
         &mut self,
         message: &JointState,
         gripper: &GripperSettings,
-        wrist_loaded: bool,
+        wrist_shows_object: bool,
         now: Time,
     ) -> Result<JawReading, Rejection> {
         let index = message
@@ -95,10 +95,12 @@ impl Jaws {
         let unclamps = matches!(self.grip, Grip::Holding { closure: held, .. } if closure < held - gripper.slip_travel);
         let opening = unclamps || joint.tightest - closure > gripper.release_travel;
         let closing = closure - joint.widest > gripper.release_travel;
-        (joint.tightest, joint.widest) = match opening || closing {
-            true => (closure, closure),
-            false => (joint.tightest.max(closure), joint.widest.min(closure)),
-        };
+        if opening || closing {
+            joint.tightest = closure;
+            joint.widest = closure;
+        }
+        joint.tightest = joint.tightest.max(closure);
+        joint.widest = joint.widest.min(closure);
 
         let JawReading {
             wide_open, shut, ..
@@ -108,7 +110,7 @@ impl Jaws {
                 .holding_effort
                 .zip(effort)
                 .is_some_and(|(least, effort)| effort >= least)
-            || wrist_loaded;
+            || wrist_shows_object;
         let evidence = !wide_open && !opening && (self.detected || (!shut && pressing));
         self.grip = match self.grip {
             // Even if the jaws shut between two messages, the object left without a release.
@@ -180,8 +182,21 @@ impl Jaws {
         }
     }
 
-    pub fn detect(&mut self, detected: bool) {
-        self.detected = detected;
+    pub fn detect(&mut self, flag: f64, gripper: &GripperSettings) {
+        self.detected = match &gripper.detected_values {
+            Some(values) => values.contains(&flag),
+            None => flag != 0.0,
+        };
+    }
+
+    /// The clock has jumped back. The command and the flag stand, since nobody sends them again.
+    pub fn restart(&mut self, now: Time) {
+        if let Some((since, _)) = &mut self.asked {
+            *since = now;
+        }
+        if let Some(joint) = &mut self.joint {
+            joint.rest.1 = now;
+        }
     }
 
     pub fn is_holding(&self) -> bool {

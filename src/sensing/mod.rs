@@ -1,10 +1,11 @@
 //! Decodes messages, keeps transforms, and turns each source into contacts in the grasp frame.
 
 mod decode;
+mod envelope;
 mod feed;
+mod fingertip;
 mod jaws;
 mod load;
-mod offset;
 mod reading;
 mod sensors;
 mod settings;
@@ -12,13 +13,21 @@ mod sources;
 mod stamps;
 mod tf;
 mod time;
+mod zero;
 
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
+pub use envelope::Envelope;
 pub use feed::{Delivery, Feed, Role, Silence};
-pub use load::{Loads, Object, Support};
-pub use reading::{JawReading, Reading, Rejection, Sample, Sensed, Slide, Touch};
+pub use load::{Loads, Object, Support, WristLoad};
+pub use reading::{
+    JawReading, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors, Slide, Taxel, Touch,
+};
 pub use sensors::Sensors;
 pub use settings::*;
-pub use stamps::StampProgress;
+pub use stamps::{Lateness, Stamps};
 pub use time::{Time, after, seconds_between, smoothing};
+pub use zero::Noise;
+
+/// Standard deviations that noise is taken never to reach: 3 in 100,000 Gaussian samples do.
+pub const SIGNIFICANT: f64 = 4.0;

@@ -1,45 +1,129 @@
 //! What sensing makes of one message.
 
-use super::{ForceLimit, Time};
+use nalgebra::{Isometry3, Vector2, Vector3};
+
+use super::{ForceLimit, Noise, Time};
 use crate::mechanics::{Contact, ContactForce};
 
 /// No robot's force, torque or position comes near this, and products of such numbers stay finite.
 const LARGEST_VALUE: f64 = 1e9;
 
 /// An accepted message.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Sample {
     /// The header's stamp, if the message has a header.
     pub stamp: Option<Time>,
+    /// The device's own clock, in any unit.
+    pub device_clock: Option<f64>,
+    /// The force or acceleration as it came, whose noise shows that the sensor is alive.
+    pub raw: Option<Vector3<f64>>,
+    pub resting: Option<Resting>,
     pub reading: Reading,
     /// Something that the user should fix, although the message could be used.
     pub hint: Option<String>,
 }
 
-#[derive(Debug)]
+/// A force sensor's reading stands still, and could be its zero. Forces are in newtons.
+#[derive(Clone, Copy, Debug)]
+pub struct Resting {
+    pub since: Time,
+    /// How far it is from the present zero.
+    pub change: f64,
+    /// How much of that could be an object: a fingertip's push, or any force on the wrist.
+    pub load: f64,
+    /// A fingertip's push, with no offset taken off.
+    pub raw_push: f64,
+    /// Whether a zero has been learnt before.
+    pub is_zeroed: bool,
+}
+
+#[derive(Debug, Default)]
 pub enum Reading {
     /// Every place where the source may be touching.
     Touches(Vec<Touch>),
-    Jaws(JawReading),
-    NewObject,
+    Joint(JawReading),
+    Command(JawReading),
+    /// `~/object` spoke. It tells whether that is of the same named object as before.
+    Object {
+        is_same: bool,
+    },
     /// Kept for later use.
+    #[default]
     Stored,
 }
 
 /// One possible contact, in the grasp frame. Whether it touches is for the monitor to judge.
 #[derive(Clone, Debug)]
 pub struct Touch {
-    /// With its static friction, and no `max_force`.
+    /// With its stated static friction, and no `max_force`.
     pub contact: Contact,
+    /// Kinetic friction over static.
     pub kinetic_share: f64,
+    /// The least and the most friction that an object may have, as shares of the stated.
+    pub friction_range: Option<[f64; 2]>,
     pub limit: ForceLimit,
     pub sensed: Sensed,
     /// On the object. Only what `sensed` names is meaningful.
     pub exerted: ContactForce,
+    /// `None` where forces are computed or assumed, and so have no offset and no memory.
+    pub sensor: Option<SensorErrors>,
+    pub pad: Option<Pad>,
     /// The device's own word that the object is moving.
     pub slide: Option<Slide>,
     /// The device's own estimate.
     pub friction_estimate: Option<f64>,
+}
+
+impl Touch {
+    /// A contact of which nothing is measured.
+    pub fn unsensed(contact: Contact, limit: ForceLimit) -> Self {
+        Self {
+            contact,
+            kinetic_share: 1.0,
+            friction_range: None,
+            limit,
+            sensed: Sensed::Nothing,
+            exerted: ContactForce::default(),
+            sensor: None,
+            pad: None,
+            slide: None,
+            friction_estimate: None,
+        }
+    }
+}
+
+/// What is known of how a fingertip's reading errs.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct SensorErrors {
+    pub force_noise: Noise,
+    pub torque_noise: Noise,
+    /// A weak push that the sensor has read from the start, which may be its offset.
+    pub possible_offset: Option<f64>,
+    /// The shear that was taken off as cross-talk, in the grasp frame. `None` until a closing
+    /// has shown how much that is.
+    pub cross_talk: Option<Vector3<f64>>,
+}
+
+/// A flat sensor that shows where it is pressed. Its axes are x and y along it, and z the normal.
+#[derive(Clone, Debug)]
+pub struct Pad {
+    pub grasp_from_pad: Isometry3<f64>,
+    pub center_of_pressure: Vector2<f64>,
+    /// Empty if it gives only a resultant.
+    pub taxels: Vec<Taxel>,
+    pub taxel_noise: Noise,
+    /// Newtons under which a taxel does not touch.
+    pub taxel_min_force: f64,
+    pub is_zeroed: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Taxel {
+    pub place: Vector2<f64>,
+    /// On the object, less offset and cross-talk.
+    pub force: Vector3<f64>,
+    /// It is pressed harder than it can say.
+    pub is_saturated: bool,
 }
 
 /// How much of a contact's force is known.
@@ -94,6 +178,14 @@ pub enum Rejection {
 impl Rejection {
     pub(super) fn invalid(problem: impl Into<String>) -> Self {
         Self::Invalid(problem.into())
+    }
+
+    /// Says what a missing transform was needed for.
+    pub(super) fn about(self, consequence: &str) -> Self {
+        match self {
+            Self::NoTransform(problem) => Self::NoTransform(format!("{consequence}: {problem}")),
+            other => other,
+        }
     }
 }
 

@@ -1,41 +1,35 @@
 //! All of a configuration's sensors, and what they know together.
 
-use nalgebra::Isometry3;
+use nalgebra::{Isometry3, Vector3};
 
 use super::decode::cdr::decode;
 use super::decode::fields::Fields;
-use super::decode::messages::{Imu, JointState, TransformStamped, WrenchStamped};
 use super::jaws::Jaws;
-use super::load::{Inertial, Wrist};
+use super::load::{Imu, ToldObject, Wrist};
+use super::messages::{self, JointState, TransformStamped};
 use super::sources::{Context, Source};
 use super::tf::frames::Frames;
+use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
+use super::zero::{FORCE, TORQUE, Zero};
 use super::{
     Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
-    Time,
+    Support, Time,
 };
-use crate::mechanics::Wrench;
 
 pub struct Sensors {
     settings: SensingSettings,
     transforms: Transforms,
+    poses: PoseHistory,
     sources: Vec<Source>,
     scalars: Vec<(Role, Fields)>,
     jaws: Jaws,
     /// The last `JointState` had our joint, so the pads have news too.
     joint_was_read: bool,
     told_squeeze: Option<f64>,
-    told_object: Object,
-    inertial: Inertial,
+    told_object: ToldObject,
+    imu: Imu,
     wrist: Wrist,
-}
-
-fn stored(stamp: Option<Time>, hint: Option<String>) -> Sample {
-    Sample {
-        stamp,
-        reading: Reading::Stored,
-        hint,
-    }
 }
 
 impl Sensors {
@@ -55,11 +49,12 @@ impl Sensors {
             scalars: scalars.collect::<Result<_, _>>()?,
             settings,
             transforms: Transforms::default(),
+            poses: PoseHistory::default(),
             jaws: Jaws::default(),
             joint_was_read: false,
             told_squeeze: None,
-            told_object: Object::default(),
-            inertial: Inertial::default(),
+            told_object: ToldObject::default(),
+            imu: Imu::default(),
             wrist: Wrist::default(),
         })
     }
@@ -71,33 +66,72 @@ impl Sensors {
     /// The new settings must read the same fields of the same feeds.
     pub fn reconfigure(&mut self, settings: SensingSettings) {
         if settings.object != self.settings.object {
-            (self.told_object.mass, self.told_object.com) = (None, None);
+            self.told_object.forget_mass();
         }
         self.settings = settings;
     }
 
-    /// Forgets all that goes by time. Tares, static transforms and the object stay.
-    pub fn restart(&mut self) {
+    /// Forgets all that goes by time. What was sent only once stays, and so do the zeros.
+    pub fn restart(&mut self, now: Time) {
         self.transforms.restart();
         self.sources.iter_mut().for_each(Source::restart);
-        self.jaws = Jaws::default();
-        self.inertial = Inertial::default();
+        self.jaws.restart(now);
+        self.wrist.zero.restart();
+        self.imu = Imu::default();
     }
 
-    pub fn can_tare(&self) -> bool {
-        self.wrist.offset.has_reading()
-            || self
-                .sources
-                .iter()
-                .any(|source| source.offset.has_reading())
+    fn zero_of(&mut self, role: Role) -> Option<&mut Zero> {
+        let zero = match role {
+            Role::Source(index) => &mut self.sources[index].sensor.zero,
+            Role::Wrist => &mut self.wrist.zero,
+            _ => return None,
+        };
+        zero.offset(FORCE).is_some().then_some(zero)
+    }
+
+    /// The sensor was free while its last sample was resting.
+    pub fn learn_zero(&mut self, role: Role, with_offsets: bool) {
+        if let Some(zero) = self.zero_of(role) {
+            zero.learn(with_offsets);
+        }
+    }
+
+    fn force_sensors(&self) -> impl Iterator<Item = Role> + use<> {
+        let sources = (0..self.sources.len()).map(Role::Source);
+        sources.chain([Role::Wrist])
+    }
+
+    pub fn can_tare(&mut self) -> bool {
+        self.force_sensors()
+            .any(|role| self.zero_of(role).is_some())
     }
 
     /// Takes each force sensor's present reading as zero.
     pub fn tare(&mut self) {
-        self.sources
-            .iter_mut()
-            .for_each(|source| source.offset.tare());
-        self.wrist.offset.tare();
+        for role in self.force_sensors() {
+            if let Some(zero) = self.zero_of(role) {
+                zero.tare();
+            }
+        }
+    }
+
+    /// A force sensor's offsets and noise, for the diagnostics.
+    pub fn calibration(&mut self, role: Role) -> Vec<(String, String)> {
+        let Some(zero) = self.zero_of(role) else {
+            return Vec::new();
+        };
+        let shown = |channel: usize, digits: usize| {
+            let offset = zero.offset(channel).unwrap_or_default();
+            let axes = [offset.x, offset.y, offset.z].map(|axis| format!("{axis:.digits$}"));
+            format!("[{}]", axes.join(", "))
+        };
+        let values = [
+            ("zeroed", zero.unexplained_force().is_none().to_string()),
+            ("offset_force", shown(FORCE, 3)),
+            ("offset_torque", shown(TORQUE, 5)),
+            ("noise", format!("{:.3}", zero.noise(FORCE).behind(1.0))),
+        ];
+        values.map(|(key, value)| (key.into(), value)).into()
     }
 
     pub fn read(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
@@ -105,33 +139,22 @@ impl Sensors {
             Role::Source(index) => self.read_source(index, bytes, now),
             Role::Joint => self.read_joint(bytes, now),
             Role::Command | Role::Detected | Role::Squeeze => self.read_scalar(role, bytes),
-            Role::Wrist => self.read_wrist(&decode(bytes)?, now),
+            Role::Wrist => self.read_wrist(bytes, now),
             Role::Imu => self.read_imu(&decode(bytes)?, now),
             Role::Object => {
-                self.told_object = Object::from_message(&decode(bytes)?, self.frames(now))?;
+                let is_same = self.told_object.read(decode(bytes)?)?;
                 Ok(Sample {
-                    stamp: None,
-                    reading: Reading::NewObject,
-                    hint: None,
+                    reading: Reading::Object { is_same },
+                    ..Sample::default()
                 })
             }
             Role::Transforms | Role::StaticTransforms => {
                 let arrived = (role == Role::Transforms).then_some(now);
-                self.transforms.insert(
-                    &decode::<Vec<TransformStamped>>(bytes)?,
-                    arrived,
-                    self.settings.tf_timeout,
-                )?;
-                Ok(stored(None, None))
+                let transforms: Vec<TransformStamped> = decode(bytes)?;
+                self.transforms
+                    .insert(&transforms, arrived, self.settings.tf_timeout)?;
+                Ok(Sample::default())
             }
-        }
-    }
-
-    fn frames(&self, now: Time) -> Frames<'_> {
-        Frames {
-            transforms: &self.transforms,
-            settings: &self.settings,
-            now,
         }
     }
 
@@ -146,130 +169,112 @@ impl Sensors {
             Some(Squeeze::PerEffort(factor)) => self.jaws.effort().map(|effort| effort * factor),
             None => None,
         };
-        let frames = Frames {
-            transforms: &self.transforms,
-            settings: &self.settings,
-            now,
+        let object = self.object();
+        let context = Context {
+            settings,
+            frames: Frames::new(&self.transforms, &self.settings, now),
+            object: &object,
+            has_other_load: object.mass.is_some() || self.settings.wrist.is_some(),
+            jaws: &self.jaws,
+            squeeze,
         };
-        self.sources[index].read(
-            bytes,
-            &Context {
-                settings,
-                frames,
-                object: &self.told_object,
-                jaws: &self.jaws,
-                squeeze,
-            },
-        )
+        self.sources[index].read(bytes, &context)
     }
 
     fn read_joint(&mut self, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         self.joint_was_read = false;
         let gripper = self.settings.gripper.as_ref().ok_or(Rejection::Unrelated)?;
         let message: JointState = decode(bytes)?;
-        let wrist_loaded = self.wrist_is_loaded();
-        let jaws = self.jaws.read(&message, gripper, wrist_loaded, now)?;
+        let wrist_shows_object = self.wrist.shows_object;
+        let jaws = self.jaws.read(&message, gripper, wrist_shows_object, now)?;
         self.joint_was_read = true;
         Ok(Sample {
             stamp: Some(message.header.stamp()),
-            reading: Reading::Jaws(jaws),
-            hint: None,
+            reading: Reading::Joint(jaws),
+            ..Sample::default()
         })
     }
 
     fn read_scalar(&mut self, role: Role, bytes: &[u8]) -> Result<Sample, Rejection> {
-        let (_, fields) = self
-            .scalars
-            .iter()
-            .find(|(known, _)| *known == role)
-            .ok_or(Rejection::Unrelated)?;
+        let known = self.scalars.iter().find(|(known, _)| *known == role);
+        let (_, fields) = known.ok_or(Rejection::Unrelated)?;
         let value = fields.read(bytes)?.columns[0][0];
-        let mut sample = stored(None, None);
+        let mut sample = Sample::default();
         match (role, &self.settings.gripper) {
             (Role::Command, Some(gripper)) => {
-                sample.reading = Reading::Jaws(self.jaws.command(value, gripper))
+                sample.reading = Reading::Command(self.jaws.command(value, gripper));
             }
-            (Role::Detected, _) => self.jaws.detect(value != 0.0),
+            (Role::Detected, Some(gripper)) => self.jaws.detect(value, gripper),
             _ => self.told_squeeze = Some(value.abs()),
         }
         Ok(sample)
     }
 
-    fn read_wrist(&mut self, message: &WrenchStamped, now: Time) -> Result<Sample, Rejection> {
+    fn read_wrist(&mut self, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         let wrist = self.settings.wrist.as_ref().ok_or(Rejection::Unrelated)?;
-        let frames = Frames {
-            transforms: &self.transforms,
-            settings: &self.settings,
-            now,
-        };
-        let origin = frames.origin(Some(&message.header), wrist.frame.as_deref())?;
-        let hand = match wrist.hand_mass > 0.0 {
-            true => self
-                .inertial
-                .support_or_rest(frames)?
-                .load(wrist.hand_mass, &wrist.hand_com),
-            false => Wrench::default(),
-        };
-        self.wrist.read(
-            message.wrench.checked()?,
-            hand,
-            &origin.grasp_from_message,
-            wrist,
-            frames,
-        );
-        let is_empty = self
-            .settings
-            .gripper
-            .as_ref()
-            .is_some_and(|gripper| self.jaws.is_wide_open(gripper));
-        let hint = if is_empty {
-            self.wrist.check_empty(&hand, wrist)?
+        let frames = Frames::new(&self.transforms, &self.settings, now);
+        let support = if wrist.hand_mass > 0.0 {
+            self.support(frames)?
         } else {
-            None
+            Support::default()
         };
-        Ok(stored(origin.stamp, hint.or(origin.hint)))
+        let gripper = self.settings.gripper.as_ref();
+        let is_wide_open = gripper.is_some_and(|gripper| self.jaws.is_wide_open(gripper));
+        self.wrist
+            .read(&decode(bytes)?, support, is_wide_open, wrist, frames)
     }
 
-    fn read_imu(&mut self, message: &Imu, now: Time) -> Result<Sample, Rejection> {
+    fn read_imu(&mut self, message: &messages::Imu, now: Time) -> Result<Sample, Rejection> {
         let imu = self.settings.imu.as_ref().ok_or(Rejection::Unrelated)?;
-        let frames = Frames {
-            transforms: &self.transforms,
-            settings: &self.settings,
-            now,
-        };
+        let frames = Frames::new(&self.transforms, &self.settings, now);
         let origin = frames.origin(Some(&message.header), imu.frame.as_deref())?;
-        self.inertial
-            .read(message, &origin.grasp_from_message, frames)?;
-        Ok(stored(origin.stamp, origin.hint))
+        self.imu.read(message, &origin.grasp_from_message, frames)?;
+        Ok(Sample {
+            stamp: origin.stamp,
+            raw: Some(Vector3::from(message.linear_acceleration)),
+            hint: origin.hint,
+            ..Sample::default()
+        })
     }
 
-    fn wrist_is_loaded(&self) -> bool {
-        self.settings
-            .wrist
-            .as_ref()
-            .is_some_and(|wrist| self.wrist.is_loaded(wrist))
-    }
-
-    /// What the topic told, and the parameters for the rest.
-    pub fn object(&self) -> Object {
-        let (told, configured) = (self.told_object, &self.settings.object);
-        Object {
-            mass: told.mass.or(configured.mass),
-            com: told.com.or(configured.com),
-            ..told
+    /// Gravity and the hand's motion: from the IMU if there is one, and otherwise from TF.
+    fn support(&self, frames: Frames) -> Result<Support, Rejection> {
+        if self.settings.imu.is_some() {
+            return Ok(self.imu.support(frames));
         }
+        Ok(Support {
+            gravity: frames.gravity_in_grasp()?,
+            motion: self.poses.motion,
+        })
     }
 
-    /// Gravity is looked up only if a mass needs it: the object's, or the caller's.
-    pub fn loads(&self, has_masses: bool, now: Time) -> Result<Loads, Rejection> {
+    pub fn object(&self) -> Object {
+        self.told_object.or(&self.settings.object)
+    }
+
+    /// Unknown gravity is a fault only if a mass needs it: the object's, or the caller's.
+    pub fn loads(&mut self, has_masses: bool, now: Time) -> Result<Loads, Rejection> {
+        let frames = Frames::new(&self.transforms, &self.settings, now);
+        let (stamp, pose) = frames.world_from_grasp().unwrap_or_default();
+        self.poses.push(stamp, pose);
+        self.told_object.place(frames)?;
+
         let object = self.object();
-        let support = (has_masses || object.mass.is_some())
-            .then(|| self.inertial.support_or_rest(self.frames(now)));
+        let support = self.support(frames);
+        let gravity = support.as_ref().map(|support| support.gravity);
+        let down = gravity.ok().and_then(|gravity| gravity.try_normalize(0.0));
+        let support = (has_masses || object.mass.is_some()).then_some(support);
+        let support = support.transpose();
+        let mut support = support.map_err(|why| why.about("gravity is unknown"))?;
+        if let Some(support) = &mut support {
+            support.motion.linear_acceleration += self.imu.vibration();
+        }
         Ok(Loads {
             object,
-            support: support.transpose()?,
+            support,
+            down,
+            descent: self.poses.velocity.dot(&down.unwrap_or_default()),
             wrist: self.settings.wrist.as_ref().map(|_| self.wrist.load),
-            wrist_loaded: self.wrist_is_loaded(),
         })
     }
 

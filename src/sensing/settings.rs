@@ -12,6 +12,7 @@ pub struct SensingSettings {
     pub gravity: f64,
     pub tf_timeout: f64,
     pub contact_force: f64,
+    pub max_offset: f64,
     pub filter_time: f64,
     pub sources: Vec<SourceSettings>,
     pub gripper: Option<GripperSettings>,
@@ -32,6 +33,9 @@ pub struct SourceSettings {
     pub silence: Silence,
     pub surface: Surface,
     pub limit: ForceLimit,
+    pub measures_shear: bool,
+    /// The standard deviation of a force, where it is stated and not learnt.
+    pub noise: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +53,8 @@ pub struct Surface {
     pub friction: Friction,
     /// Kinetic friction over static.
     pub kinetic_share: f64,
+    /// The least and the most that an object's first `mu` may be.
+    pub mu_range: Option<[f64; 2]>,
     /// In the source's frame.
     pub tangent: Option<Vector3<f64>>,
 }
@@ -131,6 +137,7 @@ pub struct MappedPaths {
     pub slip: Option<String>,
     pub touching: Option<String>,
     pub friction: Option<String>,
+    pub clock: Option<String>,
 }
 
 /// One number or flag, from a field of any message.
@@ -160,6 +167,8 @@ pub struct GripperSettings {
     pub holding_effort: Option<f64>,
     pub command: Option<Scalar>,
     pub detected: Option<Scalar>,
+    /// The values of that flag that mean an object; `None` is all but 0.
+    pub detected_values: Option<Vec<f64>>,
 }
 
 /// The normal force assumed at a contact that measures none.
@@ -180,6 +189,9 @@ pub struct WristSettings {
     /// In the grasp frame.
     pub hand_com: Point3<f64>,
     pub min_load: f64,
+    pub max_offset: f64,
+    /// The frame whose origin the torque is about, if that is not the message's.
+    pub torque_about: Option<String>,
 }
 
 #[derive(Clone, Debug)]

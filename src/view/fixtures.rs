@@ -23,6 +23,9 @@ pub fn finger(name: &str, side: f64) -> ContactStatus {
         force_assumed: false,
         mode: SlipMode::Sliding,
         direction: -Vector3::z(),
+        friction_range: None,
+        friction_estimate: None,
+        taxels: Vec::new(),
     }
 }
 

@@ -51,7 +51,7 @@ struct StatusJson<'a> {
     squeeze: f64,
     friction_estimate: f64,
     contacts: Vec<ContactJson<'a>>,
-    extras: Vec<KeyValue<'a>>,
+    extras: Vec<KeyValue>,
 }
 
 #[derive(Serialize)]
@@ -68,7 +68,7 @@ struct ContactJson<'a> {
     torsion: f64,
     utilization: f64,
     force_assumed: bool,
-    extras: [KeyValue<'a>; 0],
+    extras: Vec<KeyValue>,
 }
 
 #[derive(Serialize)]
@@ -111,9 +111,14 @@ struct Xyz {
 }
 
 #[derive(Serialize)]
-struct KeyValue<'a> {
-    key: &'a str,
-    value: &'a str,
+struct KeyValue {
+    key: String,
+    value: String,
+}
+
+fn key_values(pairs: Vec<(String, String)>) -> Vec<KeyValue> {
+    let pair = |(key, value)| KeyValue { key, value };
+    pairs.into_iter().map(pair).collect()
 }
 
 impl<'a> From<&'a Status> for StatusJson<'a> {
@@ -162,11 +167,7 @@ impl<'a> From<&'a Status> for StatusJson<'a> {
             squeeze: status.squeeze,
             friction_estimate: status.friction_estimate,
             contacts: status.contacts.iter().map(ContactJson::from).collect(),
-            extras: status
-                .extras
-                .iter()
-                .map(|(key, value)| KeyValue { key, value })
-                .collect(),
+            extras: key_values(status.extras.clone()),
         }
     }
 }
@@ -187,7 +188,7 @@ impl<'a> From<&'a ContactStatus> for ContactJson<'a> {
             torsion: contact.friction.torsion,
             utilization: status.utilization,
             force_assumed: status.force_assumed,
-            extras: [],
+            extras: key_values(status.extras()),
         }
     }
 }

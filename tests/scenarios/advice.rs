@@ -2,7 +2,7 @@
 
 use nalgebra::{Point3, Vector3};
 
-use super::pinch::{MARGIN, RATE, WEIGHT};
+use super::pinch::{MARGIN, RATE, WEIGHT, reading};
 use super::rig::{GRAVITY, Rig, assert_near};
 use grasp_monitor::internals::monitor::State::*;
 use grasp_monitor::internals::monitor::{Action, Advice};
@@ -128,6 +128,17 @@ fn a_squeeze_that_has_stopped_the_slip_is_kept_while_the_alarm_dies_down() {
     rig.hold(0.1, 20.0 / MARGIN, WEIGHT);
     rig.hold(0.09, 10.0, WEIGHT);
     let advice = &rig.expect(Slipping).advice;
-    assert_eq!(advice.action, Action::Squeeze);
-    assert_near(advice.force, 10.0, 0.02);
+    assert!(advice.action == Action::None && advice.text.contains("keep this squeeze"));
+}
+
+#[test]
+fn an_uneven_grasp_is_advised_more_than_it_applies() {
+    let mut rig = Rig::pinch("object.mass: 0.5");
+    rig.run(0.4, RATE, |rig, _| {
+        rig.send_finger("left", reading(9.0, 0.0));
+        rig.send_finger("right", reading(5.0, 0.0));
+    });
+    let status = rig.expect(Marginal);
+    assert_eq!(status.advice.action, Action::Squeeze);
+    assert_near(status.advice.force, 9.0 * 2.0 / status.load_margin, 1e-3);
 }

@@ -55,7 +55,7 @@ fn simulated_stamps_on_wall_time_are_aged_by_arrival() {
     let mut rig = Rig::pinch("");
     hold_with_headers(&mut rig, |rig, side| Header {
         sec: 12,
-        nanosec: rig.header("").nanosec / 3,
+        nanosec: rig.header("").nanosec,
         frame_id: side.into(),
     });
     assert!(rig.health("left").hint.unwrap().contains("use_sim_time"));
@@ -90,12 +90,13 @@ fn a_driver_that_repeats_its_last_message_is_no_data_until_its_stamps_move_again
 #[test]
 fn a_transform_that_is_repeated_with_its_old_stamp_goes_stale() {
     let mut rig = Rig::carrying("object.mass: 0.5");
+    let frozen = rig.now + 100_000_000;
     let mut resend = |seconds, frozen: Option<i64>| {
         rig.run(seconds, RATE, |rig, _| {
             let now = rig.now;
             let transform = TransformStamped {
                 header: Header {
-                    sec: 7,
+                    sec: (frozen.unwrap_or(now) / 1_000_000_000) as i32,
                     nanosec: (frozen.unwrap_or(now) % 1_000_000_000) as u32,
                     frame_id: "world".into(),
                 },
@@ -110,8 +111,8 @@ fn a_transform_that_is_repeated_with_its_old_stamp_goes_stale() {
     };
     let states = [
         resend(0.1, None),
-        resend(0.4, Some(1)),
-        resend(0.2, Some(1)),
+        resend(0.4, Some(frozen)),
+        resend(0.2, Some(frozen)),
         resend(0.1, None),
     ];
     assert_eq!(states, [Stable, Stable, NoData, Stable]);
@@ -154,7 +155,7 @@ fn a_tare_removes_offsets_and_is_refused_while_holding() {
     let with_offset = |rig: &mut Rig, jaw: f64, squeeze: f64, load: f64| {
         rig.hold_at(0.4, jaw, squeeze + 1.5, load + 1.0)
     };
-    let mut rig = Rig::pinch(GRIPPER);
+    let mut rig = Rig::pinch(&format!("{GRIPPER}\nauto_zero: false"));
     with_offset(&mut rig, 0.0, 0.0, 0.0);
     rig.expect_reason(Touching, "~/tare");
     rig.command(Command::Tare).unwrap();
@@ -292,7 +293,7 @@ fn a_rolling_contact_on_a_sphere_carries_its_cone_along() {
 }
 
 #[test]
-fn stamps_that_hardly_advance_do_not_freeze_the_filters() {
+fn stamps_that_go_back_and_hardly_advance_are_not_fresh() {
     let (mut rig, mut nanosec) = (Rig::carrying(""), 0);
     rig.run(0.2, RATE, |rig, _| {
         nanosec += 1;
@@ -311,5 +312,5 @@ fn stamps_that_hardly_advance_do_not_freeze_the_filters() {
             );
         }
     });
-    assert_near(rig.last().load_margin, MARGIN / 2.0, 1e-3);
+    rig.expect_reason(NoData, "its stamps have gone back");
 }

@@ -267,14 +267,14 @@ fn the_wrist_shows_an_object_and_gives_its_load_less_the_hand_and_the_offset() {
     let mut hand = Robotiq::new(WRIST);
     hand.wrist = [3.0, 0.0, GRAVITY];
     hand.stay(0.3);
+    let offset = ("offset_force".into(), "[3.000, 0.000, 0.000]".into());
+    let values = hand.rig.health("wrist").values;
     assert!(
-        hand.rig
-            .health("wrist")
-            .hint
-            .unwrap()
-            .contains("3.0 N with the hand open")
+        values
+            .iter()
+            .any(|(key, value)| (key.clone(), value.replace('-', "")) == offset),
+        "{values:?}"
     );
-    hand.rig.command(Command::Tare).unwrap();
     hand.travel(0.4);
     hand.stay(0.5);
     hand.rig.expect(Empty);

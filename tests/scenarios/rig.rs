@@ -95,7 +95,7 @@ impl Rig {
     }
 
     fn drain(&mut self) {
-        if let Some(job) = (!self.solver_stuck)
+        while let Some(job) = (!self.solver_stuck)
             .then(|| self.pipeline.poll_job())
             .flatten()
         {

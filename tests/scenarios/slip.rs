@@ -33,10 +33,15 @@ fn a_fading_squeeze_is_predicted_then_slips_then_recovers() {
     assert!((warning.direction + Vector3::z()).norm() < 1e-9);
     assert_near(warning.recommended_force, 2.0 * SLIP_SQUEEZE, 1e-6);
     rig.hold(0.3, warning.recommended_force, WEIGHT);
-    assert_eq!(rig.states(), [Stable, Marginal, Slipping, Stable]);
+    assert_eq!(rig.states(), [Stable, Marginal, Slipping, Marginal, Stable]);
     assert_eq!(
         severities(&rig),
-        [Severity::AtRisk, Severity::Slipping, Severity::Recovered]
+        [
+            Severity::AtRisk,
+            Severity::Slipping,
+            Severity::AtRisk,
+            Severity::Recovered
+        ]
     );
 }
 

@@ -1,7 +1,7 @@
 //! The parameters of the gripper, the load's sensors and the object.
 
 use super::kind::{
-    ANY, NOT_NEGATIVE, POSITIVE, Range, choice, flag, point, ros_name, text, type_name,
+    ANY, NOT_NEGATIVE, POSITIVE, Range, choice, flag, numbers, point, ros_name, text, type_name,
 };
 use super::reader::Reader;
 use crate::sensing::{
@@ -87,6 +87,15 @@ pub fn gripper(reader: &mut Reader) -> Option<GripperSettings> {
                 "Bool",
                 "a flag that an object is held",
             ),
+            detected_values: reader
+                .declare(
+                    "gripper.detected.values",
+                    numbers("a list of numbers, such as [1, 2]", |values| {
+                        !values.is_empty()
+                    }),
+                )
+                .means("The values of that flag that mean an object. Without it, anything but 0")
+                .optional(),
         };
         if (gripper.open - gripper.closed).abs() < 1e-9
             && reader.is_given("gripper.open")
@@ -180,6 +189,14 @@ pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
             .declare("wrist.min_load", POSITIVE)
             .means("Newtons. Less is no load, and more shows an object")
             .or(0.5),
+        max_offset: reader
+            .declare("wrist.max_offset", POSITIVE)
+            .means("Newtons. A larger offset is named in the diagnostics. A smaller force that was there from the start shows no object")
+            .or(5.0),
+        torque_about: reader
+            .declare("wrist.torque_about", text())
+            .means("The frame whose origin the torque is about, where the message's axes are another frame's")
+            .optional(),
     })
 }
 

@@ -83,6 +83,11 @@ impl Source<'_, '_> {
                 .fixed()
                 .optional()
                 .unwrap_or_default(),
+            clock: self
+                .declare("fields.clock", text())
+                .means("The path to the device's own clock or counter. If that stands still for `timeout`, the source is frozen")
+                .fixed()
+                .optional(),
             slip: self
                 .declare("fields.slip", text())
                 .means(

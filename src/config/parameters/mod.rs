@@ -72,13 +72,13 @@ pub fn all_declarations() -> Vec<Declaration> {
 }
 
 fn pipeline(reader: &mut Reader) -> Settings {
-    let monitor = thresholds::read(reader);
+    let mut monitor = thresholds::read(reader);
     let gripper = hand::gripper(reader);
     let sensing = SensingSettings {
         grasp_frame: monitor.frame.clone(),
         world_frame: reader
             .declare("world_frame", text())
-            .means("Gravity is this frame's -z. Looked up when a mass is known, and for Gazebo")
+            .means("Gravity is this frame's -z. Needed when a mass is known, and for Gazebo")
             .or("world"),
         gravity: reader
             .declare("gravity", POSITIVE)
@@ -89,6 +89,7 @@ fn pipeline(reader: &mut Reader) -> Settings {
             .means("Seconds after which a transform from `/tf` is stale")
             .or(0.5),
         contact_force: monitor.contact_force,
+        max_offset: monitor.max_offset,
         filter_time: monitor.filter_time,
         sources: sources::read(reader, gripper.as_ref(), monitor.scene.is_some()),
         squeeze: hand::squeeze(reader, gripper.is_some()),
@@ -98,5 +99,10 @@ fn pipeline(reader: &mut Reader) -> Settings {
         gripper,
     };
     hand::check_pads(reader, &sensing);
+    monitor.wrist_min_load = sensing
+        .wrist
+        .as_ref()
+        .map(|wrist| wrist.min_load)
+        .unwrap_or_default();
     Settings { sensing, monitor }
 }

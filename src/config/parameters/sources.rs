@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::declaration::Statement;
 use super::hand::FORCE_ON;
-use super::kind::{Kind, NOT_NEGATIVE, POSITIVE, choice, direction, point, ros_name, text};
+use super::kind::{Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, point, ros_name, text};
 use super::reader::Reader;
 use crate::sensing::{
     Fingertip, GazeboFinger, GripperSettings, Placement, Shape, Silence, SourceKind, SourceSettings,
@@ -151,6 +151,14 @@ impl<'a> Source<'_, 'a> {
             silence,
             surface: self.surface(normal),
             limit: self.limit(),
+            measures_shear: self
+                .declare("measures_shear", flag())
+                .means("Turn it off for a source that sends only the normal force, and zeros for the rest")
+                .or(true),
+            noise: self
+                .declare("noise", NOT_NEGATIVE)
+                .means("The standard deviation of one sample's force, in newtons. Without it, a fingertip's is learnt while it is free")
+                .optional(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use nalgebra::{Point3, Unit, Vector3};
 
-use super::kind::{Kind, POSITIVE, Range, direction, per_axis};
+use super::kind::{Kind, POSITIVE, Range, direction, numbers, per_axis};
 use super::sources::Source;
 use super::{Value, ValueType};
 use crate::mechanics::{Contact, Friction};
@@ -58,7 +58,17 @@ impl Source<'_, '_> {
                 format!("must not be above mu, which is {}", mu[0]),
             );
         }
+        let is_range = |ends: &[f64]| matches!(ends, [low, high] if 0.0 < *low && low <= high && COEFFICIENT.admits(high));
+        let mu_range = self
+            .declare("mu_range", numbers("[low, high], above 0 and up to 100, such as [0.25, 1.2]", is_range))
+            .means("Each object's friction is unknown, but lies between these. `mu` is then only a first guess, and `torsion` scales with it")
+            .optional();
+        if mu_range.is_some() && mu[0] == 0.0 {
+            self.reader
+                .refuse(&self.key("mu"), "must be above 0 beside mu_range");
+        }
         Surface {
+            mu_range: mu_range.map(|ends| [ends[0], ends[1]]),
             friction: Friction { mu, torsion },
             kinetic_share: kinetic.map_or(1.0, |kinetic| kinetic / mu[0]),
             tangent,

@@ -49,6 +49,15 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
                  frame, which is `NO_DATA`",
             )
             .or(3.0),
+        auto_zero: reader
+            .declare("auto_zero", flag())
+            .means("Learn the force sensors' offsets whenever the hand is known to be empty")
+            .or(true),
+        unsensed_contacts: reader
+            .declare("unsensed_contacts", flag())
+            .means("Parts of the hand, such as the palm, touch without sensors. The load must then come from a mass or a wrist sensor")
+            .or(false),
+        wrist_min_load: 0.0,
         min_load: reader
             .declare("min_load", NOT_NEGATIVE)
             .means(

@@ -22,6 +22,8 @@ pub struct Fields {
     fixed: Option<Vec<Steps>>,
     /// Set once a message had every name. Those without are then another publisher's.
     names_seen: OnceLock<()>,
+    /// How many of the paths, from the first, lead to physical quantities.
+    bounded: usize,
 }
 
 impl Fields {
@@ -45,11 +47,18 @@ impl Fields {
         let fixed_steps = |path: &Path| path.selectors.is_empty().then(|| path.steps.clone());
         Ok(Self {
             fixed: paths.iter().map(fixed_steps).collect(),
+            bounded: texts.len(),
             root,
             texts,
             paths,
             names_seen: OnceLock::new(),
         })
+    }
+
+    /// The last path leads to a clock, which may read any number.
+    pub fn with_unbounded_last(mut self) -> Self {
+        self.bounded -= 1;
+        self
     }
 
     /// No column of the result is empty.
@@ -58,13 +67,15 @@ impl Fields {
             Some(steps) => pick(&self.root, steps, bytes)?,
             None => pick(&self.root, &self.resolve(bytes)?, bytes)?,
         };
-        for (path, column) in self.texts.iter().zip(&picked.columns) {
+        for (index, (path, column)) in self.texts.iter().zip(&picked.columns).enumerate() {
             if column.is_empty() {
                 return Err(Rejection::Invalid(format!(
                     "a message has nothing at {path}"
                 )));
             }
-            check_numbers(path, column)?;
+            if index < self.bounded {
+                check_numbers(path, column)?;
+            }
         }
         Ok(picked)
     }

@@ -1,57 +1,67 @@
-//! Reduces a vendor's message to one press on one pad.
+//! Any vendor's message, read through field paths as one press on one pad.
 
 use nalgebra::Vector3;
 
-use super::fingertip::Press;
-use crate::mechanics::{ContactForce, Wrench};
+use super::Context;
+use crate::mechanics::Wrench;
 use crate::sensing::decode::fields::{Fields, Picked};
-use crate::sensing::offset::Offset;
-use crate::sensing::{
-    Fingertip, MappedPaths, Mapping, Placement, Rejection, Schemas, Sensed, Time,
-};
-
-pub struct VendorSample {
-    pub press: Press,
-    pub sensed: Sensed,
-    pub slipping: bool,
-    pub friction: Option<f64>,
-}
+use crate::sensing::fingertip::{ForceSensor, Forces};
+use crate::sensing::{Fingertip, MappedPaths, Mapping, Rejection, Sample, Schemas, Sensed, Slide};
 
 impl MappedPaths {
-    fn in_order(&self) -> impl Iterator<Item = &String> {
-        self.force
-            .iter()
-            .chain(&self.torque)
-            .chain(&self.slip)
-            .chain(&self.touching)
-            .chain(&self.friction)
+    fn extras(&self) -> [&Option<String>; 4] {
+        [&self.slip, &self.touching, &self.friction, &self.clock]
     }
 }
 
 impl Mapping {
     pub(super) fn fields(&self, schemas: &Schemas) -> Result<Fields, String> {
-        Fields::new(
-            schemas,
-            &self.message_type,
-            self.paths.in_order().cloned().collect(),
-        )
+        let paths = &self.paths;
+        let wrench = paths.force.iter().chain(&paths.torque);
+        let all = wrench.chain(paths.extras().into_iter().flatten());
+        let fields = Fields::new(schemas, &self.message_type, all.cloned().collect())?;
+        Ok(match paths.clock {
+            Some(_) => fields.with_unbounded_last(),
+            None => fields,
+        })
     }
 
-    pub(super) fn reduce(
+    pub(super) fn read(
         &self,
         picked: &Picked,
         tip: &Fingertip,
-        offset: &mut Offset,
-        least_force: f64,
-        now: Time,
-    ) -> Result<VendorSample, Rejection> {
+        sensor: &mut ForceSensor,
+        context: &Context,
+    ) -> Result<Sample, Rejection> {
         let (forces, rest) = picked.columns.split_at(self.paths.force.len());
         let (torques, rest) = rest.split_at(self.paths.torque.len());
         let mut rest = rest.iter();
-        let [slip, touching, friction] =
-            [&self.paths.slip, &self.paths.touching, &self.paths.friction]
-                .map(|path| path.as_ref().and_then(|_| rest.next()));
+        let [slip, touching, friction, clock] = self
+            .paths
+            .extras()
+            .map(|path| path.as_ref().and_then(|_| rest.next()));
 
+        let measured = self.forces(forces, torques, tip)?;
+        let header = picked.header.as_ref();
+        let mut sample = context.fingertip_sample(header, &measured, (tip, sensor), |touch| {
+            if forces.len() == 1 {
+                touch.sensed = Sensed::Normal;
+            }
+            if slip.is_some_and(|flags| self.most_slip(flags, touching)) {
+                touch.slide = Some(Slide::Flagged);
+            }
+            touch.friction_estimate = friction.map(|column| column[0]).filter(|mu| *mu > 0.0);
+        })?;
+        sample.device_clock = clock.map(|column| column[0]);
+        Ok(sample)
+    }
+
+    fn forces(
+        &self,
+        forces: &[Vec<f64>],
+        torques: &[Vec<f64>],
+        tip: &Fingertip,
+    ) -> Result<Forces<'_>, Rejection> {
         let count = self.taxels.len().max(1);
         if let Some(column) = forces.iter().find(|column| column.len() != count) {
             return Err(Rejection::Invalid(format!(
@@ -59,82 +69,27 @@ impl Mapping {
                 column.len()
             )));
         }
-        let mut channels: Vec<f64> = forces.concat();
-        channels.extend(torques.iter().map(|column| column[0]));
-        offset.correct(&mut channels, now);
-
-        let sign = tip.force_on.sign();
-        let triple = |first: usize, stride: usize| {
-            Vector3::from_fn(|axis, _| channels[first + axis * stride])
+        let scaled = |columns: &[Vec<f64>], row: usize, scale: &Vector3<f64>| {
+            Vector3::from_fn(|axis, _| columns[axis][row] * scale[axis] * tip.force_on.sign())
         };
-        let measures_shear = forces.len() == 3;
-        let force_of = |taxel: usize| match measures_shear {
-            true => triple(taxel, count).component_mul(&self.force_scale) * sign,
-            false => *tip.placement.normal * channels[taxel] * self.force_scale.x,
+        let force_of = |taxel: usize| match forces {
+            [pressures] => *tip.placement.normal * pressures[taxel] * self.force_scale.x,
+            _ => scaled(forces, taxel, &self.force_scale),
         };
-        let press = if !self.taxels.is_empty() {
-            self.patch(&(0..count).map(force_of).collect::<Vec<_>>(), tip.placement)
+        Ok(if !self.taxels.is_empty() {
+            Forces::Taxels {
+                forces: (0..count).map(force_of).collect(),
+                places: &self.taxels,
+                min_force: self.taxel_min_force,
+            }
         } else if torques.is_empty() {
-            tip.press_by_force(force_of(0))
+            Forces::Force(force_of(0))
         } else {
-            let torque = triple(3, 1).component_mul(&self.torque_scale) * sign;
-            tip.press_by_wrench(
-                &Wrench {
-                    force: force_of(0),
-                    torque,
-                },
-                least_force,
-            )
-        };
-        Ok(VendorSample {
-            press,
-            sensed: if measures_shear {
-                Sensed::Shear
-            } else {
-                Sensed::Normal
-            },
-            slipping: slip.is_some_and(|flags| self.most_slip(flags, touching)),
-            friction: friction.map(|column| column[0]).filter(|mu| *mu > 0.0),
+            Forces::Wrench(Wrench {
+                force: force_of(0),
+                torque: scaled(torques, 0, &self.torque_scale),
+            })
         })
-    }
-
-    /// The resultant at the centre of pressure. Taxels that read only noise would make the patch
-    /// look wider than it is, so they count towards the force but not the shape.
-    fn patch(&self, forces: &[Vector3<f64>], Placement { position, normal }: Placement) -> Press {
-        let pressed = || {
-            let pressures = forces.iter().map(|force| force.dot(&normal));
-            self.taxels
-                .iter()
-                .zip(pressures)
-                .filter(|(_, pressure)| *pressure > self.taxel_min_force)
-        };
-        let total = pressed()
-            .map(|(_, pressure)| pressure)
-            .sum::<f64>()
-            .max(f64::MIN_POSITIVE);
-        let center = pressed()
-            .map(|(place, pressure)| place * (pressure / total))
-            .sum::<Vector3<f64>>();
-        let radius = pressed()
-            .map(|(place, pressure)| (place - center).cross(&normal).norm() * pressure / total)
-            .sum();
-        let torque = self
-            .taxels
-            .iter()
-            .zip(forces)
-            .map(|(place, force)| (place - center).cross(force).dot(&normal))
-            .sum();
-        Press {
-            placement: Placement {
-                position: position + center,
-                normal,
-            },
-            exerted: ContactForce {
-                force: forces.iter().sum(),
-                torque,
-            },
-            radius,
-        }
     }
 
     /// A pad's rim slips long before the pad does, so it takes more than half of what touches.

@@ -22,7 +22,22 @@ pub struct Origin {
     pub hint: Option<String>,
 }
 
-impl Frames<'_> {
+impl<'a> Frames<'a> {
+    pub fn new(transforms: &'a Transforms, settings: &'a SensingSettings, now: Time) -> Self {
+        Self {
+            transforms,
+            settings,
+            now,
+        }
+    }
+
+    /// The newest pose that every transform on the way knows, and its stamp unless all are static.
+    pub fn world_from_grasp(&self) -> Option<(Option<Time>, Isometry3<f64>)> {
+        let (world, grasp) = (&self.settings.world_frame, &self.settings.grasp_frame);
+        let stamp = self.transforms.newest_common_stamp(world, grasp);
+        Some((stamp, self.grasp_from(world, stamp).ok()?.inverse()))
+    }
+
     pub fn grasp_from(
         &self,
         frame: &str,

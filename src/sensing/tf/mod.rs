@@ -1,4 +1,5 @@
 //! Where each frame is, and how it moves.
 
 pub mod frames;
+pub mod motion;
 pub mod transforms;

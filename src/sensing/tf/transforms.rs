@@ -8,12 +8,15 @@ use std::collections::{HashMap, VecDeque};
 use nalgebra::Isometry3;
 
 use crate::sensing::decode::messages::TransformStamped;
-use crate::sensing::{Rejection, StampProgress, Time, seconds_between};
+use crate::sensing::{Rejection, Stamps, Time, seconds_between};
 
 const MAX_FRAMES: usize = 4096;
 const MAX_NAME_BYTES: usize = 256;
 const MAX_DEPTH: usize = 128;
-const HISTORY: usize = 32;
+/// Transforms kept for each frame: 0.1 s of a fast robot's.
+const HISTORY: usize = 100;
+/// A transform that is this many seconds older than the newest comes from a restarted clock.
+const LATEST_STRAGGLER: f64 = 0.25;
 
 #[derive(Default)]
 pub struct Transforms {
@@ -26,10 +29,26 @@ struct Edge {
     history: VecDeque<(Time, Isometry3<f64>)>,
     /// When the newest transform first came, or `None` for a static one.
     arrived: Option<Time>,
-    progress: StampProgress,
+    stamps: Stamps,
 }
 
 impl Edge {
+    /// Keeps the history in order, whichever order the transforms come in.
+    fn insert(&mut self, entry: (Time, Isometry3<f64>)) {
+        let newest = self.history.back().map_or(entry.0, |newest| newest.0);
+        if seconds_between(entry.0, newest) > LATEST_STRAGGLER {
+            self.history.clear();
+        }
+        let place = self.history.partition_point(|(stamp, _)| *stamp < entry.0);
+        match self.history.get_mut(place) {
+            Some(known) if known.0 == entry.0 => *known = entry,
+            _ => self.history.insert(place, entry),
+        }
+        if self.history.len() > HISTORY {
+            self.history.pop_front();
+        }
+    }
+
     fn is_stale(&self, now: Time, timeout: f64) -> bool {
         self.arrived
             .is_some_and(|arrived| seconds_between(arrived, now) > timeout)
@@ -102,15 +121,13 @@ impl Transforms {
         }
         let entry = (transform.header.stamp(), transform.parent_from_child()?);
         if let Some(edge) = self.by_child.get_mut(child) {
-            let continues = edge.history.back().is_some_and(|last| last.0 < entry.0);
-            if edge.parent != parent || !continues || arrived.is_none() {
+            if edge.parent != parent || arrived.is_none() || edge.arrived.is_none() {
                 parent.clone_into(&mut edge.parent);
                 edge.history.clear();
-            } else if edge.history.len() == HISTORY {
-                edge.history.pop_front();
             }
-            edge.history.push_back(entry);
-            edge.arrived = arrived.map(|now| edge.progress.new_at(entry.0, now, timeout));
+            edge.insert(entry);
+            let new_at = arrived.map(|now| edge.stamps.new_at(entry.0, now, timeout));
+            edge.arrived = new_at.map(|new_at| new_at.max(edge.arrived.unwrap_or(new_at)));
         } else if self.by_child.len() < MAX_FRAMES {
             self.by_child.insert(
                 child.into(),
@@ -118,7 +135,7 @@ impl Transforms {
                     parent: parent.into(),
                     history: [entry].into(),
                     arrived,
-                    progress: StampProgress::default(),
+                    stamps: Stamps::default(),
                 },
             );
         } else {
@@ -134,6 +151,29 @@ impl Transforms {
         self.by_child.retain(|_, edge| edge.arrived.is_none());
     }
 
+    /// The stamp of the newest transform that all moving frames between these two have.
+    pub fn newest_common_stamp(&self, first: &str, second: &str) -> Option<Time> {
+        let edges = |frame: &str| -> Vec<&Edge> {
+            let parent = |edge: &&Edge| self.by_child.get(&edge.parent);
+            let line = std::iter::successors(self.by_child.get(bare(frame)), parent);
+            line.take(MAX_DEPTH).collect()
+        };
+        let (mut first, mut second) = (edges(first), edges(second));
+        while first
+            .last()
+            .zip(second.last())
+            .is_some_and(|(a, b)| std::ptr::eq(*a, *b))
+        {
+            first.pop();
+            second.pop();
+        }
+        let moving = first
+            .into_iter()
+            .chain(second)
+            .filter(|edge| edge.arrived.is_some());
+        moving.filter_map(|edge| Some(edge.history.back()?.0)).min()
+    }
+
     /// The transform `target` from `source` at `stamp`, or the newest one.
     pub fn lookup(
         &self,
@@ -146,6 +186,13 @@ impl Transforms {
         let (target, source) = (bare(target), bare(source));
         if target == source {
             return Ok(Isometry3::identity());
+        }
+        // Most sensors hang directly on the frame that they are wanted in.
+        if let Some(edge) = self.by_child.get(source)
+            && edge.parent == target
+            && !edge.is_stale(now, timeout)
+        {
+            return Ok(edge.at(stamp));
         }
         let [of_source, of_target] =
             [source, target].map(|frame| self.lineage(frame, stamp, now, timeout));
@@ -240,6 +287,18 @@ mod tests {
                 .x
         };
         assert_eq!([x(11), x(13), x(1)], [2.0, 3.0, 3.0]);
+    }
+
+    #[test]
+    fn a_transform_that_comes_late_takes_its_place_in_time() {
+        let at = |milliseconds: u32, x| {
+            let mut transform = shifted("a", "b", 0, x);
+            transform.header.nanosec = milliseconds * 1_000_000;
+            transform
+        };
+        let tree = tree(&[at(10, 1.0), at(30, 3.0), at(20, 7.0)]);
+        let x = |stamp| tree.lookup("a", "b", stamp, 0, 1.0).unwrap().translation.x;
+        assert_eq!([x(None), x(Some(25_000_000))], [3.0, 5.0]);
     }
 
     #[test]

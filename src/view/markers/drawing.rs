@@ -109,6 +109,8 @@ pub(super) fn draw(
             ));
         }
         markers.extend(slip(contact, slot, reach));
+        markers.extend(widest_cone(contact, slot, status, reach));
+        markers.extend(taxels(contact, slot, reach));
     }
     if !status.contacts.is_empty() {
         markers.extend(whole_grasp(status, stage));
@@ -131,6 +133,38 @@ fn state_text(status: &Status, stage: &Stage) -> Marker {
     stage
         .pen("state", state_colour(status.state), 0.0)
         .label(0, position, 0.34 * stage.size, text)
+}
+
+/// The other end of the friction's interval, thin and grey behind the cone that is in use.
+fn widest_cone(contact: &ContactStatus, slot: i32, status: &Status, reach: f64) -> Option<Marker> {
+    let [low, high] = contact.friction_range.filter(|[low, high]| high > low)?;
+    let mut widest = contact.contact.clone();
+    widest.friction = widest.friction.scaled(high / low);
+    let pen = Pen {
+        namespace: "widest_cones",
+        colour: palette::GREY,
+        width: 0.008 * reach,
+    };
+    Some(pen.cone(slot, &widest, status.cone, 0.8 * reach))
+}
+
+fn taxels(contact: &ContactStatus, slot: i32, reach: f64) -> impl Iterator<Item = Marker> {
+    let groups = [(false, palette::BLUE), (true, palette::VERMILION)];
+    groups.into_iter().filter_map(move |(is_sliding, colour)| {
+        let own = contact
+            .taxels
+            .iter()
+            .filter(|taxel| taxel.is_sliding == is_sliding);
+        let points: Vec<_> = own.map(|taxel| taxel.position).collect();
+        // A denser array gets smaller dots, so that they stay apart.
+        let width = 0.5 * reach / (contact.taxels.len() as f64).sqrt().max(4.0);
+        let pen = Pen {
+            namespace: "taxels",
+            colour,
+            width,
+        };
+        (!points.is_empty()).then(|| pen.dots(2 * slot + i32::from(is_sliding), points))
+    })
 }
 
 /// Just outside the finger, where it covers neither the cone nor the force.

@@ -19,6 +19,7 @@ pub(crate) enum MarkerKind {
     #[default]
     Arrow = 0,
     LineList = 5,
+    SphereList = 7,
     Text = 9,
 }
 

@@ -91,6 +91,14 @@ impl Pen {
         }
     }
 
+    /// Balls as wide as the pen.
+    pub(super) fn dots(&self, id: i32, points: Vec<Point3<f64>>) -> Marker {
+        Marker {
+            points,
+            ..self.marker(id, MarkerKind::SphereList, Vector3::repeat(self.width))
+        }
+    }
+
     fn lines(&self, id: i32, points: Vec<Point3<f64>>, weight: f64) -> Marker {
         Marker {
             points,

@@ -2,10 +2,12 @@
 
 use nalgebra::Point3;
 
-use super::MonitorSettings;
 use crate::mechanics::Wrench;
+use crate::monitor::MonitorSettings;
+use crate::sensing::{Time, seconds_between};
 
-/// A load that stays within this share of itself for this long is taken to be at rest.
+/// A load that stays within this share of itself for these seconds is at rest: a move of an
+/// arm is shorter, or changes it more.
 const BAND: f64 = 0.1;
 const STEADY_TIME: f64 = 0.25;
 /// The arm in metres at which `min_load` is the least torque that counts.
@@ -13,9 +15,9 @@ const LEAST_ARM: f64 = 0.01;
 
 #[derive(Default)]
 pub struct SteadyLoad {
-    /// Where the load last moved to, and how long ago.
+    /// Where the load last moved to, and when.
     anchor: Wrench,
-    age: f64,
+    since: Option<Time>,
     last_steady: Option<Wrench>,
 }
 
@@ -27,17 +29,17 @@ impl SteadyLoad {
         load: Wrench,
         center: &Point3<f64>,
         settings: &MonitorSettings,
+        now: Time,
     ) -> Option<Wrench> {
         let [size, change] =
             [load, load - self.anchor].map(|wrench| wrench.moved(&Point3::origin(), center));
         let stays = change.force.norm() <= BAND * size.force.norm() + settings.min_load
             && change.torque.norm() <= BAND * size.torque.norm() + settings.min_load * LEAST_ARM;
-        if stays {
-            self.age += 1.0 / settings.rate;
-        } else {
-            (self.anchor, self.age) = (load, 0.0);
+        if !stays {
+            self.anchor = load;
+            self.since = None;
         }
-        if self.age >= STEADY_TIME {
+        if seconds_between(*self.since.get_or_insert(now), now) >= STEADY_TIME {
             self.last_steady = Some(load).filter(|load| *load != Wrench::default());
         }
         self.last_steady

@@ -1,16 +1,18 @@
-//! Whether each feed is alive, and what is wrong with it if not.
+//! Whether one feed is alive, and what is wrong with it if not.
 
-use super::{Cause, Finding};
+use super::stillness::Stillness;
+use crate::monitor::{Cause, Finding};
 use crate::sensing::{
-    Feed, Rejection, Role, Sample, Silence, StampProgress, Time, after, seconds_between,
+    Feed, Lateness, Rejection, Role, Sample, Silence, Stamps, Time, seconds_between,
 };
 
-/// Samples that queued up during a stall have all been delivered within this long.
-const BACKLOG_TIME: f64 = 0.02;
+/// A timeout should last this many of its feed's intervals, so that one lost message is no fault.
+const INTERVALS_IN_A_TIMEOUT: f64 = 3.0;
 /// Stamps further than this from our time come from another clock.
 const OTHER_CLOCK: f64 = 5.0;
 /// Stamps that advance by less than this share of our time would freeze the filters.
 const SLOWEST_STAMPS: f64 = 0.01;
+/// Seconds between warnings of dropped samples.
 const WARNING_INTERVAL: f64 = 5.0;
 
 /// One feed's figures, for the diagnostics.
@@ -25,9 +27,12 @@ pub struct InputHealth {
     pub rejected: u64,
     pub fault: Option<String>,
     pub hint: Option<String>,
+    pub role: Role,
+    /// A force sensor's offsets and noise.
+    pub values: Vec<(String, String)>,
 }
 
-pub struct Watch {
+pub struct Input {
     pub feed: Feed,
     timing: Timing,
     /// Why the newest message was not used.
@@ -46,17 +51,20 @@ struct Timing {
     fresh_at: Option<Time>,
     arrived: Option<Time>,
     stamp: Option<Time>,
-    progress: StampProgress,
-    /// Whether the newest message was an earlier reading, sent again.
-    repeated: bool,
-    /// Until when samples may be left over from a stall, and how far stamps lagged before it.
-    backlog: Option<(Time, Time)>,
+    stamps: Stamps,
+    /// The seconds between the last three arrivals.
+    gaps: [f64; 2],
+    stillness: Stillness,
+    /// The device's clock, and since when it has read that.
+    device_clock: Option<(f64, Time)>,
+    /// Since when the readings or the device's clock have been frozen.
+    frozen_since: Option<Time>,
     /// When we resumed after a stall of our own, if nothing has come since.
     resumed: Option<Time>,
     warned: Option<Time>,
 }
 
-impl Watch {
+impl Input {
     pub fn new(feed: Feed) -> Self {
         Self {
             feed,
@@ -78,41 +86,42 @@ impl Watch {
     }
 
     /// Silence while we were not listening does not show that a contact ended.
-    pub fn excuse_stall(&mut self, now: Time) {
+    pub fn on_stall(&mut self, now: Time) {
         self.timing.resumed.get_or_insert(now);
     }
 
     /// Gives the seconds since the feed's previous sample. Stamps decide where they are plausible,
     /// because delivery bunches samples.
-    pub fn accept(&mut self, sample: &Sample, now: Time) -> f64 {
+    pub fn on_accepted(&mut self, sample: &Sample, now: Time) -> f64 {
         self.note_hints(sample, now);
-        let (timing, timeout) = (&mut self.timing, self.feed.timeout);
-        let stamp = sample.stamp.filter(|stamp| *stamp > 0);
-        let gap = timing
-            .arrived
-            .map_or(f64::INFINITY, |arrived| seconds_between(arrived, now));
-        if gap > timeout {
-            let usual_lag = timing
-                .arrived
-                .zip(timing.stamp)
-                .map(|(arrived, stamp)| arrived.saturating_sub(stamp));
-            timing.backlog = usual_lag.map(|lag| (after(now, BACKLOG_TIME), lag));
-        }
-        let current_at = match timing.backlog.zip(stamp) {
-            Some(((until, lag), stamp)) if now <= until => now.min(stamp.saturating_add(lag)),
-            _ => now,
-        };
-        let by_stamps = timing
-            .stamp
-            .zip(stamp)
-            .map(|(last, stamp)| seconds_between(last, stamp));
-        let new_at = stamp.map_or(now, |stamp| timing.progress.new_at(stamp, now, timeout));
-        timing.repeated = new_at < now;
-        timing.fresh_at = timing.fresh_at.max(Some(current_at.min(new_at)));
-        (timing.arrived, timing.stamp, timing.resumed) = (Some(now), stamp, None);
         self.problem = None;
         self.accepted += 1;
+        let (timing, timeout) = (&mut self.timing, self.feed.timeout);
+        let stamp = sample.stamp.filter(|stamp| *stamp > 0);
+        let new_at = stamp.map_or(now, |stamp| timing.stamps.new_at(stamp, now, timeout));
+        timing.fresh_at = timing.fresh_at.max(Some(new_at));
+        timing.resumed = None;
+
+        let is_same_tick = |(tick, _): &(f64, Time)| Some(*tick) == sample.device_clock;
+        let new_tick = sample.device_clock.map(|tick| (tick, now));
+        timing.device_clock = timing.device_clock.filter(is_same_tick).or(new_tick);
+        let ticked = timing.device_clock.map(|(_, since)| since);
+        let still = sample
+            .raw
+            .and_then(|raw| timing.stillness.frozen_since(raw, timeout, now));
+        timing.frozen_since = ticked
+            .filter(|since| seconds_between(*since, now) > timeout)
+            .or(still);
+
+        let gap = timing
+            .arrived
+            .replace(now)
+            .map(|arrived| seconds_between(arrived, now));
+        timing.gaps = [gap.unwrap_or(0.0), timing.gaps[0]];
+        let gap = gap.unwrap_or(f64::INFINITY);
+        let by_stamps = std::mem::replace(&mut timing.stamp, stamp).zip(stamp);
         by_stamps
+            .map(|(last, stamp)| seconds_between(last, stamp))
             .filter(|interval| *interval > gap * SLOWEST_STAMPS && *interval <= gap + timeout)
             .unwrap_or(gap)
             .min(timeout)
@@ -136,7 +145,7 @@ impl Watch {
         self.hint = hints[1].or(hints[0]).map(String::from);
     }
 
-    pub fn reject(&mut self, rejection: Rejection, now: Time) {
+    pub fn on_rejected(&mut self, rejection: Rejection, now: Time) {
         if rejection == Rejection::Unrelated {
             return;
         }
@@ -168,9 +177,43 @@ impl Watch {
         self.timing.fresh_at.is_none() || self.age(now) > self.feed.timeout
     }
 
-    fn is_repeating(&self, now: Time) -> bool {
+    /// Messages come, whatever their age.
+    fn is_speaking(&self, now: Time) -> bool {
         let is_recent = |arrived| seconds_between(arrived, now) <= self.feed.timeout;
-        self.timing.repeated && self.timing.arrived.is_some_and(is_recent)
+        self.timing.arrived.is_some_and(is_recent)
+            && self.timing.fresh_at < self.timing.arrived
+            && self.age(self.timing.arrived.unwrap_or(now)) > self.feed.timeout / 2.0
+    }
+
+    /// What to set, if messages come steadily but further apart than the timeout.
+    fn too_slow(&self) -> Option<String> {
+        let [newer, older] = self.timing.gaps;
+        let (shorter, longer) = (newer.min(older), newer.max(older));
+        let is_slow = shorter > self.feed.timeout && longer < 2.0 * shorter;
+        (is_slow && self.feed.silence == Silence::Fault).then(|| {
+            let (group, enough) = (&self.feed.group, INTERVALS_IN_A_TIMEOUT * longer);
+            format!("it sends only every {longer:.2} s, so set {group}.timeout to {enough:.2}")
+        })
+    }
+
+    fn lateness(&self, now: Time) -> (Cause, String) {
+        let age = self.age(now);
+        match self.timing.stamps.lateness {
+            Lateness::RepeatsOneStamp => (
+                Cause::SourceSilent,
+                format!("it has repeated one stamp for {age:.2} s"),
+            ),
+            Lateness::ResendsOldSamples => (
+                Cause::SourceFrozen,
+                format!("its stamps have gone back, and nothing new has come for {age:.2} s"),
+            ),
+            Lateness::FallsBehind => (
+                Cause::SourceLagging,
+                format!(
+                    "its samples have fallen {age:.2} s behind; if a simulator stamps them, set use_sim_time"
+                ),
+            ),
+        }
     }
 
     /// Whether a source that speaks only while it touches has stopped touching.
@@ -182,7 +225,7 @@ impl Watch {
         self.feed.silence == Silence::NoContact
             && self.problem.is_none()
             && self.is_overdue(now)
-            && !self.is_repeating(now)
+            && !self.is_speaking(now)
             && listened
     }
 
@@ -202,23 +245,31 @@ impl Watch {
             Some(Rejection::Invalid(problem)) if is_missed => {
                 (Cause::SourceInvalid, problem.clone())
             }
+            _ if self.timing.frozen_since.is_some() && !self.is_overdue(now) => {
+                let still = seconds_between(self.timing.frozen_since.unwrap_or(now), now);
+                (
+                    Cause::SourceFrozen,
+                    format!("its sensor has been frozen for {still:.2} s"),
+                )
+            }
             _ if !self.is_overdue(now) || self.feed.silence == Silence::Normal => return None,
             _ if self.feed.silence == Silence::NoContact
                 && (self.timing.fresh_at.is_none() || self.has_let_go(now)) =>
             {
                 return None;
             }
-            _ if self.is_repeating(now) => (
-                Cause::SourceSilent,
-                format!("it has repeated one stamp for {:.2} s", self.age(now)),
-            ),
+            _ if self.is_speaking(now) => self.lateness(now),
             _ if self.timing.fresh_at.is_none() => {
                 (Cause::SourceSilent, "nothing has arrived".into())
             }
-            _ => (
-                Cause::SourceSilent,
-                format!("it has been silent for {:.2} s", self.age(now)),
-            ),
+            _ => {
+                let advice = self.too_slow().map(|advice| format!("; {advice}"));
+                let (age, advice) = (self.age(now), advice.unwrap_or_default());
+                (
+                    Cause::SourceSilent,
+                    format!("it has been silent for {age:.2} s{advice}"),
+                )
+            }
         };
         Some(Finding::new(cause, format!("{topic} ({name}): {what}")))
     }
@@ -245,7 +296,9 @@ impl Watch {
             accepted: self.accepted,
             rejected: self.rejected,
             fault: self.fault(now).map(|finding| finding.reason),
-            hint: last_problem.or_else(|| self.hint.clone()),
+            hint: last_problem.or(self.too_slow()).or(self.hint.clone()),
+            role: self.feed.role,
+            values: Vec::new(),
         }
     }
 }

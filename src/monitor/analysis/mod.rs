@@ -1,0 +1,248 @@
+//! Decides when closure and the margins are solved, and whether a result still answers the grasp.
+
+mod margins;
+mod request;
+mod solver;
+mod steady;
+
+pub use margins::Judged;
+pub use request::{allowed_squeeze, scene_touches};
+pub use solver::{Job, Solution, Solver};
+
+use crate::mechanics::Gates;
+use crate::monitor::grasp::{Contacts, Grasp};
+use crate::monitor::{Cause, MonitorSettings};
+use crate::sensing::{Loads, Time, after, seconds_between};
+use steady::SteadyLoad;
+
+/// Seconds for which the last verdict stands while a change is analysed: five default cycles.
+const PATIENCE: f64 = 0.05;
+/// However low the rate, a squeeze or a load that worsens by this share is analysed at once.
+const NOTABLE_CHANGE: f64 = 0.1;
+/// Seconds between such early analyses: one default cycle.
+const LEAST_SPACING: f64 = 0.01;
+
+/// The inputs that a result answers.
+#[derive(Clone)]
+struct Basis {
+    time: Time,
+    /// Rises when the object, a parameter or the sight of the hand changes.
+    revision: u64,
+    /// The id of each contact that touches, and whether it is troubled.
+    contacts: Vec<(u64, bool)>,
+    squeeze: f64,
+    load: f64,
+}
+
+fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
+    contacts
+        .touching()
+        .map(|contact| (contact.id, contact.is_troubled()))
+}
+
+fn load_size(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> f64 {
+    let known = request::known_loads(grasp, loads, settings);
+    known
+        .iter()
+        .filter_map(|(_, load)| Some(load.as_ref()?.force.norm()))
+        .sum()
+}
+
+impl Basis {
+    /// Whether a contact whose friction it counts on has gone, or has come into trouble.
+    fn is_undermined(&self, contacts: &Contacts) -> bool {
+        let now = kinds(contacts);
+        !now.clone().eq(self.contacts.iter().copied())
+            && self
+                .contacts
+                .iter()
+                .any(|kind| !kind.1 && !now.clone().any(|other| other == *kind))
+    }
+}
+
+/// What can be said of the grasp as it is now.
+pub enum Answer<'a> {
+    Current(&'a Judged),
+    /// Something has just changed, and its analysis is on the way.
+    Awaited,
+    /// The result counts on a contact that is no longer sound.
+    Undermined(&'a Judged),
+    Missing,
+}
+
+#[derive(Default)]
+pub struct Analysis {
+    result: Option<Judged>,
+    revision: u64,
+    /// Since when the result has not answered the grasp.
+    void_since: Option<Time>,
+    asked: Option<Basis>,
+    job: Option<Job>,
+    is_solving: bool,
+    /// The job that is out owes its cycle a status.
+    is_for_cycle: bool,
+    next_cycle: Option<Time>,
+    collapsed_since: Option<Time>,
+    steady: SteadyLoad,
+}
+
+impl Analysis {
+    pub fn next_cycle(&self) -> Time {
+        self.next_cycle.unwrap_or(Time::MIN)
+    }
+
+    pub fn poll_job(&mut self) -> Option<Job> {
+        self.job.take()
+    }
+
+    pub fn result(&self) -> Option<&Judged> {
+        self.result.as_ref()
+    }
+
+    /// No result so far, nor any that is on its way, answers the new inputs.
+    pub fn on_inputs_changed(&mut self) {
+        self.revision += 1;
+    }
+
+    /// The hand is empty, or cannot be seen.
+    pub fn forget(&mut self) {
+        self.revision += 1;
+        self.result = None;
+        self.collapsed_since = None;
+        self.steady = SteadyLoad::default();
+    }
+
+    pub fn restart_cycles(&mut self) {
+        self.next_cycle = None;
+    }
+
+    /// Tells whether a cycle has begun.
+    pub fn begin_cycle_if_due(&mut self, rate: f64, now: Time) -> bool {
+        let is_due = now >= self.next_cycle();
+        if is_due {
+            let on_time = Some(after(self.next_cycle(), 1.0 / rate)).filter(|next| *next > now);
+            self.next_cycle = Some(on_time.unwrap_or(after(now, 1.0 / rate)));
+        }
+        is_due
+    }
+
+    /// Starts a job for a cycle or for a change, and tells whether it did.
+    pub fn ask(
+        &mut self,
+        is_for_cycle: bool,
+        grasp: &Grasp,
+        loads: &Loads,
+        settings: &MonitorSettings,
+        now: Time,
+    ) -> bool {
+        let contacts = &grasp.contacts;
+        let is_outdated = |asked: &Basis| {
+            let may_wait = seconds_between(asked.time, now).abs() < LEAST_SPACING;
+            let has_worsened = || {
+                contacts.total_force() < (1.0 - NOTABLE_CHANGE) * asked.squeeze
+                    || load_size(grasp, loads, settings)
+                        > (1.0 + NOTABLE_CHANGE) * asked.load + settings.min_load
+            };
+            asked.revision != self.revision
+                || asked.is_undermined(contacts)
+                || (!may_wait
+                    && (!kinds(contacts).eq(asked.contacts.iter().copied()) || has_worsened()))
+        };
+        let has_work = !self.is_solving && contacts.touching().next().is_some();
+        if !has_work || !(is_for_cycle || self.asked.as_ref().is_none_or(is_outdated)) {
+            return false;
+        }
+        let basis = Basis {
+            time: now,
+            revision: self.revision,
+            contacts: kinds(contacts).collect(),
+            squeeze: contacts.total_force(),
+            load: load_size(grasp, loads, settings),
+        };
+        self.asked = Some(basis.clone());
+        self.job = Some(Job {
+            basis,
+            request: request::request(grasp, loads, &mut self.steady, settings, now),
+            gates: Gates {
+                epsilon: self.threshold(Cause::LowEpsilon, settings.min_epsilon),
+                disturbance_margin: self
+                    .threshold(Cause::LowDisturbanceMargin, settings.min_disturbance_margin),
+            },
+        });
+        self.is_solving = true;
+        self.is_for_cycle = is_for_cycle;
+        true
+    }
+
+    fn threshold(&self, margin: Cause, least: f64) -> f64 {
+        let before = self
+            .result
+            .as_ref()
+            .and_then(|judged| judged.shortfall.as_ref());
+        margins::threshold(margin, least, before.map(|finding| finding.cause))
+    }
+
+    /// Tells whether a cycle's status was waiting for this solution.
+    pub fn on_solution(
+        &mut self,
+        solution: Solution,
+        grasp: &mut Grasp,
+        settings: &MonitorSettings,
+        now: Time,
+    ) -> bool {
+        self.is_solving = false;
+        if solution.basis.revision == self.revision {
+            let before = self.result.as_ref();
+            let last = before.map_or(now, |judged| judged.solution.basis.time);
+            let interval = seconds_between(last, solution.basis.time).max(0.0);
+            let judged = Judged::new(solution, before, settings);
+            judged.model(&mut grasp.contacts, grasp.phase.holds(), interval, settings);
+            let since = self.collapsed_since.unwrap_or(now);
+            self.collapsed_since = (judged.has_collapsed() && grasp.is_watched()).then_some(since);
+            self.result = Some(judged);
+            self.void_since = None;
+        }
+        self.is_for_cycle
+    }
+
+    /// Objects that have been moving for long are no longer where the scene says.
+    pub fn has_scene_moved(&self, lasting: f64, now: Time) -> bool {
+        self.collapsed_since
+            .is_some_and(|since| seconds_between(since, now) >= lasting)
+    }
+
+    /// Call it before [`Self::answer`], whenever the contacts may have changed.
+    pub fn check_basis(&mut self, contacts: &Contacts, now: Time) {
+        let is_void = self.result.as_ref().is_some_and(|judged| {
+            let basis = &judged.solution.basis;
+            basis.revision != self.revision || basis.is_undermined(contacts)
+        });
+        self.void_since = is_void.then(|| self.void_since.unwrap_or(now));
+    }
+
+    pub fn answer(&self, settings: &MonitorSettings, now: Time) -> Answer<'_> {
+        let is_recent = |judged: &&Judged| {
+            seconds_between(judged.solution.basis.time, now) <= settings.analysis_timeout
+        };
+        let Some(judged) = self.result.as_ref().filter(is_recent) else {
+            return Answer::Missing;
+        };
+        let is_revised = judged.solution.basis.revision != self.revision;
+        match self.void_since {
+            None => Answer::Current(judged),
+            Some(since)
+                if (is_revised || judged.is_spare) && seconds_between(since, now) < PATIENCE =>
+            {
+                Answer::Awaited
+            }
+            Some(_) if is_revised => Answer::Missing,
+            Some(_) => Answer::Undermined(judged),
+        }
+    }
+
+    /// For how many seconds the job that is out has been solving.
+    pub fn solving_for(&self, now: Time) -> Option<f64> {
+        let asked = self.asked.as_ref().filter(|_| self.is_solving)?;
+        Some(seconds_between(asked.time, now))
+    }
+}

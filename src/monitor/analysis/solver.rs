@@ -1,0 +1,137 @@
+//! The full analysis of one moment, which may run on another thread.
+
+use nalgebra::{Point3, Vector3};
+
+use super::Basis;
+use super::request::{GraspRequest, Request, scene_load};
+use crate::mechanics::{
+    Contact, Gates, LiveAnalysis, LiveAnalyzer, Scene, Wrench, holding_force, required_force,
+    scene_holds,
+};
+use crate::monitor::LoadSource;
+
+pub struct Job {
+    pub(super) basis: Basis,
+    pub(super) request: Request,
+    /// The least `epsilon` and `disturbance_margin` that `STABLE` needs.
+    pub(super) gates: Gates,
+}
+
+pub struct Solution {
+    pub(super) basis: Basis,
+    pub(in crate::monitor) contacts: Vec<Contact>,
+    pub(in crate::monitor) analysis: LiveAnalysis,
+    pub(super) without_troubled: Option<LiveAnalysis>,
+    /// About the analysis's centre.
+    pub(in crate::monitor) load: Wrench,
+    pub(in crate::monitor) load_source: LoadSource,
+    /// Whether an assembly would stand the exaggeration.
+    pub(super) has_reserve: bool,
+    /// The required force at rest, and with the grip on the load's line of action, if asked for.
+    pub(in crate::monitor) force_at_rest: Option<f64>,
+    pub(in crate::monitor) force_if_centered: Option<f64>,
+}
+
+impl Solution {
+    fn new(
+        basis: Basis,
+        contacts: Vec<Contact>,
+        analysis: LiveAnalysis,
+        (load_source, load): (LoadSource, Wrench),
+    ) -> Self {
+        Self {
+            basis,
+            contacts,
+            load: load.moved(&Point3::origin(), &analysis.center),
+            analysis,
+            without_troubled: None,
+            load_source,
+            has_reserve: true,
+            force_at_rest: None,
+            force_if_centered: None,
+        }
+    }
+
+    /// From the centre of the grasp to the nearest point on the load's line of action.
+    pub(in crate::monitor) fn offset_to_load(&self) -> Vector3<f64> {
+        let Wrench { force, torque } = self.load;
+        if force.norm() > 1e-9 {
+            force.cross(&torque) / force.norm_squared()
+        } else {
+            Vector3::zeros()
+        }
+    }
+}
+
+/// Keeps work from one cycle to the next.
+#[derive(Default)]
+pub struct Solver {
+    actual: LiveAnalyzer,
+    without_troubled: LiveAnalyzer,
+    /// The last exaggerated scene, whether it stands, and the force that it needs at rest if not.
+    reserve: Option<(Scene, bool, Option<f64>)>,
+}
+
+impl Solver {
+    pub fn solve(&mut self, job: Job) -> Solution {
+        self.actual.set_gates(job.gates);
+        self.without_troubled.set_gates(job.gates);
+        match job.request {
+            Request::Grasp(request) => self.solve_grasp(job.basis, request),
+            Request::Assembly(scenes) => self.solve_assembly(job.basis, *scenes),
+        }
+    }
+
+    fn solve_grasp(&mut self, basis: Basis, request: GraspRequest) -> Solution {
+        let cone = request.cone;
+        let loads: Vec<_> = request.loads.iter().map(|(_, load)| *load).collect();
+        let analysis = self.actual.grasp(&request.contacts, &loads, cone);
+        let worst = request.loads.get(analysis.worst_load.unwrap_or(0));
+        let mut solved = Solution::new(
+            basis,
+            request.contacts,
+            analysis,
+            worst.copied().unwrap_or_default(),
+        );
+        let without = request.without_troubled;
+        solved.without_troubled =
+            without.map(|contacts| self.without_troubled.grasp(&contacts, &loads, cone));
+
+        let required = solved.analysis.required_force;
+        if required > request.affordable_force || required == f64::INFINITY {
+            let mut centered = solved.load;
+            centered.torque -= solved.offset_to_load().cross(&centered.force);
+            let centered = centered.moved(&solved.analysis.center, &Point3::origin());
+            let needs = |load| required_force(&solved.contacts, &load);
+            solved.force_at_rest = request.resting_load.map(needs);
+            solved.force_if_centered = Some(needs(centered));
+        }
+        solved
+    }
+
+    fn solve_assembly(
+        &mut self,
+        basis: Basis,
+        [actual, exaggerated, resting]: [Scene; 3],
+    ) -> Solution {
+        let load = (LoadSource::Scene, scene_load(&actual));
+        let analysis = self.actual.assembly(&actual);
+        let mut solved = Solution::new(basis, actual.contacts, analysis, load);
+        let known = self
+            .reserve
+            .take()
+            .filter(|(scene, ..)| *scene == exaggerated);
+        let reserve = known.unwrap_or_else(|| {
+            let stands = scene_holds(&exaggerated);
+            (
+                exaggerated,
+                stands,
+                (!stands).then(|| holding_force(&resting)),
+            )
+        });
+        solved.has_reserve = reserve.1;
+        solved.force_at_rest = reserve.2;
+        self.reserve = Some(reserve);
+        solved
+    }
+}

@@ -1,0 +1,107 @@
+//! Pressure that moves from taxel to taxel, which needs no shear and no friction value.
+//!
+//! A stuck pad's pattern only grows, shrinks and tilts. A regression takes those out, and what is
+//! left is the object's surface moving over the pad.
+
+use nalgebra::{Matrix4, Vector2, Vector4};
+
+use crate::sensing::{SIGNIFICANT, smoothing};
+
+/// The time constant in seconds of the pattern that the present one is compared with.
+const REFERENCE_TIME: f64 = 0.25;
+/// The share of the squeeze that must have moved: three times the most in simulated safe holds.
+const MOVED_SHARE: f64 = 0.02;
+/// A squeeze that changes by this share reshapes the patch, so the comparison starts again.
+const RESHAPING: f64 = 0.2;
+/// The regression has four terms, and needs twice as many taxels.
+const LEAST_TAXELS: usize = 8;
+
+#[derive(Default)]
+pub struct Pattern {
+    reference: Vec<f64>,
+}
+
+impl Pattern {
+    /// Takes each taxel's place and pressure, and tells whether the pattern has moved.
+    pub fn has_moved(
+        &mut self,
+        taxels: &[(Vector2<f64>, f64)],
+        min_force: f64,
+        noise: f64,
+        interval: f64,
+    ) -> bool {
+        let squeeze: f64 = taxels.iter().map(|(_, pressure)| pressure).sum();
+        let before: f64 = self.reference.iter().sum();
+        if self.reference.len() != taxels.len() || (squeeze - before).abs() > RESHAPING * before {
+            self.reference = taxels.iter().map(|(_, pressure)| *pressure).collect();
+            return false;
+        }
+        let rows = taxels
+            .iter()
+            .zip(&self.reference)
+            .filter(|(_, old)| **old > min_force);
+        // Places in centimetres keep the terms alike in size.
+        let rows = rows.map(|((place, new), old)| {
+            (
+                Vector4::new(*old, 1.0, 100.0 * place.x, 100.0 * place.y),
+                *new,
+            )
+        });
+        let count = rows.clone().count();
+        let (mut normal, mut moments) = (Matrix4::identity() * 1e-9, Vector4::zeros());
+        for (terms, new) in rows.clone() {
+            normal += terms * terms.transpose();
+            moments += terms * new;
+        }
+        let fit = normal.cholesky().map(|factors| factors.solve(&moments));
+        let moved = fit.map_or(0.0, |fit| {
+            // What one taxel loses another gains, so the sum counts it twice.
+            rows.map(|(terms, new)| (terms.dot(&fit).max(0.0) - new).abs())
+                .sum::<f64>()
+                / 2.0
+        });
+
+        let weight = smoothing(interval, REFERENCE_TIME);
+        for (old, (_, new)) in self.reference.iter_mut().zip(taxels) {
+            *old += (new - *old) * weight;
+        }
+        let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
+        count >= LEAST_TAXELS && moved > MOVED_SHARE * squeeze + by_noise
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether 0.3 s of `pressure(x, y, t)` on a 4 by 4 array ever counts as moved.
+    fn moves(pressure: impl Fn(f64, f64, f64) -> f64) -> bool {
+        let mut pattern = Pattern::default();
+        (0..30).any(|step| {
+            let taxel = |index: i32| {
+                let [x, y] = [index % 4, index / 4].map(|line| f64::from(line) - 1.5);
+                (
+                    Vector2::new(x, y) * 0.005,
+                    pressure(x, y, f64::from(step) / 100.0),
+                )
+            };
+            pattern.has_moved(&(0..16).map(taxel).collect::<Vec<_>>(), 0.05, 0.003, 0.01)
+        })
+    }
+
+    fn ridged(x: f64, y: f64) -> f64 {
+        1.0 + 0.4 * (2.0 * x + y).sin()
+    }
+
+    #[test]
+    fn a_surface_that_slides_or_turns_moves_the_pattern() {
+        assert!(moves(|x, y, t| ridged(x + 2.0 * t, y)));
+        assert!(moves(|x, y, t| ridged(x + t * y, y - t * x)));
+    }
+
+    #[test]
+    fn a_tilt_and_a_changing_squeeze_do_not() {
+        assert!(!moves(|x, y, t| ridged(x, y) + t * x));
+        assert!(!moves(|x, y, t| ridged(x, y) * (1.0 + 3.0 * t) + t));
+    }
+}

@@ -1,0 +1,238 @@
+//! One contact's force at several degrees of smoothing, each with its known noise.
+
+use nalgebra::Vector4;
+
+use crate::mechanics::{Contact, ContactForce, Friction};
+use crate::sensing::{SIGNIFICANT, SensorErrors, smoothing};
+
+/// The normal force, the friction along the two tangents, and the torque about the normal.
+pub type LocalForce = Vector4<f64>;
+
+/// Time constants in units of `filter_time`. Each leaves about half the noise of the one before.
+const SPANS: [f64; 5] = [0.0, 0.3, 1.0, 2.25, 6.0];
+pub const NEWEST: usize = 0;
+pub const QUICK: usize = 1;
+/// The level that statuses and margins use.
+pub const REPORTED: usize = 2;
+/// The slowest level that still follows a slip.
+pub const STEADY: usize = 3;
+/// Serves only to measure trends.
+const SLOWEST: usize = 4;
+
+/// However bad the noise, the steady level raises an alarm this far past its threshold.
+const MOST_OVERSHOOT: f64 = 0.05;
+/// Seconds. A slower sensor cannot spare a sample to confirm a jump.
+const FAST_INTERVAL: f64 = 0.0055;
+/// No arm changes a force by this share of the squeeze between two such samples, save by vibration.
+const JUMP: f64 = 0.25;
+/// Seconds within which a vibration that jumps so must jump again.
+const JUMP_MEMORY: f64 = 0.05;
+
+pub fn local(contact: &Contact, exerted: &ContactForce) -> LocalForce {
+    let [first, second] = contact.tangents();
+    let force = &exerted.force;
+    let normal = force.dot(&contact.normal);
+    LocalForce::new(
+        normal,
+        force.dot(&first),
+        force.dot(&second),
+        exerted.torque,
+    )
+}
+
+/// The parts of the demand along the two tangents and about the normal.
+pub fn shares(force: &LocalForce, friction: &Friction) -> [f64; 3] {
+    let share = |value: f64, coefficient: f64| {
+        if coefficient > 0.0 {
+            value / coefficient
+        } else {
+            0.0
+        }
+    };
+    [
+        share(force.y, friction.mu[0]),
+        share(force.z, friction.mu[1]),
+        share(force.w, friction.torsion),
+    ]
+}
+
+/// The normal force that this friction needs, on the exact cone. Axes without friction do not count.
+pub fn demand(force: &LocalForce, friction: &Friction) -> f64 {
+    let [along, across, about] = shares(force, friction);
+    (along * along + across * across + about * about).sqrt()
+}
+
+pub fn utilization(force: &LocalForce, friction: &Friction) -> f64 {
+    demand(force, friction) / force.x.max(1e-9)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Level {
+    force: LocalForce,
+    /// The share of white noise's variance that is left.
+    variance: f64,
+    /// How old a steadily changing force is at this level, in seconds.
+    lag: f64,
+}
+
+#[derive(Default)]
+pub struct Signal {
+    levels: [Level; SPANS.len()],
+    /// Learnt while the sensor was free. What a loaded contact shows beyond it is real.
+    pub errors: SensorErrors,
+    /// Seconds for which jumps are still taken for a vibration.
+    jumpy_for: f64,
+}
+
+impl Signal {
+    pub fn restart_at(&mut self, force: LocalForce) {
+        let level = Level {
+            force,
+            variance: 1.0,
+            lag: 0.0,
+        };
+        self.levels = [level; SPANS.len()];
+    }
+
+    pub fn push(&mut self, force: LocalForce, interval: f64, filter_time: f64) {
+        for (level, span) in self.levels.iter_mut().zip(SPANS) {
+            let weight = smoothing(interval, span * filter_time);
+            level.force += (force - level.force) * weight;
+            level.variance = (1.0 - weight).powi(2) * level.variance + weight * weight;
+            level.lag = (1.0 - weight) * (level.lag + interval);
+        }
+    }
+
+    /// Whether this is the first jump out of a calm signal, which the next sample must confirm.
+    pub fn is_lone_jump(&mut self, force: &LocalForce, friction: &Friction, interval: f64) -> bool {
+        let last = self.force(NEWEST);
+        let change = force - last;
+        let size = change.x.abs().max(demand(&change, friction));
+        let noise = self
+            .demand_noise(NEWEST, friction)
+            .max(self.force_noise(NEWEST));
+        let jumps = size > JUMP * last.x + SIGNIFICANT * std::f64::consts::SQRT_2 * noise;
+        let was_calm = self.jumpy_for <= 0.0;
+        self.jumpy_for = if jumps {
+            JUMP_MEMORY
+        } else {
+            self.jumpy_for - interval
+        };
+        jumps && was_calm && interval < FAST_INTERVAL
+    }
+
+    pub fn force(&self, level: usize) -> LocalForce {
+        self.levels[level].force
+    }
+
+    pub fn utilization(&self, level: usize, friction: &Friction) -> f64 {
+        utilization(&self.levels[level].force, friction)
+    }
+
+    /// The standard deviation of a force component at a level.
+    pub fn force_noise(&self, level: usize) -> f64 {
+        self.errors.force_noise.behind(self.levels[level].variance)
+    }
+
+    pub fn torque_noise(&self, level: usize) -> f64 {
+        self.errors.torque_noise.behind(self.levels[level].variance)
+    }
+
+    /// The standard deviation of the demand at a level, on its noisiest axis.
+    pub fn demand_noise(&self, level: usize, friction: &Friction) -> f64 {
+        let force = self.force_noise(level);
+        let noise = LocalForce::new(0.0, force, force, self.torque_noise(level));
+        shares(&noise, friction).into_iter().fold(0.0, f64::max)
+    }
+
+    pub fn utilization_noise(&self, level: usize, friction: &Friction) -> f64 {
+        let of_demand = self.demand_noise(level, friction);
+        let of_push = self.force_noise(level) * self.utilization(level, friction);
+        (of_demand * of_demand + of_push * of_push).sqrt() / self.force(level).x.max(1e-9)
+    }
+
+    /// Whether the utilization is past `threshold`, and noise cannot put the truth more than
+    /// `doubt` under it. The least smoothing that noise allows decides, so every peak counts.
+    pub fn exceeds(&self, friction: &Friction, threshold: f64, doubt: f64) -> bool {
+        (NEWEST..=STEADY).any(|level| {
+            let excess = self.utilization(level, friction) - threshold;
+            excess >= 0.0
+                && (excess + doubt >= SIGNIFICANT * self.utilization_noise(level, friction)
+                    || (level == STEADY && excess >= MOST_OVERSHOOT))
+        })
+    }
+
+    /// Whether the friction is more than noise and `least_shear` newtons. If not, its ratio says nothing.
+    pub fn bears_friction(&self, friction: &Friction, least_shear: f64) -> bool {
+        let floor = least_shear / friction.mu[0].max(friction.mu[1]).max(0.1);
+        (NEWEST..=STEADY).any(|level| {
+            let noise = SIGNIFICANT * self.demand_noise(level, friction);
+            demand(&self.levels[level].force, friction) > floor + noise
+        })
+    }
+
+    /// Extrapolates the spare normal force, which falls linearly whether the squeeze fades or the
+    /// load grows. Two pairs of levels must agree, so that the tail of a step is not a trend.
+    pub fn time_to_slip(&self, friction: &Friction) -> f64 {
+        let spare = |level: usize| self.force(level).x - demand(&self.force(level), friction);
+        let fall = |newer: usize, older: usize| {
+            let span = (self.levels[older].lag - self.levels[newer].lag).max(1e-6);
+            let noise = self
+                .demand_noise(newer, friction)
+                .hypot(self.force_noise(newer));
+            // The two levels share about half of their noise.
+            let doubt = SIGNIFICANT * noise / 2.0;
+            ((spare(older) - spare(newer)) / span, doubt / span)
+        };
+        let (recent, recent_doubt) = fall(REPORTED, STEADY);
+        let (slow, slow_doubt) = fall(STEADY, SLOWEST);
+        let rate = slow.min(recent + recent_doubt);
+        if rate <= slow_doubt.max(1e-6) {
+            return f64::INFINITY;
+        }
+        (spare(REPORTED) / rate - self.levels[REPORTED].lag).max(0.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at_rest(noise: f64) -> Signal {
+        let mut signal = Signal::default();
+        signal.errors.force_noise.white = noise * noise;
+        signal.restart_at(LocalForce::new(10.0, 2.0, 0.0, 0.0));
+        for _ in 0..200 {
+            signal.push(signal.force(NEWEST), 0.002, 0.02);
+        }
+        signal
+    }
+
+    #[test]
+    fn one_peak_counts_unless_the_known_noise_explains_it() {
+        let friction = Friction::soft(0.5, 0.004);
+        for (noise, counts) in [(0.02, true), (0.8, false)] {
+            let mut signal = at_rest(noise);
+            signal.push(LocalForce::new(10.0, 4.7, 0.0, 0.0), 0.002, 0.02);
+            assert_eq!(signal.exceeds(&friction, 0.9, 0.04), counts);
+        }
+    }
+
+    #[test]
+    fn only_the_first_jump_of_a_vibration_waits() {
+        let (mut signal, friction) = (at_rest(0.0), Friction::soft(0.5, 0.004));
+        let peak = LocalForce::new(10.0, 5.0, 0.0, 0.0);
+        let waits = [0; 3].map(|_| signal.is_lone_jump(&peak, &friction, 0.001));
+        assert_eq!(waits, [true, false, false]);
+    }
+
+    #[test]
+    fn a_steady_fade_is_extrapolated_to_the_cone() {
+        let mut signal = at_rest(0.0);
+        for step in 1..=500 {
+            let push = 10.0 - 4.0 * f64::from(step) * 0.002;
+            signal.push(LocalForce::new(push, 2.0, 0.0, 0.0), 0.002, 0.02);
+        }
+        assert!((signal.time_to_slip(&Friction::soft(0.5, 0.0)) - 0.5).abs() < 0.01);
+    }
+}

@@ -1,0 +1,135 @@
+//! What a pad's face shows beyond its resultant: where it is pressed, and by which taxels.
+
+use nalgebra::{Vector2, Vector3};
+
+use super::incipient::{self, Allowance, Incipience, Pressed};
+use super::pattern::Pattern;
+use super::signal::{REPORTED, Signal};
+use super::travel::{Spot, Travel};
+use crate::monitor::TaxelStatus;
+use crate::sensing::{Pad, SIGNIFICANT, Sensed, Touch, smoothing};
+
+/// Seconds between checks. A slip takes several of them, and a fast array need not pay for more.
+const CHECK_INTERVAL: f64 = 0.009;
+/// The ratio that cross-talk may add to a taxel until a closing has shown it.
+const UNKNOWN_CROSS_TALK: f64 = 0.2;
+/// Friction differs from taxel to taxel, so one within this share of the pad's counts as sliding.
+const NEAR_THE_FRICTION: f64 = 0.85;
+
+#[derive(Default)]
+pub struct Surface {
+    /// Filtered, in the pad's axes.
+    forces: Vec<Vector3<f64>>,
+    center: Vector2<f64>,
+    force: Vector3<f64>,
+    /// The share of white noise's variance that the filter leaves.
+    variance: f64,
+    since_check: f64,
+    travel: Travel,
+    pattern: Pattern,
+    pub incipience: Incipience,
+    pub pattern_moves: bool,
+    /// In the grasp frame.
+    pub travelled: Option<Vector3<f64>>,
+}
+
+impl Surface {
+    /// Tells whether the findings are new.
+    pub fn update(
+        &mut self,
+        touch: &Touch,
+        signal: &Signal,
+        interval: f64,
+        filter_time: f64,
+    ) -> bool {
+        let Some(pad) = &touch.pad else { return false };
+        let is_first = self.variance == 0.0 || self.forces.len() != pad.taxels.len();
+        let weight = if is_first {
+            1.0
+        } else {
+            smoothing(interval, filter_time)
+        };
+        self.forces.resize(pad.taxels.len(), Vector3::zeros());
+        for (force, taxel) in self.forces.iter_mut().zip(&pad.taxels) {
+            *force += (taxel.force - *force) * weight;
+        }
+        let force = pad
+            .grasp_from_pad
+            .inverse_transform_vector(&touch.exerted.force);
+        self.force += (force - self.force) * weight;
+        self.center += (pad.center_of_pressure - self.center) * weight;
+        self.variance = (1.0 - weight).powi(2) * self.variance + weight * weight;
+
+        self.since_check += interval;
+        if self.since_check < CHECK_INTERVAL {
+            return false;
+        }
+        let interval = std::mem::take(&mut self.since_check);
+        let has_shear = touch.sensed == Sensed::Shear;
+        let push = self.force.z.max(1e-9);
+        let step = self.travel.push(Spot {
+            center: self.center,
+            noise: signal.torque_noise(REPORTED) / push,
+            push,
+            ratio: has_shear.then(|| self.force.xy() / push),
+        });
+        self.travelled = step.map(|step| pad.grasp_from_pad * step.push(0.0));
+        if !pad.taxels.is_empty() {
+            self.check_taxels(pad, has_shear, signal.errors.cross_talk.is_some(), interval);
+        }
+        true
+    }
+
+    fn check_taxels(&mut self, pad: &Pad, has_shear: bool, knows_cross_talk: bool, interval: f64) {
+        let noise = pad.taxel_noise.behind(self.variance);
+        // A clipped pressure would bend the pattern, and overstate the ratio.
+        let pressures = pad.taxels.iter().zip(&self.forces);
+        let pressures = pressures.map(|(taxel, force)| (taxel.place, force.z));
+        let pressures: Vec<_> = pressures.collect();
+        let is_clipped = pad.taxels.iter().any(|taxel| taxel.is_saturated) && noise > 0.0;
+        let moved = self
+            .pattern
+            .has_moved(&pressures, pad.taxel_min_force, noise, interval);
+        self.pattern_moves = moved && !is_clipped;
+        if has_shear {
+            let allowance = Allowance {
+                // Two taxels must agree in two checks, which leaves each half of the doubt.
+                force: if pad.is_zeroed {
+                    SIGNIFICANT / 2.0 * noise
+                } else {
+                    pad.taxel_min_force
+                },
+                ratio: if knows_cross_talk {
+                    0.0
+                } else {
+                    UNKNOWN_CROSS_TALK
+                },
+            };
+            let taxels: Vec<_> = self.pressed(pad).into_iter().flatten().collect();
+            self.incipience.update(&taxels, allowance, interval);
+        }
+    }
+
+    fn pressed(&self, pad: &Pad) -> Vec<Option<Pressed>> {
+        let forces = pad.taxels.iter().zip(&self.forces);
+        let forces = forces.map(|(taxel, force)| (!taxel.is_saturated).then_some(*force));
+        incipient::pressed(forces, pad.taxel_min_force)
+    }
+
+    /// The taxels that touch, given the friction coefficient at which one would slide.
+    pub fn taxels(&self, pad: &Pad, mu: f64) -> Vec<TaxelStatus> {
+        let status = |(taxel, pressed): (&crate::sensing::Taxel, Option<Pressed>)| {
+            let Pressed { pressure, shear } = pressed?;
+            Some(TaxelStatus {
+                position: pad.grasp_from_pad * nalgebra::Point3::from(taxel.place.push(0.0)),
+                pressure,
+                is_sliding: shear >= NEAR_THE_FRICTION * mu * pressure,
+            })
+        };
+        pad.taxels
+            .iter()
+            .zip(self.pressed(pad))
+            .filter_map(status)
+            .collect()
+    }
+}

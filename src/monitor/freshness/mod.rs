@@ -1,0 +1,51 @@
+//! Whether each input is alive and on time, for the node and `replay` alike.
+
+mod input;
+mod stillness;
+
+pub use input::{Input, InputHealth};
+
+use crate::monitor::{Cause, Finding};
+use crate::sensing::{Feed, Role, Time};
+
+pub struct Freshness {
+    /// One for each feed, in their order.
+    pub inputs: Vec<Input>,
+    pub is_clock_stopped: bool,
+}
+
+impl Freshness {
+    pub fn new(feeds: Vec<Feed>) -> Self {
+        Self {
+            inputs: feeds.into_iter().map(Input::new).collect(),
+            is_clock_stopped: false,
+        }
+    }
+
+    /// The first thing that is missing, stale or invalid.
+    pub fn fault(&self, now: Time) -> Option<Finding> {
+        if self.is_clock_stopped {
+            let reason = "use_sim_time is set, and /clock is not advancing";
+            return Some(Finding::new(Cause::ClockStopped, reason));
+        }
+        self.inputs.iter().find_map(|input| input.fault(now))
+    }
+
+    pub fn is_source_fresh(&self, source: usize, now: Time) -> bool {
+        let mut own = self
+            .inputs
+            .iter()
+            .filter(|input| input.feed.role == Role::Source(source));
+        !self.is_clock_stopped && own.all(|input| input.fault(now).is_none())
+    }
+
+    /// The sources that speak only while they touch, and have stopped.
+    pub fn sources_that_let_go(&self, now: Time) -> impl Iterator<Item = usize> {
+        self.inputs
+            .iter()
+            .filter_map(move |input| match input.feed.role {
+                Role::Source(source) if input.has_let_go(now) => Some(source),
+                _ => None,
+            })
+    }
+}

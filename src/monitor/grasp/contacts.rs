@@ -1,0 +1,157 @@
+//! All of the contacts together.
+
+use nalgebra::{Point3, Vector3};
+
+use crate::monitor::MonitorSettings;
+use crate::monitor::contact::{Arming, FrictionInterval, TrackedContact};
+use crate::sensing::Touch;
+
+/// A source whose contacts never stay put cannot make us remember more than about this many.
+const MOST_TRACKED: usize = 256;
+
+#[derive(Default)]
+pub struct Contacts {
+    /// In their sources' order, whichever spoke first.
+    pub all: Vec<TrackedContact>,
+    next_id: u64,
+    /// For each source, the friction of its last contact that ended. Its next one starts there.
+    departed: Vec<FrictionInterval>,
+}
+
+impl Contacts {
+    /// Takes one source's newest touches.
+    pub fn update(
+        &mut self,
+        source: usize,
+        touches: Vec<Touch>,
+        interval: f64,
+        arming: Arming,
+        settings: &MonitorSettings,
+    ) {
+        let start = self.all.partition_point(|contact| contact.source < source);
+        let mut end = self.all.partition_point(|contact| contact.source <= source);
+        let mut seen = vec![false; end - start];
+        for (place, touch) in touches.into_iter().enumerate() {
+            // Touches mostly come in the order of the last message.
+            let mut order = (start + place..end).chain(start..end.min(start + place));
+            let known =
+                order.find(|index| self.all[*index].touch.contact.name == touch.contact.name);
+            let index = known.unwrap_or(end);
+            if known.is_none() {
+                self.insert(end, source, &touch);
+                seen.push(false);
+                end += 1;
+            }
+            seen[index - start] = true;
+            self.all[index].on_touch(touch, interval, arming, settings);
+        }
+        let is_crowded = self.all.len() > MOST_TRACKED;
+        for index in (start..end).rev().filter(|index| !seen[index - start]) {
+            self.all[index].on_missed(interval, settings);
+            if is_crowded || self.all[index].presence.is_free() {
+                self.remove(index);
+            }
+        }
+    }
+
+    fn insert(&mut self, index: usize, source: usize, touch: &Touch) {
+        let mut name = touch.contact.name.clone();
+        while self.all.iter().any(|contact| contact.name == name) {
+            name.push('\'');
+        }
+        self.next_id += 1;
+        let mut contact = TrackedContact::new(self.next_id, source, name, touch.clone());
+        contact.friction = self.departed.get(source).cloned().unwrap_or_default();
+        self.all.insert(index, contact);
+    }
+
+    fn remove(&mut self, index: usize) {
+        let contact = self.all.remove(index);
+        if self.departed.len() <= contact.source {
+            self.departed
+                .resize_with(contact.source + 1, FrictionInterval::default);
+        }
+        self.departed[contact.source] = contact.friction;
+    }
+
+    /// The source has said that nothing touches it, by its silence.
+    pub fn end_source(&mut self, source: usize) {
+        while let Some(index) = self.all.iter().position(|contact| contact.source == source) {
+            self.remove(index);
+        }
+    }
+
+    pub fn frictions(&mut self) -> impl Iterator<Item = &mut FrictionInterval> {
+        let present = self.all.iter_mut().map(|contact| &mut contact.friction);
+        present.chain(&mut self.departed)
+    }
+
+    /// The least that a slip or a device has shown.
+    pub fn friction_estimate(&self) -> Option<f64> {
+        let present = self.all.iter().map(|contact| &contact.friction);
+        let estimates = present
+            .chain(&self.departed)
+            .filter_map(|friction| friction.estimate);
+        estimates.reduce(f64::min)
+    }
+
+    pub fn touching(&self) -> impl Iterator<Item = &TrackedContact> + Clone {
+        self.all.iter().filter(|contact| contact.is_touching())
+    }
+
+    /// Those that touch, or did until a moment ago.
+    pub fn lingering(&self) -> impl Iterator<Item = &TrackedContact> + Clone {
+        self.all
+            .iter()
+            .filter(|contact| !contact.presence.is_free())
+    }
+
+    /// While a contact is only missing, the others' forces still answer to it and look like a load.
+    pub fn are_whole(&self) -> bool {
+        self.lingering().all(TrackedContact::is_touching)
+    }
+
+    pub fn measure_shear(&self) -> bool {
+        self.lingering().next().is_some() && self.lingering().all(TrackedContact::measures_shear)
+    }
+
+    pub fn measure_force(&self) -> bool {
+        self.lingering()
+            .all(|contact| contact.touch.sensed.is_measured())
+    }
+
+    pub fn largest_force(&self) -> f64 {
+        self.touching()
+            .map(TrackedContact::normal_force)
+            .fold(0.0, f64::max)
+    }
+
+    pub fn total_force(&self) -> f64 {
+        self.touching().map(TrackedContact::normal_force).sum()
+    }
+
+    pub fn center(&self) -> Point3<f64> {
+        let positions = self
+            .touching()
+            .map(|contact| contact.touch.contact.position.coords);
+        let sum: Vector3<f64> = positions.sum();
+        (sum / self.touching().count().max(1) as f64).into()
+    }
+
+    /// The mean room between the fingertip sensors, touching or not, along their normals.
+    pub fn gap(&self) -> Option<f64> {
+        let tips = self
+            .all
+            .iter()
+            .filter(|contact| contact.touch.sensor.is_some());
+        let tips = tips.map(|contact| &contact.touch.contact);
+        let count = Some(tips.clone().count()).filter(|count| *count > 1)? as f64;
+        let middle = tips
+            .clone()
+            .map(|tip| tip.position.coords)
+            .sum::<Vector3<f64>>()
+            / count;
+        let reaches = tips.map(|tip| (middle - tip.position.coords).dot(&tip.normal));
+        Some(2.0 * reaches.sum::<f64>() / count)
+    }
+}

@@ -1,0 +1,174 @@
+//! The load that the contacts carry, told apart from what their sensors' errors make of a squeeze.
+
+use nalgebra::{Point3, Vector6};
+
+use super::contacts::Contacts;
+use crate::mechanics::{Contact, Wrench};
+use crate::monitor::MonitorSettings;
+use crate::monitor::contact::signal::{NEWEST, REPORTED};
+use crate::monitor::contact::{CROSS_TALK_ERROR, TrackedContact};
+use crate::sensing::{Envelope, ForceLimit, SIGNIFICANT, Time};
+
+/// Sensors of one make differ in gain by about this share of the squeeze.
+const GAIN_IMBALANCE: f64 = 0.02;
+/// Sensors that sample at different times show a load of this share of a recent fall in the squeeze.
+const TIMING_IMBALANCE: f64 = 0.15;
+/// Opposed pads that read 0.35 of each other show this share of their squeeze as a load.
+const MOST_MISMATCH: f64 = 0.5;
+/// The mismatch of real pads changes by this share of itself with the squeeze.
+const MISMATCH_WANDER: f64 = 0.4;
+/// Metres: the arm for a lone contact without torsion.
+const LEAST_LENGTH: f64 = 0.001;
+
+/// What the contacts exert, summed about their centre, with torque over `length`.
+#[derive(Default)]
+struct Sums {
+    net: Vector6<f64>,
+    newest: Vector6<f64>,
+    by_friction: Vector6<f64>,
+    /// Of the force and of the torque.
+    variance: [f64; 2],
+    newest_variance: f64,
+    cross_talk: f64,
+}
+
+#[derive(Default)]
+pub struct CarriedLoad {
+    /// On the object, about the origin.
+    pub filtered: Wrench,
+    pub is_significant: bool,
+    /// The load that each newton of squeeze showed while the hand closed on a resting object.
+    mismatch: Vector6<f64>,
+    /// As much of that as it shows now, as a force and a torque in newton metres.
+    disagreement: Wrench,
+    envelope: Envelope,
+}
+
+impl CarriedLoad {
+    /// The load at the peak of any vibration, or none if it is insignificant.
+    pub fn peak(&self) -> Wrench {
+        let steady = self.is_significant.then_some(self.filtered);
+        self.envelope.peak().or(steady).unwrap_or_default()
+    }
+
+    /// Makes a contact what it would be if the sensors agreed, which is what the load refers to.
+    /// Otherwise the mechanics would spend friction on balancing their errors.
+    pub fn reconcile(&self, contact: &mut Contact, limit: ForceLimit) {
+        let Wrench { force, torque } = self.disagreement;
+        contact.position -= contact.normal.cross(&torque);
+        if limit == ForceLimit::Present {
+            let gain = 1.0 + force.dot(&contact.normal);
+            contact.max_force = contact.max_force.map(|push| push / gain);
+        }
+    }
+
+    pub fn update(
+        &mut self,
+        contacts: &Contacts,
+        is_closing: bool,
+        recent_squeeze: f64,
+        settings: &MonitorSettings,
+        now: Time,
+    ) {
+        let center = contacts.center();
+        let length = length(contacts, &center);
+        let sums = sums(contacts, &center, length);
+        let squeeze = contacts.total_force();
+        let sizes = |load: &Vector6<f64>| [0, 3].map(|row| load.fixed_rows::<3>(row).norm());
+        let floors = sums.variance.map(|variance| {
+            settings.min_load + SIGNIFICANT * variance.sqrt() + CROSS_TALK_ERROR * sums.cross_talk
+        });
+        let by_friction = sizes(&sums.by_friction);
+        let has_friction = [0, 1].map(|part| by_friction[part] > floors[part]);
+
+        let saw_closing = contacts
+            .touching()
+            .all(|contact| contact.signal.errors.cross_talk.is_some());
+        if is_closing && saw_closing && has_friction == [false; 2] {
+            let mismatch = (sums.net - sums.by_friction) / squeeze.max(1e-9);
+            let is_opposed = sizes(&mismatch)[0] <= MOST_MISMATCH;
+            self.mismatch = if is_opposed {
+                mismatch
+            } else {
+                Vector6::zeros()
+            };
+        }
+        // A real load along the mismatch is hidden only up to its size, and none is made up.
+        let mismatch = self.mismatch * squeeze;
+        let share = sums.net.dot(&mismatch) / mismatch.norm_squared().max(f64::MIN_POSITIVE);
+        let explained = mismatch * share.clamp(0.0, 1.0 + MISMATCH_WANDER);
+        let net = sums.net - explained;
+        self.disagreement = Wrench {
+            force: explained.xyz() / squeeze.max(1e-9),
+            torque: explained.fixed_rows::<3>(3) * (length / squeeze.max(1e-9)),
+        };
+
+        // Fingers may also be leaning on one that presses too lightly to count.
+        let unseen = if contacts.touching().count() > 1 {
+            settings.contact_force
+        } else {
+            0.0
+        };
+        let imbalance = GAIN_IMBALANCE * squeeze
+            + TIMING_IMBALANCE * (recent_squeeze - squeeze)
+            + MISMATCH_WANDER * mismatch.norm()
+            + unseen;
+        // Friction is measured directly, so it counts from its floor up, however hard the squeeze.
+        self.is_significant = (0..2).any(|part| {
+            sizes(&net)[part] > floors[part] + if has_friction[part] { 0.0 } else { imbalance }
+        });
+
+        let on_object = |exerted: Vector6<f64>| {
+            let load = Wrench {
+                force: -exerted.xyz(),
+                torque: -exerted.fixed_rows::<3>(3) * length,
+            };
+            load.moved(&center, &Point3::origin())
+        };
+        self.filtered = on_object(net);
+        let floor = settings.min_load
+            + SIGNIFICANT * sums.newest_variance.sqrt()
+            + GAIN_IMBALANCE * squeeze;
+        let arm = length + center.coords.norm();
+        self.envelope
+            .push(on_object(sums.newest - explained), arm, floor, now);
+    }
+}
+
+/// The arm that makes this grasp's torques comparable with its forces.
+fn length(contacts: &Contacts, center: &Point3<f64>) -> f64 {
+    let reach = |contact: &TrackedContact| {
+        let contact = &contact.touch.contact;
+        (contact.position - center)
+            .norm()
+            .max(contact.friction.torsion)
+    };
+    contacts.touching().map(reach).fold(LEAST_LENGTH, f64::max)
+}
+
+fn sums(contacts: &Contacts, center: &Point3<f64>, length: f64) -> Sums {
+    let mut sums = Sums::default();
+    for contact in contacts.touching() {
+        let (signal, place) = (&contact.signal, &contact.touch.contact);
+        let arm = (place.position - center) / length;
+        let wrench = |force: nalgebra::Vector3<f64>, torque: f64| {
+            let moment = arm.cross(&force) + *place.normal * (torque / length);
+            Vector6::new(force.x, force.y, force.z, moment.x, moment.y, moment.z)
+        };
+        let [filtered, newest] =
+            [REPORTED, NEWEST].map(|level| contact.in_grasp(&signal.force(level)));
+        sums.net += wrench(filtered.force, filtered.torque);
+        sums.newest += wrench(newest.force, newest.torque);
+        let shear = filtered.force - *place.normal * contact.normal_force();
+        sums.by_friction += wrench(shear, filtered.torque);
+
+        let noise = signal.force_noise(REPORTED);
+        sums.variance[0] += noise * noise;
+        sums.variance[1] +=
+            (noise * arm.norm()).powi(2) + (signal.torque_noise(REPORTED) / length).powi(2);
+        sums.newest_variance +=
+            signal.force_noise(NEWEST).powi(2) + (signal.torque_noise(NEWEST) / length).powi(2);
+        sums.cross_talk += signal.errors.cross_talk.unwrap_or_default().norm();
+    }
+    sums
+}

@@ -1,0 +1,207 @@
+//! A force sensor on a finger: from what it reads to where and how the finger presses.
+
+mod cross_talk;
+mod location;
+mod taxels;
+
+use nalgebra::{Isometry3, Point3, Rotation3, Vector3};
+
+pub use location::Press;
+
+use super::zero::{FORCE, TAXELS, TORQUE, Zero};
+use super::{
+    Fingertip, Pad, Placement, Resting, SensingSettings, SensorErrors, Shape, Taxel, Time,
+};
+use crate::mechanics::{Contact, ContactForce, Wrench};
+use cross_talk::{Cell, CrossTalk, TORQUE_ARM};
+use taxels::Saturation;
+
+/// One message's forces on the object, in the sensor's frame, as they came.
+pub enum Forces<'a> {
+    /// At the configured place.
+    Force(Vector3<f64>),
+    /// About the frame's origin.
+    Wrench(Wrench),
+    Taxels {
+        forces: Vec<Vector3<f64>>,
+        /// From the fingertip's position.
+        places: &'a [Vector3<f64>],
+        min_force: f64,
+    },
+}
+
+/// The same less offsets and cross-talk, still in the sensor's frame.
+pub struct Measurement {
+    pub press: Press,
+    pub errors: SensorErrors,
+    pub pad: Option<Pad>,
+    pub raw: Vector3<f64>,
+    pub resting: Option<Resting>,
+}
+
+#[derive(Default)]
+pub struct ForceSensor {
+    pub zero: Zero,
+    cross_talk: CrossTalk,
+    saturation: Saturation,
+}
+
+impl Placement {
+    /// The frame whose origin is this place and whose z is the normal.
+    fn sensor_from_pad(&self) -> Isometry3<f64> {
+        let [first, second] = Contact::new(self.position, self.normal).tangents();
+        let axes = Rotation3::from_basis_unchecked(&[first, second, *self.normal]);
+        Isometry3::from_parts(self.position.into(), axes.into())
+    }
+}
+
+impl Forces<'_> {
+    fn channels(&self) -> Vec<Vector3<f64>> {
+        match self {
+            Self::Force(force) => vec![*force, Vector3::zeros()],
+            Self::Wrench(wrench) => vec![wrench.force, wrench.torque],
+            Self::Taxels { forces, places, .. } => {
+                let moments = places
+                    .iter()
+                    .zip(forces)
+                    .map(|(arm, force)| arm.cross(force));
+                let resultant = [forces.iter().sum(), moments.sum()];
+                resultant.into_iter().chain(forces.clone()).collect()
+            }
+        }
+    }
+}
+
+impl ForceSensor {
+    pub fn measure(
+        &mut self,
+        forces: &Forces,
+        tip: &Fingertip,
+        settings: &SensingSettings,
+        now: Time,
+    ) -> Measurement {
+        let normal = tip.placement.normal;
+        let mut channels = forces.channels();
+        let raw = channels[FORCE];
+        let pressures = channels[TAXELS..].iter().map(|force| force.dot(&normal));
+        self.saturation.update(pressures);
+        let rest = self.zero.correct(&mut channels, now);
+        let unexplained = self.zero.unexplained_force();
+
+        let sensor_from_pad = tip.placement.sensor_from_pad();
+        let (mut press, mut pad) = self.locate(forces, &channels, tip, &sensor_from_pad, settings);
+        // On a sphere the normal moves, and with it what counts as shear.
+        let cross_talk = match tip.shape {
+            Shape::Sphere { .. } => None,
+            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, settings, now),
+        };
+        let weak = settings.contact_force..settings.max_offset;
+        Measurement {
+            press,
+            errors: SensorErrors {
+                force_noise: self.zero.noise(FORCE),
+                torque_noise: self.zero.noise(TORQUE),
+                possible_offset: unexplained
+                    .map(|force| force.dot(&normal))
+                    .filter(|push| weak.contains(push)),
+                cross_talk,
+            },
+            pad,
+            raw,
+            resting: rest.map(|rest| Resting {
+                since: rest.since,
+                change: rest.zeroed.norm(),
+                load: rest.zeroed.dot(&normal),
+                raw_push: rest.raw.dot(&normal),
+                is_zeroed: unexplained.is_none(),
+            }),
+        }
+    }
+
+    fn locate(
+        &self,
+        forces: &Forces,
+        channels: &[Vector3<f64>],
+        tip: &Fingertip,
+        sensor_from_pad: &Isometry3<f64>,
+        settings: &SensingSettings,
+    ) -> (Press, Option<Pad>) {
+        let pad = |press: &Press, taxels, taxel_min_force| Pad {
+            grasp_from_pad: *sensor_from_pad,
+            center_of_pressure: sensor_from_pad
+                .inverse_transform_point(&press.placement.position)
+                .coords
+                .xy(),
+            taxels,
+            taxel_noise: self.zero.noise(TAXELS),
+            taxel_min_force,
+            is_zeroed: self.zero.unexplained_force().is_none(),
+        };
+        match forces {
+            Forces::Force(_) => (tip.press_by_force(channels[FORCE]), None),
+            Forces::Wrench(_) => {
+                let wrench = Wrench {
+                    force: channels[FORCE],
+                    torque: channels[TORQUE],
+                };
+                let press = tip.press_by_wrench(&wrench, settings.contact_force);
+                let pad = (tip.shape == Shape::Plane).then(|| pad(&press, Vec::new(), 0.0));
+                (press, pad)
+            }
+            Forces::Taxels {
+                places, min_force, ..
+            } => {
+                let to_pad = sensor_from_pad.rotation.inverse().to_rotation_matrix();
+                let taxel = |index: usize| Taxel {
+                    place: (to_pad * places[index]).xy(),
+                    force: to_pad * channels[TAXELS + index],
+                    is_saturated: self.saturation.is_saturated(index),
+                };
+                let taxels: Vec<_> = (0..places.len()).map(taxel).collect();
+                let sum = taxels::resultant(&taxels, *min_force);
+                let press = Press {
+                    placement: Placement {
+                        position: sensor_from_pad * Point3::from(sum.center.push(0.0)),
+                        normal: tip.placement.normal,
+                    },
+                    exerted: ContactForce {
+                        force: sensor_from_pad * sum.force,
+                        torque: sum.torque,
+                    },
+                    radius: sum.radius,
+                };
+                let pad = pad(&press, taxels, *min_force);
+                (press, Some(pad))
+            }
+        }
+    }
+
+    /// Gives the shear that it took off the resultant.
+    fn remove_cross_talk(
+        &mut self,
+        press: &mut Press,
+        pad: &mut Option<Pad>,
+        sensor_from_pad: &Isometry3<f64>,
+        settings: &SensingSettings,
+        now: Time,
+    ) -> Option<Vector3<f64>> {
+        let taxels = pad.as_mut().map_or(&mut [][..], |pad| &mut pad.taxels);
+        let cell = |force: Vector3<f64>, torque: f64| Cell {
+            push: force.z,
+            shear: force.xy().push(torque / TORQUE_ARM),
+        };
+        let force = sensor_from_pad.inverse_transform_vector(&press.exerted.force);
+        let mut cells = vec![cell(force, press.exerted.torque)];
+        cells.extend(taxels.iter().map(|taxel| cell(taxel.force, 0.0)));
+        self.cross_talk.observe(&cells, settings.contact_force, now);
+
+        let of_resultant = self.cross_talk.of(0, force.z)?;
+        for (index, taxel) in taxels.iter_mut().enumerate() {
+            taxel.force -= self.cross_talk.of(1 + index, taxel.force.z)?;
+        }
+        let shear = sensor_from_pad * of_resultant.xy().push(0.0);
+        press.exerted.force -= shear;
+        press.exerted.torque -= of_resultant.z * TORQUE_ARM;
+        Some(shear)
+    }
+}

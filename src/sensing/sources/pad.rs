@@ -1,0 +1,24 @@
+//! The pad of a gripper that measures no force. It touches while the jaws hold something.
+
+use super::Context;
+use crate::mechanics::ContactForce;
+use crate::sensing::fingertip::Press;
+use crate::sensing::{Placement, Rejection, Sample, Slide};
+
+pub fn read(placement: Placement, context: &Context) -> Result<Sample, Rejection> {
+    let origin = context.origin(None)?;
+    if !context.jaws.is_holding() {
+        return Ok(origin.sample(Vec::new()));
+    }
+    let press = Press {
+        placement,
+        exerted: ContactForce::default(),
+        radius: 0.0,
+    };
+    let mut touch = context.touch(&press, &origin.grasp_from_message);
+    context.assume_force(&mut touch);
+    if context.jaws.is_closing_on_its_object() {
+        touch.slide = Some(Slide::JawsClosing);
+    }
+    Ok(origin.sample(vec![touch]))
+}
