@@ -202,3 +202,9 @@ pub(super) fn check_numbers<'a>(
         None => Ok(()),
     }
 }
+
+/// A negative coefficient in a message stands for the configured one.
+pub(super) fn coefficient(what: &str, value: f64) -> Result<Option<f64>, Rejection> {
+    check_numbers(what, [&value])?;
+    Ok((value >= 0.0).then_some(value))
+}

@@ -1,6 +1,6 @@
 //! The standard definitions, for recordings that hold none.
 
-use super::schema::HEADER;
+pub(super) const HEADER: &str = "std_msgs/Header";
 
 const TIME: &str = "int32 sec\nuint32 nanosec";
 const XYZ: &str = "float64 x\nfloat64 y\nfloat64 z";

@@ -9,7 +9,7 @@ use super::{built_in, idl};
 
 const MAX_NESTING: usize = 16;
 
-pub(super) const HEADER: &str = "std_msgs/Header";
+pub(super) use super::built_in::HEADER;
 
 /// Where definitions are looked for: first those added as text, then the folders in order.
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,13 @@
 //! What acts on the object from outside: the hand's motion, the wrist's load and the object's mass.
 
+mod axes;
 mod imu;
 mod object;
 mod wrist;
 
 use nalgebra::{Point3, Vector3};
 
+pub use axes::Axes;
 pub use imu::Imu;
 pub use object::{Object, ToldObject};
 pub use wrist::{Wrist, WristLoad};

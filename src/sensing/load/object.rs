@@ -4,7 +4,7 @@ use nalgebra::Point3;
 
 use crate::mechanics::Friction;
 use crate::sensing::messages::{ObjectInfo, vector};
-use crate::sensing::sources::points::coefficient;
+use crate::sensing::reading::coefficient;
 use crate::sensing::tf::frames::Frames;
 use crate::sensing::{ObjectSettings, Rejection};
 

@@ -2,10 +2,9 @@
 
 use nalgebra::{Isometry3, Point3};
 
-use super::Support;
+use super::{Axes, Support};
 use crate::mechanics::Wrench;
 use crate::sensing::messages::WrenchStamped;
-use crate::sensing::sources::Axes;
 use crate::sensing::tf::frames::{Frames, transformed};
 use crate::sensing::zero::{FORCE, TORQUE, Zero};
 use crate::sensing::{

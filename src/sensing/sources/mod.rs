@@ -4,15 +4,15 @@ mod context;
 mod mapped;
 mod pad;
 mod patches;
-pub mod points;
+mod points;
 mod simulators;
 mod wrench;
 
 pub use context::Context;
-pub use wrench::Axes;
 
 use crate::sensing::decode::fields::Fields;
 use crate::sensing::fingertip::ForceSensor;
+use crate::sensing::load::Axes;
 use crate::sensing::{
     Reading, Rejection, Sample, Schemas, Sensed, SourceKind, SourceSettings, Touch,
 };

@@ -6,7 +6,7 @@ use crate::mechanics::Wrench;
 use crate::sensing::decode::messages::{
     ContactArray, GazeboContact, GazeboContacts, Triple, vector,
 };
-use crate::sensing::reading::check_numbers;
+use crate::sensing::reading::coefficient;
 use crate::sensing::{GazeboFinger, Rejection};
 
 const MAX_POINTS: usize = 4096;
@@ -36,12 +36,6 @@ fn check_count(count: usize) -> Result<(), Rejection> {
 fn direction(vector: Vector3<f64>) -> Option<Unit<Vector3<f64>>> {
     let largest = vector.amax();
     (largest > 0.0).then(|| Unit::new_normalize(vector / largest))
-}
-
-/// A negative coefficient in a message stands for the configured one.
-pub fn coefficient(what: &str, value: f64) -> Result<Option<f64>, Rejection> {
-    check_numbers(what, [&value])?;
-    Ok((value >= 0.0).then_some(value))
 }
 
 pub fn from_array(
