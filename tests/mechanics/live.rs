@@ -129,6 +129,15 @@ fn earlier_cycles_never_move_a_margin_beyond_its_tolerance() {
             let loads = [load_at_origin(&scene), Wrench::default()];
             let warm = analyzer.grasp(&scene.contacts, &loads, scene.cone);
             let fresh = LiveAnalyzer::default().grasp(&scene.contacts, &loads, scene.cone);
+            let slack = 1e-7 * (1.0 + fresh.epsilon);
+            ensure!(
+                warm.force_closure == fresh.force_closure
+                    && warm.epsilon <= fresh.epsilon_upper + slack
+                    && fresh.epsilon <= warm.epsilon_upper + slack,
+                "cycle {cycle}: epsilon {} is not {}",
+                warm.epsilon,
+                fresh.epsilon
+            );
             let (Some(direction), true) =
                 (fresh.weakest_direction, fresh.disturbance_margin > 1e-6)
             else {

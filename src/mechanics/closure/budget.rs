@@ -18,10 +18,10 @@ impl Budget {
         polish: 300_000,
         limit: 24_000_000,
     };
-    /// Some milliseconds at worst.
+    /// Some tens of milliseconds at worst.
     pub const LIVE: Self = Self {
         polish: 0,
-        limit: 200_000,
+        limit: 300_000,
     };
 
     pub fn termination(self, gap: f64, enough: f64) -> Termination {

@@ -6,6 +6,8 @@ use crate::mechanics::model::WrenchSet;
 /// The work between two choices of method, in facets: about a millisecond. The polytope alone
 /// gets the first, in which it finishes for most grasps of up to five fingers.
 pub const SLICE: usize = 25_000;
+/// A mesh of more than a slice outgrows the cache, and its facets take this much longer.
+const LARGE_MESH_COST: usize = 2;
 
 /// Bounds that get no worse for as long as the same set is worked on. The polytope is passed in,
 /// because its memory outlives the search.
@@ -44,7 +46,7 @@ impl MarginSearch {
         Self {
             cover: None,
             depth: polytope.depth(),
-            work: polytope.work(),
+            work: polytope.work() + polytope.upkeep(),
         }
     }
 
@@ -64,7 +66,11 @@ impl MarginSearch {
         let is_coverable = !set.planar && termination.is_approximate() && self.depth.lower > 0.0;
         let is_cover_cheaper = self.cover.as_ref().is_none_or(|cover| {
             price(cover.work, cover.depth.lower, self.depth.upper)
-                < price(polytope.work(), polytope.depth().lower, self.depth.upper)
+                < price(
+                    LARGE_MESH_COST * polytope.work(),
+                    polytope.depth().lower,
+                    self.depth.upper,
+                )
         });
         let found = if is_coverable && is_cover_cheaper {
             let cover = self

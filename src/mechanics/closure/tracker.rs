@@ -13,6 +13,8 @@ const LEAST_KEPT: f64 = 0.7;
 /// The most work on one set, which keeps a search to some tens of megabytes. A ball of 64
 /// contacts settles in two thirds of it.
 const MAX_WORK: usize = 30 * SLICE;
+/// The average work a cycle for which a margin is kept exact. Four fingers on a ball need most of it.
+const ALLOWANCE: usize = SLICE / 4;
 /// Even bounds that are not stale are renewed, with one cycle in this many.
 const RENEWAL: usize = 16;
 
@@ -37,6 +39,8 @@ pub struct Tracker {
     age: usize,
     /// The share of the bound that the first of them took. Noise takes as much from any snapshot.
     jitter: f64,
+    /// The work of starting searches that the cycles' allowance has not yet paid for.
+    debt: usize,
     /// An earlier set and its bounds, which serve until `search` overtakes them.
     earlier: Option<(WrenchSet, Depth)>,
 }
@@ -46,7 +50,8 @@ impl Tracker {
     /// `termination.limit`.
     pub fn depth(&mut self, set: WrenchSet, termination: Termination, demand: Demand) -> Depth {
         self.age += 1;
-        if demand != Demand::Value && self.is_worth_keeping(&set, termination) {
+        self.debt = self.debt.saturating_sub(ALLOWANCE);
+        if demand != Demand::Value && self.is_worth_keeping(&set) {
             if self.age == 1 {
                 self.jitter = 1.0 - self.kept_share(&set);
             }
@@ -64,6 +69,7 @@ impl Tracker {
         let search = self
             .warm_start
             .start(&set, self.snapshot.as_ref(), termination, mending);
+        self.debt = (self.debt + search.work).min(4 * SLICE);
         self.retire(&set, search);
         let polytope = &mut self.warm_start.polytope;
         let carried = self
@@ -94,15 +100,10 @@ impl Tracker {
         self.age = 0;
     }
 
-    /// A search that ended within its first slice is simply done again. Without mending, which
-    /// saves about two thirds, it must have been that much quicker.
-    fn is_worth_keeping(&self, set: &WrenchSet, termination: Termination) -> bool {
-        let quick = if termination.is_approximate() {
-            SLICE
-        } else {
-            SLICE / 3
-        };
-        let was_quick = self.search.depth.converged && self.search.work <= quick;
+    /// A search that ended within its first slice is simply done again, while that can be afforded.
+    fn is_worth_keeping(&self, set: &WrenchSet) -> bool {
+        let was_quick =
+            self.search.depth.converged && self.search.work <= SLICE && self.debt <= 2 * SLICE;
         self.snapshot.as_ref().is_some_and(|snapshot| {
             snapshot == set || (!was_quick && self.kept_share(set) >= LEAST_KEPT)
         })

@@ -9,7 +9,7 @@ const LIFETIME: usize = 2;
 
 /// Each vertex of the polytope is a choice of one edge at each contact, so it stays a point of
 /// the set however the contacts, limits and load change.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct WarmStart {
     pub polytope: Polytope,
     /// For each vertex in turn, each contact's edge, or zero.
@@ -18,6 +18,17 @@ pub struct WarmStart {
     fresh_work: usize,
     /// The work that has gone into mending it since; `None` before the first time.
     mending_work: Option<usize>,
+}
+
+impl Default for WarmStart {
+    fn default() -> Self {
+        Self {
+            polytope: Polytope::for_keeping(),
+            edges: Vec::new(),
+            fresh_work: 0,
+            mending_work: None,
+        }
+    }
 }
 
 impl WarmStart {
@@ -29,8 +40,7 @@ impl WarmStart {
         termination: Termination,
         limit: usize,
     ) -> MarginSearch {
-        let earlier =
-            earlier.filter(|earlier| earlier.is_like(set) && termination.is_approximate());
+        let earlier = earlier.filter(|earlier| earlier.is_like(set));
         if earlier.is_some_and(|earlier| {
             self.mend(
                 set,
@@ -73,7 +83,7 @@ impl WarmStart {
                 limit,
                 ..termination
             },
-            &vertices,
+            vertices,
         );
         self.mending_work = Some(spent + self.polytope.work());
         depth.is_some_and(|depth| depth.converged)

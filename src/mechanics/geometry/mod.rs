@@ -4,8 +4,6 @@ mod cover;
 mod depth;
 mod lanes;
 mod mesh;
-mod offsets;
-mod pairing;
 mod polytope;
 mod search;
 mod span;

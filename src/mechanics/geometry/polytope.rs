@@ -19,6 +19,13 @@ pub struct Polytope {
 }
 
 impl Polytope {
+    /// One that is built so that it can be mended.
+    pub fn for_keeping() -> Self {
+        let mut polytope = Self::default();
+        polytope.state.is_kept = true;
+        polytope
+    }
+
     /// Lends this thread's memory, since touching fresh pages costs a third of a small search.
     /// Memory that a large search has grown is given back.
     pub fn borrow<T>(work: impl FnOnce(&mut Self) -> T) -> T {
@@ -69,7 +76,7 @@ impl Polytope {
         &mut self,
         set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
         termination: Termination,
-        vertices: &[Vec6],
+        vertices: Vec<Vec6>,
     ) -> Option<Depth> {
         let weakest = self.state.depth.direction;
         let mut search = Search::new(set, termination, &mut self.state);
@@ -99,6 +106,11 @@ impl Polytope {
     /// The bounds so far.
     pub fn depth(&self) -> Depth {
         self.state.depth
+    }
+
+    /// What the last `mend` took beside its `work`.
+    pub fn upkeep(&self) -> usize {
+        self.state.upkeep
     }
 
     /// The work since the last `start` or `mend`.

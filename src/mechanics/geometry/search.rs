@@ -1,6 +1,6 @@
 //! One search for the facet of a set that is nearest the origin.
 
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Sight};
 use super::span::Span;
 use super::{ConvexSet, Depth, Termination, Vec6};
 
@@ -9,6 +9,11 @@ use super::{ConvexSet, Depth, Termination, Vec6};
 const SIGHT_TOLERANCES: [f64; 4] = [1e-11, 2e-13, 2e-10, 5e-9];
 /// The same for a mesh whose vertices have moved, as a share of the gap that the bounds may have.
 const MOVED_SIGHT: f64 = 0.3;
+/// Up to this many vertices, facets beyond the upper bound are left alone, which saves a fifth of
+/// the work on average. With more, the same points come back ever more often.
+const FRUGAL_VERTICES: usize = 100;
+/// The work of an insertion beside the facets that it makes; measured.
+const INSERTION_COST: usize = 20;
 
 /// What a search leaves behind, beside its mesh.
 #[derive(Debug, Default)]
@@ -18,14 +23,20 @@ pub struct SearchState {
     pub simplex: Option<(Vec6, Span)>,
     /// How many meshes rounding has torn.
     tears: usize,
+    /// Whether the mesh is to serve again once the set has moved, when its far side may matter.
+    pub is_kept: bool,
     pub depth: Depth,
     pub work: usize,
+    /// The further work of following a moved mesh, which does not make it grow.
+    pub upkeep: usize,
 }
 
 pub struct Search<'a, F> {
     set: &'a ConvexSet<F>,
     termination: Termination,
     state: &'a mut SearchState,
+    /// The vertices of a mesh that has moved; empty for one that has not.
+    moved: Vec<Vec6>,
 }
 
 impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
@@ -35,6 +46,7 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
         state: &'a mut SearchState,
     ) -> Self {
         state.work = 0;
+        state.upkeep = 0;
         state.depth = Depth::default();
         Self::continued(set, termination, state)
     }
@@ -49,6 +61,7 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
             set,
             termination,
             state,
+            moved: Vec::new(),
         }
     }
 
@@ -91,11 +104,12 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
     pub fn mend<const D: usize>(
         &mut self,
         mesh: &mut Mesh<D>,
-        vertices: &[Vec6],
+        vertices: Vec<Vec6>,
         weakest: Vec6,
     ) -> Option<()> {
         self.support(weakest);
-        mesh.shift(vertices);
+        self.state.upkeep += mesh.shift(&vertices);
+        self.moved = vertices;
         let nearest = mesh.nearest()?.1.offset.min(self.state.depth.upper);
         (nearest > self.set.zero())
             .then(|| self.expand(mesh, MOVED_SIGHT * self.termination.gap * nearest))?
@@ -141,6 +155,12 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
     /// `None` if the mesh tears. The bounds found until then stay true.
     fn expand<const D: usize>(&mut self, mesh: &mut Mesh<D>, tolerance: f64) -> Option<()> {
         loop {
+            if !self.moved.is_empty() {
+                self.state.upkeep += mesh.fit(
+                    &self.moved,
+                    (1.0 - self.termination.gap) * self.state.depth.upper,
+                );
+            }
             let (facet, plane) = mesh.nearest()?;
             let offset = plane.offset;
             if offset > 0.5 * self.set.zero() {
@@ -155,7 +175,25 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
                 return None;
             }
             self.state.directions.push(plane.normal);
-            self.state.work += mesh.insert(&point, facet, tolerance)?;
+            if !self.moved.is_empty() {
+                self.moved.push(point);
+            }
+            self.state.work +=
+                INSERTION_COST + mesh.insert(&point, facet, self.sight(tolerance))?;
+        }
+    }
+
+    fn sight(&self, tolerance: f64) -> Sight {
+        let is_frugal = !self.state.is_kept && self.state.tears == 0;
+        let is_ranged = is_frugal && self.state.directions.len() < FRUGAL_VERTICES;
+        Sight {
+            tolerance,
+            range: if is_ranged {
+                self.state.depth.upper + self.set.zero()
+            } else {
+                f64::INFINITY
+            },
+            is_convex: !is_frugal && self.moved.is_empty(),
         }
     }
 

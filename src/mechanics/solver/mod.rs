@@ -6,6 +6,7 @@ mod certificate;
 mod conic;
 mod interior;
 mod load;
+mod newton;
 mod program;
 mod ray_cast;
 #[cfg(test)]

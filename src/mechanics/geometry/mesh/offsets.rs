@@ -3,7 +3,7 @@
 //! An insertion replaces hundreds of facets and asks once, so a heap would mostly sort facets
 //! that are gone. This keeps only the least of each block, and looks again at those that changed.
 
-use super::{LANES, Lanes};
+use crate::mechanics::geometry::{LANES, Lanes};
 
 /// Rescanning a block then costs about as much as making one facet.
 const BLOCK: usize = 64;
@@ -51,8 +51,14 @@ impl Offsets {
                 (nearest, least) = (index, *minimum);
             }
         }
-        let mut offsets = self.blocks.get(nearest)?.iter().flat_map(|lanes| lanes.0);
-        let place = offsets.position(|offset| offset == least && least.is_finite())?;
-        Some((nearest * BLOCK + place) as u32)
+        let block = self.blocks.get(nearest).filter(|_| least.is_finite())?;
+        let pack = block.iter().position(|lanes| {
+            lanes
+                .0
+                .iter()
+                .fold(false, |found, &offset| found | (offset == least))
+        })?;
+        let lane = block[pack].0.iter().position(|&offset| offset == least)?;
+        Some((nearest * BLOCK + pack * LANES + lane) as u32)
     }
 }
