@@ -60,6 +60,7 @@ def test_a_sensors_slip_detection_runs_for_each_grasp(rig):
         assert len(stops) == count - 1
         hand.drop()
         rig.until(lambda count=count: len(stops) == count, "the stop")
+        assert rig.call(Trigger, "reset").success
     rig.until(lambda: "hub/stop refused" in rig.log(), "the warning")
     assert "hub/start" not in rig.log()
 
