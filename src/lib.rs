@@ -71,6 +71,7 @@ mod pipeline;
 #[doc(hidden)]
 pub mod ros;
 mod sensing;
+mod setup;
 mod view;
 
 /// The pipeline, for this package's own tests and benchmarks. Nothing here is a promise.
@@ -93,7 +94,7 @@ pub mod internals {
         pub use crate::pipeline::*;
     }
     pub mod sensing {
-        pub use crate::sensing::{Schemas, Time, after, messages, seconds_between};
+        pub use crate::sensing::{Schemas, Time, after, encode, messages, seconds_between};
     }
 }
 

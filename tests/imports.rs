@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it.
-const LAYERS: [&str; 10] = [
+const LAYERS: [&str; 11] = [
     "mechanics",
     "sensing",
     "monitor",
     "pipeline",
     "view",
     "config",
+    "setup",
     "bag",
     "ros",
     "cli",
@@ -25,7 +26,8 @@ const SOLE_USERS: [(&str, &str); 4] = [
     ("tokio", "ros"),
 ];
 /// These layers are given the time and the bytes, and never fetch them.
-const WITHOUT_CLOCK_OR_NETWORK: [&str; 4] = ["mechanics", "sensing", "monitor", "pipeline"];
+const WITHOUT_CLOCK_OR_NETWORK: [&str; 5] =
+    ["mechanics", "sensing", "monitor", "pipeline", "setup"];
 const CLOCKS_AND_SOCKETS: [&str; 4] = ["Instant", "SystemTime", "TcpStream", "UdpSocket"];
 /// In these layers, no two files or folders that lie side by side import each other, however indirectly.
 const WITHOUT_CYCLES: [&str; 4] = ["mechanics", "sensing", "monitor", "ros"];

@@ -1,10 +1,11 @@
-//! Reads rosbag2 recordings.
+//! Reads rosbag2 recordings, and plain logs as if they were such.
 //!
 //! Neither format promises messages in time order, and the files of a split bag can overlap. So
 //! every file is read once, front to back, and the wanted topics go to a [`Spool`] that gives them
 //! back sorted. Memory does not grow with the recording's length.
 
 mod files;
+mod log;
 mod mcap;
 mod spool;
 mod sqlite;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 
 pub use files::BagFiles;
+pub(crate) use log::{Table, is_log};
 use spool::Spool;
 
 /// The largest message of a wanted topic, after decompression.
@@ -25,6 +27,9 @@ const MAX_MESSAGE_BYTES: u64 = 16 << 20;
 /// The type of a channel without a schema.
 const UNKNOWN_TYPE: &str = "unknown";
 const ZSTD_MAGIC: &[u8] = &[0x28, 0xb5, 0x2f, 0xfd];
+
+/// Tells by a topic's name and type whether its messages are wanted.
+type Filter = Box<dyn Fn(&str, &str) -> bool>;
 
 /// A topic as the bag declares it.
 #[derive(Debug, PartialEq)]
@@ -103,7 +108,17 @@ impl Bag {
         wanted: &[String],
         progress: &ProgressBar,
     ) -> Result<Self, BagError> {
-        let mut spool = Spool::new(wanted)?;
+        let wanted = wanted.to_vec();
+        let is_wanted = move |name: &str, _: &str| wanted.iter().any(|known| known == name);
+        Self::read_where(files, Box::new(is_wanted), progress)
+    }
+
+    pub(crate) fn read_where(
+        files: &BagFiles,
+        is_wanted: Filter,
+        progress: &ProgressBar,
+    ) -> Result<Self, BagError> {
+        let mut spool = Spool::new(is_wanted)?;
         let mut warnings = files.warnings.clone();
         let mut first_error = None;
         for path in &files.storage {
@@ -170,7 +185,7 @@ fn read_file(path: &Path, spool: &mut Spool, progress: &ProgressBar) -> Result<(
             "it is a ROS 1 bag; convert it with rosbags-convert".into(),
         )),
         _ => Err(Fault::Damaged(
-            "it is neither an MCAP nor an SQLite recording".into(),
+            "it is neither an MCAP nor an SQLite recording, nor a log named .csv".into(),
         )),
     };
     progress.set_position(done);

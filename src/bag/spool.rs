@@ -5,7 +5,7 @@ use std::io::Read;
 
 use rusqlite::Connection;
 
-use super::{BagError, Fault, MAX_MESSAGE_BYTES, Message, Topic, ZSTD_MAGIC};
+use super::{BagError, Fault, Filter, MAX_MESSAGE_BYTES, Message, Topic, ZSTD_MAGIC};
 
 const MAX_TOPICS: usize = 10_000;
 /// For the names and definitions of all topics together.
@@ -15,7 +15,7 @@ pub(super) const MAX_CATALOG_BYTES: usize = 32 << 20;
 pub(super) struct Spool {
     /// A temporary database, which SQLite removes however the process ends.
     store: Connection,
-    wanted_names: Vec<String>,
+    is_wanted: Filter,
     topics: Vec<Topic>,
     wanted: Vec<bool>,
     index_by_name_and_type: HashMap<(String, String), usize>,
@@ -32,7 +32,7 @@ pub(super) struct Checkpoint {
 }
 
 impl Spool {
-    pub(super) fn new(wanted_names: &[String]) -> rusqlite::Result<Self> {
+    pub(super) fn new(is_wanted: Filter) -> rusqlite::Result<Self> {
         let store = Connection::open("")?;
         store.execute_batch(
             "PRAGMA cache_size = -256;
@@ -44,7 +44,7 @@ impl Spool {
         )?;
         Ok(Self {
             store,
-            wanted_names: wanted_names.to_vec(),
+            is_wanted,
             topics: Vec::new(),
             wanted: Vec::new(),
             index_by_name_and_type: HashMap::new(),
@@ -79,7 +79,7 @@ impl Spool {
         if let Some(&index) = self.index_by_name_and_type.get(&key) {
             return Ok(index);
         }
-        let wanted = self.wanted_names.contains(&key.0);
+        let wanted = (self.is_wanted)(name, type_name);
         let definition = definition.filter(|text| wanted && !text.is_empty());
         self.catalog_bytes +=
             name.len() + type_name.len() + encoding.len() + definition.map_or(0, str::len);

@@ -2,7 +2,9 @@
 
 mod check;
 mod output;
+mod recording;
 mod replay;
+mod setup;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -24,6 +26,7 @@ struct Arguments {
 enum Command {
     Check(check::Arguments),
     Replay(replay::Arguments),
+    Setup(setup::Arguments),
 }
 
 /// Why a command stopped early.
@@ -68,6 +71,7 @@ pub fn run() -> ExitCode {
     let outcome: Result<(), Failure> = match arguments.command {
         Command::Check(arguments) => check::run(&arguments),
         Command::Replay(arguments) => replay::run(&arguments),
+        Command::Setup(arguments) => setup::run(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

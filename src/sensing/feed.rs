@@ -106,6 +106,7 @@ impl Feed {
             SourceKind::Force(_) => "geometry_msgs/msg/Vector3Stamped",
             SourceKind::Mapped(_, mapping) => &mapping.message_type,
             SourceKind::Contacts { .. } => "grasp_monitor/msg/ContactArray",
+            SourceKind::Gazebo(finger) if finger.is_classic => "gazebo_msgs/msg/ContactsState",
             SourceKind::Gazebo(_) => "ros_gz_interfaces/msg/Contacts",
             SourceKind::Pad(_) => JOINT_STATE,
         };

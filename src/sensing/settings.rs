@@ -108,6 +108,8 @@ impl ForceOn {
 
 #[derive(Clone, Debug)]
 pub struct GazeboFinger {
+    /// The messages are Gazebo Classic's.
+    pub is_classic: bool,
     pub collision: String,
     pub object: Option<String>,
     /// A point inside the finger. Contact normals lead away from it, unless `normal` is given.

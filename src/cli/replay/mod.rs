@@ -1,27 +1,24 @@
 //! `grasp-monitor replay`: a recording through the node's own pipeline.
 
 mod outputs;
-mod playback;
-mod topics;
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::Failure;
-use crate::bag::{Bag, BagError, BagFiles};
+use super::recording::{
+    Naming, Playback, Remap, add_definitions, progress_bar, route, schema_folders, warn,
+};
+use crate::bag::{Bag, BagFiles, Table, is_log};
 use crate::config::{self, Parameters, Value};
-use crate::pipeline::{self, Pipeline};
-use crate::sensing::Schemas;
-use crate::view::{Provenance, printable};
+use crate::view::Provenance;
 use outputs::Outputs;
-use playback::Playback;
-use topics::{Naming, Remap};
 
-/// Judges a rosbag2 recording as the node would have, and prints a timeline and a summary
+/// Judges a recording or a log as the node would have, and prints a timeline and a summary
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A bag's folder, or one .mcap or .db3 file
+    /// A bag's folder, one .mcap or .db3 file, or a .csv log
     bag: PathBuf,
     /// The node's parameter file
     #[arg(long, value_name = "FILE")]
@@ -46,15 +43,6 @@ pub(super) struct Arguments {
     remap: Vec<Remap>,
 }
 
-impl From<BagError> for Failure {
-    fn from(error: BagError) -> Self {
-        match error {
-            BagError::Unreadable { .. } => Self::bad_input(error),
-            BagError::Spool(_) => Self::Output(std::io::Error::other(error)),
-        }
-    }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let naming = Naming::new(arguments.node.as_deref(), &arguments.remap);
     let node = arguments.node.as_ref().map(|_| naming.node());
@@ -73,43 +61,33 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     let mut outputs = Outputs::open(arguments, in_use)?;
 
-    let inputs = pipeline::inputs(&configuration.settings);
-    let names: Vec<_> = inputs
-        .iter()
-        .map(|input| naming.resolve(&input.topic))
-        .collect();
-    let bag = Bag::read(&files, &names, &progress_bar("Reading", files.bytes()))?;
+    let names = naming.topics(&configuration);
+    let bag = if is_log(&arguments.bag) {
+        Bag::from_log(
+            &arguments.bag,
+            &Table::read(&arguments.bag)?,
+            &configuration.replay,
+        )?
+    } else {
+        Bag::read(&files, &names, &progress_bar("Reading", files.bytes()))?
+    };
     bag.warnings().iter().for_each(|warning| warn(warning));
-    let routes = topics::route(&inputs, &names, bag.topics())
+    let routes = route(&configuration, &names, bag.topics())
         .map_err(|cause| Failure::BadInput(format!("{}: {cause}", arguments.bag.display())))?;
-    for topic in bag.topics() {
-        if let Some(definition) = &topic.definition {
-            schemas.add_bundle(&topic.type_name, definition);
-        }
-    }
-    let pipeline =
-        Pipeline::new(configuration.settings, &schemas).map_err(|cause| in_parameters(&cause))?;
+    add_definitions(&bag, &mut schemas);
+    let playback =
+        Playback::new(&configuration, &schemas).map_err(|cause| in_parameters(&cause))?;
 
-    let count = bag
-        .topics()
-        .iter()
-        .zip(&routes)
-        .filter(|(_, inputs)| !inputs.is_empty())
-        .map(|(topic, _)| topic.count)
-        .sum();
+    let routed = bag.topics().iter().zip(&routes);
+    let used = routed.filter(|(_, inputs)| !inputs.is_empty());
     let progress = if outputs.floods_terminal() {
         ProgressBar::hidden()
     } else {
-        progress_bar("Judging", count)
+        progress_bar("Judging", used.map(|(topic, _)| topic.count).sum())
     };
-    let mut playback = Playback::new(pipeline, |event| outputs.observe(event, &progress));
-    bag.play(|message| {
-        progress.inc(1);
-        playback
-            .deliver(&routes[message.topic], message.bytes, message.time)
-            .map_err(Failure::from)
+    let notes = playback.play(&bag, &routes, &progress, &mut |event| {
+        outputs.observe(event, &progress)
     })?;
-    let notes = playback.finish(bag.end())?;
     progress.finish_and_clear();
     notes.iter().for_each(|note| warn(note));
 
@@ -118,36 +96,6 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         warnings: &[bag.warnings(), &notes].concat(),
         parameters: &as_text(&configuration.effective),
     })
-}
-
-/// The given folders, then the sourced packages.
-fn schema_folders(given: &[PathBuf]) -> Result<Schemas, Failure> {
-    if let Some(missing) = given.iter().find(|folder| !folder.is_dir()) {
-        return Err(Failure::BadInput(format!(
-            "--msg-path {} is not a folder",
-            missing.display()
-        )));
-    }
-    let sourced = std::env::var_os("AMENT_PREFIX_PATH");
-    let mut schemas = Schemas::default();
-    for folder in given
-        .iter()
-        .cloned()
-        .chain(sourced.iter().flat_map(std::env::split_paths))
-    {
-        schemas.add_folder(folder);
-    }
-    Ok(schemas)
-}
-
-/// Drawn only where standard error is a terminal.
-fn progress_bar(task: &'static str, length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {eta:>4}")
-        .expect("the template is valid");
-    ProgressBar::new(length)
-        .with_style(style)
-        .with_message(task)
-        .with_finish(ProgressFinish::AndClear)
 }
 
 fn as_text(parameters: &Parameters) -> Vec<(String, String)> {
@@ -159,8 +107,4 @@ fn as_text(parameters: &Parameters) -> Vec<(String, String)> {
         .iter()
         .map(|(name, value)| (name.clone(), text(value)))
         .collect()
-}
-
-fn warn(warning: &str) {
-    tracing::warn!("{}", printable(warning));
 }

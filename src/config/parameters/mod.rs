@@ -9,6 +9,7 @@ mod kind;
 mod mapping;
 mod node;
 mod reader;
+mod replay;
 mod sources;
 mod surface;
 mod thresholds;
@@ -17,6 +18,7 @@ mod value;
 pub use declaration::{Declaration, Fallback};
 pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
 pub use node::{NodeSettings, ServiceSettings};
+pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
 pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::pipeline::Settings;
@@ -32,6 +34,7 @@ pub struct Configuration {
     /// Every parameter that these sources could have, whether it has a value or not.
     pub declarations: Vec<Declaration>,
     pub node: NodeSettings,
+    pub replay: ReplaySettings,
 }
 
 impl Configuration {
@@ -49,12 +52,14 @@ pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterErro
     let mut reader = Reader::new(parameters);
     let settings = pipeline(&mut reader);
     let node = node::read(&mut reader);
+    let replay = replay::read(&mut reader);
     let (effective, declarations) = reader.finish()?;
     Ok(Configuration {
         settings,
         effective,
         declarations,
         node,
+        replay,
     })
 }
 
@@ -66,6 +71,7 @@ pub fn all_declarations() -> Vec<Declaration> {
         let mut reader = Reader::new(&given);
         pipeline(&mut reader);
         node::read(&mut reader);
+        replay::read(&mut reader);
         reader.declarations
     };
     sources::TYPES.iter().flat_map(declare).collect()

@@ -4,7 +4,9 @@ use std::collections::BTreeSet;
 
 use super::declaration::Statement;
 use super::hand::FORCE_ON;
-use super::kind::{Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, point, ros_name, text};
+use super::kind::{
+    Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, point, ros_name, text, type_name,
+};
 use super::reader::Reader;
 use crate::sensing::{
     Fingertip, GazeboFinger, GripperSettings, Placement, Shape, Silence, SourceKind, SourceSettings,
@@ -30,6 +32,10 @@ pub const TYPES: [(&str, Type); 6] = [
     ("gazebo", Type::Gazebo),
     ("mapped", Type::Mapped),
     ("pad", Type::Pad),
+];
+const GAZEBO_TYPES: [&str; 2] = [
+    "ros_gz_interfaces/msg/Contacts",
+    "gazebo_msgs/msg/ContactsState",
 ];
 const SILENCES: [(&str, Silence); 2] = [
     ("fault", Silence::Fault),
@@ -243,7 +249,17 @@ impl<'a> Source<'_, 'a> {
     }
 
     fn gazebo(&mut self) -> GazeboFinger {
+        let message_type = self
+            .declare("message_type", type_name())
+            .means("For `gazebo`: `gazebo_msgs/msg/ContactsState` reads Gazebo Classic")
+            .fixed()
+            .or(GAZEBO_TYPES[0]);
+        if !GAZEBO_TYPES.contains(&message_type.as_str()) {
+            let problem = format!("must be {}", GAZEBO_TYPES.join(" or "));
+            self.reader.refuse(&self.key("message_type"), problem);
+        }
         GazeboFinger {
+            is_classic: message_type == GAZEBO_TYPES[1],
             collision: self
                 .declare("collision", text())
                 .means("For `gazebo`: part of the name of the finger's collision")

@@ -6,7 +6,7 @@ const TIME: &str = "int32 sec\nuint32 nanosec";
 const XYZ: &str = "float64 x\nfloat64 y\nfloat64 z";
 
 #[rustfmt::skip]
-const DEFINITIONS: [(&str, &str); 13] = [
+const DEFINITIONS: [(&str, &str); 17] = [
     ("builtin_interfaces/Time", TIME),
     ("builtin_interfaces/Duration", TIME),
     (HEADER, "builtin_interfaces/Time stamp\nstring frame_id"),
@@ -20,6 +20,10 @@ const DEFINITIONS: [(&str, &str); 13] = [
     ("geometry_msgs/Wrench", "Vector3 force\nVector3 torque"),
     ("geometry_msgs/WrenchStamped", "Header header\nWrench wrench"),
     ("sensor_msgs/JointState", "Header header\nstring[] name\nfloat64[] position\nfloat64[] velocity\nfloat64[] effort"),
+    ("control_msgs/DynamicJointState", "Header header\nstring[] joint_names\nInterfaceValue[] interface_values"),
+    ("control_msgs/InterfaceValue", "string[] interface_names\nfloat64[] values"),
+    ("pal_statistics_msgs/Statistics", "Header header\nStatistic[] statistics"),
+    ("pal_statistics_msgs/Statistic", "string name\nfloat64 value"),
 ];
 
 /// Each has a message in `std_msgs`, named after it.

@@ -35,7 +35,6 @@ pub fn decode_with<'de, S: DeserializeSeed<'de>>(
 }
 
 /// A serialized message of one of the layouts in [`super::messages`].
-#[cfg(test)]
 pub fn encode(message: &impl serde::Serialize) -> Vec<u8> {
     let mut bytes = vec![0, 1, 0, 0];
     cdr_encoding::to_writer::<_, LittleEndian, _>(&mut bytes, message)

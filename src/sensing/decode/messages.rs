@@ -47,9 +47,32 @@ layouts! {
         positions: Vec<Triple>, normals: Vec<Triple>, depths: Vec<f64>, wrenches: Vec<GazeboWrench>
     }
     GazeboContacts { header: Header, contacts: Vec<GazeboContact> }
+    ClassicContact {
+        info: String, collision1_name: String, collision2_name: String, wrenches: Vec<Wrench>, total_wrench: Wrench,
+        positions: Vec<Triple>, normals: Vec<Triple>, depths: Vec<f64>
+    }
+    ClassicContacts { header: Header, states: Vec<ClassicContact> }
+}
+
+impl GazeboWrench {
+    /// On either body: some engines fill in only the second.
+    pub(crate) fn force(&self) -> &Triple {
+        if self.body_1_wrench.force == [0.0; 3] {
+            return &self.body_2_wrench.force;
+        }
+        &self.body_1_wrench.force
+    }
 }
 
 impl Header {
+    pub(crate) fn new(stamp: Time, frame: &str) -> Self {
+        Self {
+            sec: stamp.div_euclid(1_000_000_000) as i32,
+            nanosec: stamp.rem_euclid(1_000_000_000) as u32,
+            frame_id: frame.into(),
+        }
+    }
+
     pub(crate) fn stamp(&self) -> Time {
         Time::from(self.sec) * 1_000_000_000 + Time::from(self.nanosec)
     }

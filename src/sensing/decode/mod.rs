@@ -4,6 +4,7 @@ mod built_in;
 pub mod cdr;
 pub mod fields;
 mod idl;
+mod listing;
 pub mod messages;
 mod path;
 pub mod schema;

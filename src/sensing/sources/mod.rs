@@ -1,6 +1,7 @@
 //! Turns one source's message into touches in the grasp frame. Each type of source has a file.
 
 mod context;
+mod gazebo_classic;
 mod mapped;
 mod pad;
 mod patches;

@@ -124,13 +124,7 @@ impl GazeboFinger {
                 let normal = reported
                     .and_then(|normal| direction(normal * normal.dot(&outward).signum()))
                     .unwrap_or(outward);
-                let force = wrenches.map(|wrenches| {
-                    let [first, second] = [
-                        &wrenches[index].body_1_wrench.force,
-                        &wrenches[index].body_2_wrench.force,
-                    ];
-                    turned("a force", if *first == [0.0; 3] { second } else { first })
-                });
+                let force = wrenches.map(|wrenches| turned("a force", wrenches[index].force()));
                 let wrench = force.transpose()?.map(|force| Wrench {
                     force: force * force.dot(&normal).signum(),
                     torque: Vector3::zeros(),

@@ -34,7 +34,11 @@ pub fn read_gazebo(
     patches: &mut Patches,
     context: &Context,
 ) -> Result<Sample, Rejection> {
-    let mut message: GazeboContacts = decode(bytes)?;
+    let mut message: GazeboContacts = if finger.is_classic {
+        finger.restate(decode(bytes)?, context)?
+    } else {
+        decode(bytes)?
+    };
     if message.header.frame_id.is_empty() {
         message.header.frame_id = context.frames.settings.world_frame.clone();
     }

@@ -3,12 +3,13 @@
 use std::str::FromStr;
 
 use crate::bag::Topic;
-use crate::pipeline::Input;
+use crate::config::Configuration;
+use crate::pipeline::inputs;
 use crate::view::printable;
 
 /// One `--remap`.
 #[derive(Clone)]
-pub(super) struct Remap {
+pub struct Remap {
     from: String,
     to: String,
 }
@@ -28,24 +29,33 @@ impl FromStr for Remap {
 }
 
 /// Turns configured topics into full names, as ROS does for the node.
-pub(super) struct Naming<'a> {
+pub struct Naming<'a> {
     node: String,
     remaps: &'a [Remap],
 }
 
 impl<'a> Naming<'a> {
-    pub(super) fn new(node: Option<&str>, remaps: &'a [Remap]) -> Self {
+    pub fn new(node: Option<&str>, remaps: &'a [Remap]) -> Self {
         Self {
             node: format!("/{}", node.unwrap_or("grasp_monitor").trim_matches('/')),
             remaps,
         }
     }
 
-    pub(super) fn node(&self) -> &str {
+    pub fn node(&self) -> &str {
         &self.node
     }
 
-    pub(super) fn resolve(&self, topic: &str) -> String {
+    /// The full name of each input.
+    pub fn topics(&self, configuration: &Configuration) -> Vec<String> {
+        let inputs = inputs(&configuration.settings);
+        inputs
+            .iter()
+            .map(|input| self.resolve(&input.topic))
+            .collect()
+    }
+
+    fn resolve(&self, topic: &str) -> String {
         let name = self.expand(topic);
         let remap = self
             .remaps
@@ -70,11 +80,12 @@ impl<'a> Naming<'a> {
 }
 
 /// For each recorded topic, the inputs that it feeds. `names` are the inputs' full names.
-pub(super) fn route(
-    inputs: &[Input],
+pub fn route(
+    configuration: &Configuration,
     names: &[String],
     topics: &[Topic],
 ) -> Result<Vec<Vec<usize>>, String> {
+    let inputs = inputs(&configuration.settings);
     let mut routes = vec![Vec::new(); topics.len()];
     let mut faults = Vec::new();
     for (index, (input, name)) in inputs.iter().zip(names).enumerate() {
@@ -122,7 +133,7 @@ pub(super) fn route(
     }
 }
 
-fn contents(topics: &[Topic]) -> String {
+pub fn contents(topics: &[Topic]) -> String {
     if topics.is_empty() {
         return "The recording holds no topics.".into();
     }

@@ -2,35 +2,89 @@
 
 use std::io;
 
+use indicatif::ProgressBar;
+
+use crate::bag::Bag;
+use crate::cli::Failure;
+use crate::config::Configuration;
 use crate::monitor::{Event, Solver};
 use crate::pipeline::Pipeline;
-use crate::sensing::{Time, after};
+use crate::sensing::messages::{Header, TransformStamped};
+use crate::sensing::{Delivery, Schemas, Time, after, encode};
 
 /// Seconds of silence that are judged cycle by cycle. The rest is skipped: one message with a
 /// wrong time would otherwise be followed by decades of statuses.
 const LONGEST_SILENCE: f64 = 10.0;
 
-pub(super) struct Playback<F> {
+type Observer<'a> = &'a mut dyn FnMut(&Event) -> io::Result<()>;
+
+pub struct Playback {
     pipeline: Pipeline,
-    solver: Solver,
-    on_event: F,
-    last_message: Option<Time>,
-    skips: u64,
+    /// A message of static transforms, with the frames that the parameters place.
+    frames: Vec<u8>,
 }
 
-impl<F: FnMut(&Event) -> io::Result<()>> Playback<F> {
-    pub(super) fn new(pipeline: Pipeline, on_event: F) -> Self {
-        Self {
-            pipeline,
+impl Playback {
+    pub fn new(configuration: &Configuration, schemas: &Schemas) -> Result<Self, String> {
+        let frames = configuration
+            .replay
+            .frames
+            .iter()
+            .map(|(name, pose)| TransformStamped {
+                header: Header::new(0, &configuration.settings.sensing.grasp_frame),
+                child_frame_id: name.clone(),
+                translation: pose.translation.into(),
+                rotation: pose.rotation.coords.into(),
+            });
+        Ok(Self {
+            pipeline: Pipeline::new(configuration.settings.clone(), schemas)?,
+            frames: encode(&frames.collect::<Vec<_>>()),
+        })
+    }
+
+    /// `routes` has the inputs that each topic feeds. Gives what to warn of.
+    pub(in crate::cli) fn play(
+        self,
+        bag: &Bag,
+        routes: &[Vec<usize>],
+        progress: &ProgressBar,
+        on_event: Observer,
+    ) -> Result<Vec<String>, Failure> {
+        let mut inputs = self.pipeline.inputs().iter();
+        let mut frames_input = inputs.position(|input| input.delivery == Delivery::Static);
+        let mut run = Run {
+            pipeline: self.pipeline,
             solver: Solver::default(),
             on_event,
             last_message: None,
             skips: 0,
-        }
+        };
+        bag.play(|message| {
+            let inputs = &routes[message.topic];
+            if !inputs.is_empty() {
+                if let Some(input) = frames_input.take() {
+                    run.deliver(&[input], &self.frames, message.time)?;
+                }
+                progress.inc(1);
+                run.deliver(inputs, message.bytes, message.time)?;
+            }
+            Ok::<_, Failure>(())
+        })?;
+        Ok(run.finish(bag.end())?)
     }
+}
 
+struct Run<'a> {
+    pipeline: Pipeline,
+    solver: Solver,
+    on_event: Observer<'a>,
+    last_message: Option<Time>,
+    skips: u64,
+}
+
+impl Run<'_> {
     /// Messages must come in time order. A cycle that is due at their instant waits for them all.
-    pub(super) fn deliver(&mut self, inputs: &[usize], bytes: &[u8], time: Time) -> io::Result<()> {
+    fn deliver(&mut self, inputs: &[usize], bytes: &[u8], time: Time) -> io::Result<()> {
         if self.last_message.is_none() || self.run_cycles_through(time.saturating_sub(1))? {
             self.cycle(time)?;
         }
@@ -42,7 +96,7 @@ impl<F: FnMut(&Event) -> io::Result<()>> Playback<F> {
     }
 
     /// Runs on to the recording's `end`, since sensors can die before it. Gives what to warn of.
-    pub(super) fn finish(mut self, end: Option<Time>) -> io::Result<Vec<String>> {
+    fn finish(mut self, end: Option<Time>) -> io::Result<Vec<String>> {
         if let Some(end) = end {
             self.run_cycles_through(end)?;
         }

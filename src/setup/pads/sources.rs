@@ -1,0 +1,210 @@
+//! Writes the parameters of the sensing sources.
+
+use nalgebra::Vector3;
+
+use super::placing::ASSUMED_REACH;
+use super::{Pad, inward, tidied};
+use crate::config::Value;
+use crate::setup::coefficients::Coefficients;
+use crate::setup::draft::{Draft, number, text, triple};
+use crate::setup::survey::{Survey, Wiring};
+
+pub fn write_sources(pads: &[Pad], survey: &Survey, draft: &mut Draft) {
+    let has_taxels = pads
+        .iter()
+        .all(|pad| pad.sensor.taxels() > 0 && pad.measures_shear());
+    let trials = pads.iter().flat_map(Pad::trials).collect();
+    let coefficients = Coefficients::from_trials(trials, has_taxels);
+    let fingers: Vec<_> = pads
+        .iter()
+        .map(|pad| (pad.frame.as_str(), Vector3::zeros()))
+        .collect();
+    for (index, pad) in pads.iter().enumerate() {
+        pad.write_wiring(draft);
+        match pad.sensor.wiring {
+            Wiring::Contacts => {}
+            Wiring::Gazebo { .. } => {
+                let ways = inward(survey, &fingers, index, pad.sensor.readings.times[0]);
+                if let Some(way) = ways.last() {
+                    draft.see(
+                        &pad.key("normal"),
+                        triple(&tidied(*way), 3),
+                        "towards the other fingers",
+                    );
+                }
+            }
+            _ => pad.write_mount(pads, draft),
+        }
+        coefficients.write_mu(draft, &pad.name);
+        // Points and taxels give their own, and three fingers need none.
+        let has_torque = pad
+            .signal
+            .wrenches
+            .values
+            .iter()
+            .any(|wrench| wrench.torque != Vector3::zeros());
+        if !pad.sensor.gives_points() && pad.sensor.taxels() == 0 && (has_torque || pads.len() < 3)
+        {
+            coefficients.write_torsion(draft, &pad.name);
+        }
+        draft.find(pad.describe());
+    }
+    coefficients.report(draft);
+}
+
+impl Pad {
+    pub(super) fn key(&self, leaf: &str) -> String {
+        format!("sources.{}.{leaf}", self.name)
+    }
+
+    pub fn measures_shear(&self) -> bool {
+        let readings = self.sensor.readings.values.iter();
+        readings
+            .into_iter()
+            .any(|reading| reading.force.cross(&self.axis).norm() > 1e-6)
+    }
+
+    fn describe(&self) -> String {
+        let signal = &self.signal;
+        let mut facts = vec![
+            format!(
+                "{} at {:.0} Hz",
+                self.sensor.topic,
+                self.sensor.readings.rate()
+            ),
+            format!(
+                "{} touch(es) of up to {:.1} N",
+                signal.touches.len(),
+                signal.grip
+            ),
+        ];
+        if let Some(offset) = signal.offset {
+            facts.push(format!(
+                "offset {:.2} N, noise {:.3} N",
+                offset.force.norm(),
+                signal.noise
+            ));
+        }
+        if self.press.is_some_and(|press| press.is_plain) {
+            facts.push(format!(
+                "cross-talk {:.2}",
+                self.surface().cross_talk.norm()
+            ));
+        }
+        format!("{}: {}", self.name, facts.join("; "))
+    }
+
+    fn write_wiring(&self, draft: &mut Draft) {
+        let sensor = &self.sensor;
+        let kind = match sensor.wiring {
+            Wiring::Wrench => "wrench",
+            Wiring::Force => "force",
+            Wiring::Mapped(_) => "mapped",
+            Wiring::Contacts => "contacts",
+            Wiring::Gazebo { .. } => "gazebo",
+        };
+        draft.see(&self.key("type"), text(kind), "");
+        let rate = format!("{:.0} Hz", sensor.readings.rate());
+        draft.see(&self.key("topic"), text(&sensor.topic), &rate);
+        draft.see(
+            &self.key("timeout"),
+            number(sensor.readings.timeout(), 1),
+            "from its gaps",
+        );
+        if self.is_frame_guessed {
+            draft.assume(
+                &self.key("frame"),
+                text(&self.frame),
+                "the messages name no frame of their own",
+            );
+        }
+        match &sensor.wiring {
+            Wiring::Mapped(vendor) if !draft.states_any(&self.key("fields.")) => {
+                self.write_mapping(vendor, draft)
+            }
+            Wiring::Gazebo { collision } => {
+                draft.see(&self.key("collision"), text(collision), "");
+                draft.see(
+                    &self.key("frame"),
+                    text(&self.frame),
+                    "the collision's link",
+                );
+                if sensor.message_type.starts_with("gazebo_msgs") {
+                    draft.see(&self.key("message_type"), text(&sensor.message_type), "");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn write_mount(&self, pads: &[Pad], draft: &mut Draft) {
+        let (normal, sign) = self.normal_and_sign();
+        // A stated factor may turn an axis round, and a lone force has no direction.
+        let is_rescaled = match draft.stated().get(&self.key("force_scale")) {
+            Some(Value::Numbers(_)) => true,
+            Some(scale) => scale.to_string().starts_with('-'),
+            None => false,
+        };
+        if is_rescaled {
+            return;
+        }
+        if matches!(&self.sensor.wiring, Wiring::Mapped(vendor) if vendor.force.len() == 1) {
+            return draft.assume(
+                &self.key("normal"),
+                triple(&Vector3::z(), 0),
+                "z points out of the pad",
+            );
+        }
+        let force_on = text(if sign > 0.0 { "object" } else { "sensor" });
+        if self.reads_inward.is_some() {
+            draft.measure(
+                &self.key("normal"),
+                triple(&normal, 3),
+                "the way that it pushed",
+            );
+            draft.measure(
+                &self.key("force_on"),
+                force_on,
+                "the other fingers lie along the normal",
+            );
+        } else if !draft.states_any(&self.key("normal")) && !draft.states_any(&self.key("force_on"))
+        {
+            draft.assume(
+                &self.key("normal"),
+                triple(&normal, 3),
+                "it points out of the pad",
+            );
+            draft.assume(&self.key("force_on"), force_on, "goes with the normal");
+        }
+        if self.press.is_none() {
+            draft.miss(
+                &format!("the normal of {}", self.name),
+                "grasp something with that finger",
+            );
+        } else if self.signal.offset.is_none() {
+            draft.miss(
+                "the sensors' zero",
+                "begin the recording with the hand open and empty",
+            );
+        }
+        let shares_frame = pads
+            .iter()
+            .filter(|other| other.frame == self.frame)
+            .count()
+            > 1;
+        match self.face {
+            Some(face) if !draft.states_any(&self.key("shape")) => {
+                draft.see(&self.key("position"), triple(&face, 3), "from the torque");
+                draft.assume(&self.key("shape"), text("plane"), "a flat pad");
+            }
+            None if shares_frame => {
+                draft.assume(
+                    &self.key("position"),
+                    triple(&(-normal * ASSUMED_REACH), 3),
+                    "the pads face each other",
+                );
+            }
+            _ => {}
+        }
+    }
+}

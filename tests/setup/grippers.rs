@@ -1,0 +1,139 @@
+//! Grippers without force sensing, under a wrist sensor or alone.
+
+use super::*;
+use crate::bag::{Bag, record};
+use crate::routine::{force, opening, profile};
+use nalgebra::{Isometry3, Point3, UnitQuaternion};
+
+const HAND_MASS: f64 = 0.9;
+const HAND_COM: Point3<f64> = Point3::new(0.01, -0.02, 0.06);
+/// The empty hand is turned for this long, and the routine follows until its second pick.
+const TURNING: f64 = 4.0;
+const SECONDS: f64 = TURNING + 5.9;
+
+fn tilt(time: f64) -> UnitQuaternion<f64> {
+    let roll = profile(time, &[(0.3, 0.0), (1.1, 1.2), (1.9, 0.0)]);
+    let pitch = profile(time, &[(2.0, 0.0), (2.8, -1.0), (3.6, 0.0)]);
+    UnitQuaternion::from_euler_angles(roll, pitch, 0.0)
+}
+
+/// The fingers' frames lie 1 mm behind their faces, and the right one is turned half a turn.
+fn send_gripper(bag: &mut Bag, time: f64) {
+    let opening = opening(time - TURNING);
+    bag.transform(
+        "world",
+        "flange",
+        Isometry3::from_parts([0.4, 0.0, 0.5].into(), tilt(time)),
+    );
+    bag.transform("flange", "hand", Isometry3::identity());
+    bag.transform(
+        "hand",
+        "left_finger",
+        Isometry3::translation(-opening, 0.0, 0.1),
+    );
+    let half_turn = Vector3::z() * std::f64::consts::PI;
+    bag.transform(
+        "hand",
+        "right_finger",
+        Isometry3::new(Vector3::new(opening, 0.0, 0.1), half_turn),
+    );
+    bag.joint("finger_joint", opening);
+}
+
+fn send_wrist(bag: &mut Bag, time: f64, sign: f64) {
+    let mount = Isometry3::new(Vector3::new(0.0, 0.0, -0.03), Vector3::new(0.3, 1.2, -0.5));
+    bag.transform("flange", "load_cell", mount);
+    let hand = tilt(time).inverse() * Vector3::z() * -9.81 * HAND_MASS;
+    let object = Vector3::z() * -2.0 * force(time - TURNING, 1.0).z;
+    let about_sensor =
+        |point: Point3<f64>, force| (point.coords - mount.translation.vector).cross(&force);
+    let torque = about_sensor(HAND_COM, hand) + about_sensor(Point3::new(0.0, 0.0, 0.1), object);
+    let read = |vector: Vector3<f64>| mount.inverse() * vector * sign;
+    let offset = Vector3::new(2.0, -3.0, 1.0);
+    bag.wrench(
+        "/ft",
+        "load_cell",
+        read(hand + object) + offset,
+        read(torque) + offset * 0.01,
+    );
+}
+
+#[test]
+fn a_turned_wrist_weighs_the_hand_and_shows_the_pick() {
+    for (sign, force_on) in [(1.0, "sensor"), (-1.0, "object")] {
+        let bag = record(SECONDS, |bag, time| {
+            send_gripper(bag, time);
+            send_wrist(bag, time, sign);
+        });
+        let setup = Folder::with("bag.mcap", bag).set_up("bag.mcap", &[]);
+        setup.assert_text("grasp_frame", "hand");
+        setup.assert_text("wrist.force_on", force_on);
+        setup.assert_within("wrist.hand_mass", 0.99 * HAND_MASS, 1.01 * HAND_MASS);
+        setup.assert_near("wrist.hand_com", HAND_COM.coords, 0.002);
+        setup.assert_within("gripper.closed", 0.001, 0.001);
+        for side in ["left", "right"] {
+            setup.assert_near(&format!("sources.{side}.normal"), Vector3::x(), 0.0);
+            setup.assert_near(
+                &format!("sources.{side}.position"),
+                Vector3::x() * 0.001,
+                0.0,
+            );
+        }
+        setup.assert_states(0.2, TURNING + 1.6, &["empty"]);
+        setup.assert_states(TURNING + 2.1, TURNING + 2.8, &["stable"]);
+        setup.assert_states(TURNING + 4.0, SECONDS, &["empty"]);
+    }
+}
+
+#[test]
+fn the_command_and_the_flag_are_found_by_name_in_ros2_control_s_topics() {
+    let bag = record(SECONDS, |bag, time| {
+        send_gripper(bag, time);
+        let time = time - TURNING;
+        let closes = (1.0..3.6).contains(&time) || (4.5..5.2).contains(&time);
+        let commands = vec![
+            ("command_interface.elbow/position", 0.04),
+            ("state_interface.finger_joint/position", opening(time)),
+            (
+                "command_interface.finger_joint/position",
+                if closes { 0.0 } else { 0.04 },
+            ),
+        ];
+        let statistics = ("pal_statistics_msgs/msg/Statistics", "");
+        bag.send(
+            "/introspection_data/full",
+            statistics,
+            &(bag.header(""), commands),
+        );
+        let status = if (1.2..3.6).contains(&time) { 2.0 } else { 3.0 };
+        let states = vec![(
+            vec!["position", "object_status"],
+            vec![opening(time), status],
+        )];
+        let message = (bag.header(""), vec!["finger_joint"], states);
+        bag.send(
+            "/dynamic_joint_states",
+            ("control_msgs/msg/DynamicJointState", ""),
+            &message,
+        );
+    });
+    let folder = Folder::with("bag.mcap", bag);
+    assert!(
+        folder
+            .set_up("bag.mcap", &[])
+            .findings
+            .contains("set object.mass")
+    );
+    folder.write("mass.yaml", "/**: {ros__parameters: {object: {mass: 0.4}}}");
+    let setup = folder.set_up("bag.mcap", &["--params", "mass.yaml"]);
+    setup.assert_text(
+        "gripper.command.field",
+        "statistics[name=command_interface.finger_joint/position].value",
+    );
+    setup.assert_text(
+        "gripper.detected.field",
+        "interface_values[joint_names=finger_joint].values[interface_names=object_status]",
+    );
+    setup.assert_states(TURNING + 1.6, TURNING + 3.5, &["stable"]);
+    setup.assert_states(TURNING + 4.0, SECONDS, &["empty"]);
+}
