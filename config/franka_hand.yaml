@@ -5,14 +5,18 @@
     grasp_frame: fr3_hand
     world_frame: fr3_link0    # Right for an upright base
     gripper:
-      topic: /joint_states
+      # Its own topic, at 15 Hz. /joint_states would go on repeating a dead hand.
+      topic: /franka_gripper/joint_states
       joint: fr3_finger_joint1    # Half of the width
       open: 0.04
       closed: 0.0
       tolerance: 0.005            # Finds objects from 0.4 mm thick
-      # An object shows as a stall short of the commanded position, a Float64 of half the width.
-      # For a grasp action, which closes until it meets something, that is 0.
-      command: {topic: /gripper/commanded_position}
+      # The hand publishes neither its goal nor its force, so any stall between the stops counts as
+      # an object. Open it only fully: a move to a narrower width would pass for a grasp.
+      closes_fully: true
+      # If you do move it half way, publish half of each goal's width (0 for a grasp action) as a
+      # Float64, and use this in place of closes_fully:
+      # command: {topic: /my_planner/finger_goal}
     squeeze: {force: 20.0}    # The force of your grasp goal
 
     # The state is NO_DATA until the load is known. Set this, or publish on ~/object.

@@ -5,14 +5,17 @@
     grasp_frame: palm
     world_frame: world        # The frame of the contacts, whose frame_id is empty
 
-    # Fortress sends no forces. For it, assume the squeeze and give the object's mass:
-    # squeeze: {force: 20.0}
+    # The bullet-featherstone engine, which mimic joints need, sends no shear. The load is then
+    # the object's weight: set this, or publish on ~/object.
     # object: {mass: 0.5}
+    # Fortress sends no forces at all. For it, assume the squeeze as well:
+    # squeeze: {force: 20.0}
 
     sources:
       left:
         type: gazebo
         topic: /left_finger/contacts
+        # message_type: gazebo_msgs/msg/ContactsState   # For Gazebo Classic's bumper plugin
         collision: left_finger    # Part of the name of the finger's collision
         # object: box             # Part of the object's, to ignore the table
         frame: left_finger

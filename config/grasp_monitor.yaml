@@ -1,5 +1,6 @@
 # A starting point: two fingertips that each publish a WrenchStamped. Only grasp_frame and one
 # source are required. docs/parameters.md lists every key, and the other files here are presets.
+# `grasp-monitor setup` writes such a file from a recording of your hand.
 # ROS refuses a list that mixes integers and decimals, so write [0.0, 0.0, 0.1].
 /**:
   ros__parameters:

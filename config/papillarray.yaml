@@ -4,6 +4,9 @@
   ros__parameters:
     grasp_frame: palm
     friction: {use_estimate: true}    # The pad's own estimate may lower mu, but never raise it
+    slip_detection:     # The hub reports slip and friction only between these two calls
+      start: {service: /hub_0/start_slip_detection, type: sensor_interfaces/srv/StartSlipDetection}
+      stop: {service: /hub_0/stop_slip_detection, type: sensor_interfaces/srv/StopSlipDetection}
     sources:
       left:
         type: mapped
@@ -17,10 +20,12 @@
           friction: friction_est
           slip: "pillars[].slip_state"
           touching: "pillars[].in_contact"
+          clock: tus
         torque_scale: 0.001   # From N mm
         slip_value: 3
         mu: 0.8
         torsion: 0.004
+        timeout: 0.3          # The driver publishes nothing for 0.1 s after each service call
       right:
         type: mapped
         topic: /hub_0/sensor_1
@@ -33,7 +38,9 @@
           friction: friction_est
           slip: "pillars[].slip_state"
           touching: "pillars[].in_contact"
+          clock: tus
         torque_scale: 0.001
         slip_value: 3
         mu: 0.8
         torsion: 0.004
+        timeout: 0.3

@@ -8,10 +8,17 @@
       joint: robotiq_85_left_knuckle_joint
       open: 0.0
       closed: 0.7929
-      # An object shows as a stall short of the commanded position, a Float64 in radians.
-      command: {topic: /gripper/commanded_position}
-      # If the gripper is only ever told to open or close fully, use this in place of command:
+      tolerance: 0.018    # Four of its 227 counts: an empty close may stop that short
+      # An object shows as a stall short of the commanded position, which ros2_control gives since
+      # Jazzy. Source pal_statistics_msgs before building this package.
+      command:
+        topic: /controller_manager/introspection_data/full
+        message_type: pal_statistics_msgs/msg/Statistics
+        field: "statistics[name=command_interface.robotiq_85_left_knuckle_joint/position].value"
+      # Before Jazzy, if it is only ever told to open or close fully, use this in place of command:
       # closes_fully: true
+      # If your driver gives the object flag:
+      # detected: {topic: /gripper/object_status, message_type: std_msgs/msg/UInt8, values: [1, 2]}
     squeeze: {force: 20.0}    # The gripper's lowest setting; raise it to the one that you use
 
     # The state is NO_DATA until the load is known. Use any of these, or publish on ~/object.

@@ -4,13 +4,15 @@ use std::f64::consts::PI;
 
 use nalgebra::{Isometry3, Vector3};
 
-use super::rig::{GRAVITY, Rig, assert_near, preset};
+use super::rig::{GRAVITY, Rig, assert_near, preset, yaml};
 use grasp_monitor::internals::monitor::State::*;
 use grasp_monitor::internals::monitor::{Cause, Command, LoadSource, Severity};
-use grasp_monitor::internals::sensing::messages::{Wrench, WrenchStamped};
+use grasp_monitor::internals::sensing::messages::{JointState, Wrench, WrenchStamped};
 
 const BASE: &str = "robotiq_85_base_link";
 const COMMAND: &str = "/gripper/commanded_position";
+/// In place of the preset's, so that a test can send the command alone.
+const PLAIN_COMMAND: &str = "gripper.command: {topic: /gripper/commanded_position, message_type: std_msgs/Float64, field: data}";
 const CLOSED: f64 = 0.7929;
 /// The preset's 2 mu N.
 const GRIP: f64 = 2.0 * 0.5 * 20.0;
@@ -28,7 +30,9 @@ struct Robotiq {
 
 impl Robotiq {
     fn new(overrides: &str) -> Self {
-        let mut rig = Rig::new(preset("robotiq_2f85"), overrides);
+        let mut parameters = preset("robotiq_2f85");
+        parameters.append(&mut yaml(PLAIN_COMMAND));
+        let mut rig = Rig::new(parameters, overrides);
         rig.fix("world", BASE, Isometry3::rotation(Vector3::x() * PI));
         Self {
             rig,
@@ -313,7 +317,7 @@ fn turning_adds_the_centrifugal_load() {
 }
 
 #[test]
-fn a_franka_hand_holds_and_loses_at_30_hertz() {
+fn a_franka_hand_holds_and_loses_at_15_hertz() {
     let mut rig = Rig::new(preset("franka_hand"), "object.mass: 0.5");
     rig.fix(
         "fr3_link0",
@@ -321,17 +325,22 @@ fn a_franka_hand_holds_and_loses_at_30_hertz() {
         Isometry3::rotation(Vector3::x() * PI),
     );
     let stay = |rig: &mut Rig, half_width: f64| {
-        rig.run(0.6, 30.0, |rig, _| {
+        rig.run(0.6, 15.0, |rig, _| {
             for (finger, turn) in [("fr3_leftfinger", 0.0), ("fr3_rightfinger", PI)] {
                 let pose = Isometry3::rotation(Vector3::z() * turn)
                     * Isometry3::translation(0.0, half_width, 0.0584);
                 rig.send_transform("/tf", "fr3_hand", finger, pose);
             }
-            rig.send_joint("fr3_finger_joint1", half_width, 0.0);
+            let state = JointState {
+                header: rig.header(""),
+                name: vec!["fr3_finger_joint1".into(), "fr3_finger_joint2".into()],
+                position: vec![half_width; 2],
+                ..JointState::default()
+            };
+            rig.send("/franka_gripper/joint_states", &state);
         });
     };
     stay(&mut rig, 0.04);
-    rig.send(COMMAND, &0.0);
     stay(&mut rig, 0.015);
     assert_near(rig.expect(Stable).load_margin, GRIP / (0.5 * GRAVITY), 1e-3);
     stay(&mut rig, 0.0);

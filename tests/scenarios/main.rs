@@ -7,6 +7,7 @@ mod grippers;
 mod hostile;
 mod parameters;
 mod pinch;
+mod presets;
 mod recordings;
 mod rig;
 mod simulators;

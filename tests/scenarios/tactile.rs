@@ -98,7 +98,7 @@ fn press_papillarray(rig: &mut Rig, twist: f32, friction: f32, slipped: i32) {
                 &format!("/hub_0/sensor_{sensor}"),
                 &(
                     rig.header("hub_0"),
-                    0i64,
+                    rig.now / 1000,
                     pillars,
                     resultant,
                     friction,
