@@ -12,8 +12,8 @@ const USUAL_RANGE: [f64; 2] = [0.25, 1.2];
 const SAFE_USE: f64 = 0.58;
 /// No more friction than this is assumed without proof.
 const MOST_ASSUMED: f64 = 0.8;
-/// Metres: the radius of a small pad's patch.
-const PATCH_RADIUS: f64 = 0.006;
+/// Metres of torsion for each unit of `mu`: two thirds of the 6 mm radius of a small pad's patch.
+pub const PATCH_LEVER: f64 = 0.004;
 /// Seconds within which the pads of one slide let go.
 const TOGETHER: f64 = 0.3;
 /// Frictions that differ by this factor are those of different objects.
@@ -151,7 +151,7 @@ impl Coefficients {
         }
         let held = self.trials.iter().filter(|trial| !trial.went_badly);
         let needed = greatest(held.map(|trial| trial.twist)) / SAFE_USE;
-        let torsion = number((2.0 / 3.0 * mu * PATCH_RADIUS).max(needed), 4);
+        let torsion = number((mu * PATCH_LEVER).max(needed), 4);
         draft.assume(&key, torsion, "2/3 mu r, for a small patch");
         if !draft.states_any(&key) {
             draft.miss("the torsion", "with sensors of torque, slowly twist a held object until it turns; or set 2/3 mu r");

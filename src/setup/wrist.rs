@@ -6,7 +6,7 @@ use std::ops::Range;
 use nalgebra::{Matrix3, Point3, Vector3};
 
 use super::draft::{Draft, number, text, triple};
-use super::series::{Series, greatest, mean, quantile};
+use super::series::{Series, greatest, mean};
 use super::survey::{Sensor, Survey};
 use crate::mechanics::Wrench;
 
@@ -142,7 +142,7 @@ impl<'a> Wrist<'a> {
             let moved = load.moved(&Point3::origin(), &(pose * Point3::from(point)));
             moved.torque.dot(&(pose * axis)).abs()
         };
-        quantile(self.loads.between(span).iter().map(about_line), 0.9).unwrap_or(0.0)
+        greatest(self.loads.between(span).iter().map(about_line))
     }
 
     /// Whether a hanging weight reads downwards: by the hand's, or else by what it picked up.

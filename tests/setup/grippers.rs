@@ -44,10 +44,11 @@ fn send_wrist(bag: &mut Bag, time: f64, sign: f64) {
     let mount = Isometry3::new(Vector3::new(0.0, 0.0, -0.03), Vector3::new(0.3, 1.2, -0.5));
     bag.transform("flange", "load_cell", mount);
     let hand = tilt(time).inverse() * Vector3::z() * -9.81 * HAND_MASS;
+    // It hangs 8 mm off the line between the pads.
     let object = Vector3::z() * -2.0 * force(time - TURNING, 1.0).z;
     let about_sensor =
         |point: Point3<f64>, force| (point.coords - mount.translation.vector).cross(&force);
-    let torque = about_sensor(HAND_COM, hand) + about_sensor(Point3::new(0.0, 0.0, 0.1), object);
+    let torque = about_sensor(HAND_COM, hand) + about_sensor(Point3::new(0.0, 0.008, 0.1), object);
     let read = |vector: Vector3<f64>| mount.inverse() * vector * sign;
     let offset = Vector3::new(2.0, -3.0, 1.0);
     bag.wrench(

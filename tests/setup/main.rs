@@ -4,6 +4,7 @@ mod bag;
 mod fingertips;
 mod grippers;
 mod logs;
+mod others;
 mod routine;
 
 use std::fs;

@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::Gripper;
-use crate::setup::coefficients::Coefficients;
+use crate::setup::coefficients::{Coefficients, PATCH_LEVER};
 use crate::setup::draft::{Draft, number, text, triple};
 use crate::setup::names::{mentions, short_names};
 use crate::setup::pads::{ASSUMED_REACH, Trial, inward, tidied};
@@ -87,9 +87,10 @@ impl Gripper<'_> {
         } = &fingers[0];
         let trial = |span| {
             let wrist = self.wrist?;
+            // Shear and torque draw on the same friction.
+            let twist = wrist.twist(span, frame, *position, *normal, survey) / PATCH_LEVER;
             Some(Trial {
-                ratio: wrist.load(span)? / pressure,
-                twist: wrist.twist(span, frame, *position, *normal, survey) / pressure,
+                ratio: wrist.load(span)?.hypot(twist) / pressure,
                 ..Trial::default()
             })
         };
