@@ -85,7 +85,7 @@ geometry_msgs/Wrench load   # On the object, about center
 uint8 load_source
 bool forces_assumed         # Some force comes from a parameter or a model, not from a sensor
 float64 squeeze             # N: the largest normal force now
-float64 friction_estimate   # From the last slip; NaN until there has been one
+float64 friction_estimate   # The least that a slip or a device showed; NaN until one has
 
 ContactStatus[] contacts
 diagnostic_msgs/KeyValue[] extras

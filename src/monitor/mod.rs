@@ -31,6 +31,10 @@ use grasp::{Grasp, Phase};
 use regrasp::RegraspFlag;
 use verdict::Verdict;
 
+/// Each sample is judged for its own contact. While none changes its state, the grasp as a whole
+/// is weighed at these seconds apart: five times in the default `filter_time`.
+const WEIGHING_INTERVAL: f64 = 0.0039;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
     Reset,
@@ -48,6 +52,9 @@ pub struct Monitor {
     verdict: Verdict,
     regrasp: RegraspFlag,
     is_paused: bool,
+    /// The seconds that the sources' samples have covered since the last conclusion, on average.
+    /// Infinite if one of them brought a change.
+    unweighed: f64,
     events: VecDeque<Event>,
 }
 
@@ -62,6 +69,7 @@ impl Monitor {
             verdict: Verdict::default(),
             regrasp: RegraspFlag::default(),
             is_paused: false,
+            unweighed: 0.0,
             events: VecDeque::new(),
         }
     }
@@ -87,18 +95,38 @@ impl Monitor {
         let input = &mut self.freshness.inputs[feed];
         let sample = match outcome {
             Ok(sample) => sample,
-            Err(rejection) => return input.on_rejected(rejection, now),
+            Err(rejection) => {
+                if rejection != Rejection::Unrelated {
+                    self.unweighed = f64::INFINITY;
+                }
+                return input.on_rejected(rejection, now);
+            }
         };
         let interval = input.on_accepted(&sample, now);
-        match (sample.reading, input.feed.role) {
+        let has_changed = match (sample.reading, input.feed.role) {
             (Reading::Touches(touches), Role::Source(source)) => {
+                self.unweighed += interval / self.freshness.source_count as f64;
                 self.grasp
-                    .on_touches(source, touches, interval, &self.settings);
+                    .on_touches(source, touches, interval, &self.settings)
             }
-            (Reading::Joint(jaws), _) => self.grasp.on_joint(jaws, now),
-            (Reading::Command(jaws), _) => self.grasp.on_command(jaws, now),
-            (Reading::Object { is_same: false }, _) => self.grasp.forget_friction(),
-            _ => {}
+            (Reading::Joint(jaws), _) => {
+                self.grasp.on_joint(jaws, now);
+                jaws.opening || jaws.closing
+            }
+            (Reading::Command(jaws), _) => {
+                self.grasp.on_command(jaws, now);
+                jaws.opening
+            }
+            (Reading::Object { is_same }, _) => {
+                if !is_same {
+                    self.grasp.forget_friction();
+                }
+                true
+            }
+            _ => false,
+        };
+        if has_changed {
+            self.unweighed = f64::INFINITY;
         }
     }
 
@@ -153,7 +181,9 @@ impl Monitor {
 
     /// Sends a status if the state has changed.
     pub fn evaluate(&mut self, now: Time) {
-        self.conclude(false, false, now);
+        if self.unweighed >= WEIGHING_INTERVAL || self.verdict.state == State::NoData {
+            self.conclude(false, false, now);
+        }
     }
 
     /// Carries out the monitor's part of a command, and gives the answer for the caller.
@@ -187,7 +217,7 @@ impl Monitor {
                 format!("the alarms are {}", if enabled { "on" } else { "paused" })
             }
         };
-        self.evaluate(now);
+        self.conclude(false, false, now);
         Ok(answer)
     }
 
@@ -200,6 +230,7 @@ impl Monitor {
             self.analysis.restart_cycles();
         }
         self.analysis.on_inputs_changed();
+        self.unweighed = f64::INFINITY;
         self.settings = settings;
         for (input, feed) in self.freshness.inputs.iter_mut().zip(feeds) {
             input.feed = feed;
@@ -219,6 +250,7 @@ impl Monitor {
     }
 
     pub fn on_stall(&mut self, now: Time) {
+        self.unweighed = f64::INFINITY;
         self.freshness
             .inputs
             .iter_mut()
@@ -249,6 +281,7 @@ impl Monitor {
     }
 
     fn conclude(&mut self, begins_cycle: bool, owes_status: bool, now: Time) {
+        self.unweighed = 0.0;
         let fault = self.freshness.fault(now);
         let fault = fault.or_else(|| verdict::misconfiguration(&self.grasp, &self.settings));
         let sight = fault.map_or_else(|| self.loads.clone(), Err);

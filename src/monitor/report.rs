@@ -26,6 +26,7 @@ pub fn warning(
         ContactState::AtRisk => Severity::AtRisk,
         ContactState::Free | ContactState::Stuck => Severity::Recovered,
     };
+    tracing::debug!("{}: {}", contact.name, severity.name());
     Some(SlipWarning {
         time: now,
         frame: settings.frame.clone(),

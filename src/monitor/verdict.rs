@@ -234,6 +234,18 @@ fn by_margins(
             verdict(State::Marginal, Cause::Unproven, reason)
         }
         (Some(low), _) => low.means(State::Marginal),
+        (None, None)
+            if grasp
+                .contacts
+                .touching()
+                .any(|contact| contact.slip.cause() == Cause::LowLoadMargin) =>
+        {
+            verdict(
+                State::Marginal,
+                Cause::LowLoadMargin,
+                "the load margin was too low a moment ago",
+            )
+        }
         (None, None) if is_undermined => verdict(
             State::Marginal,
             Cause::TooFewContacts,

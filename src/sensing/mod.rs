@@ -21,14 +21,14 @@ pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
 pub use envelope::Envelope;
 pub use feed::{Delivery, Feed, Role, Silence};
-pub use load::{Loads, Object, Support, WristLoad};
+pub use load::{Loads, Object, Support};
 pub use reading::{
     JawReading, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors, Slide, Taxel, Touch,
 };
 pub use sensors::Sensors;
 pub use settings::*;
 pub use stamps::{Lateness, Stamps};
-pub use time::{Time, after, seconds_between, smoothing};
+pub use time::{Pace, Time, after, seconds_between, smoothing};
 pub use zero::Noise;
 
 /// Standard deviations that noise is taken never to reach: 3 in 100,000 Gaussian samples do.

@@ -228,7 +228,7 @@ impl Sensors {
         let imu = self.settings.imu.as_ref().ok_or(Rejection::Unrelated)?;
         let frames = Frames::new(&self.transforms, &self.settings, now);
         let origin = frames.origin(Some(&message.header), imu.frame.as_deref())?;
-        self.imu.read(message, &origin.grasp_from_message, frames)?;
+        self.imu.read(message, &origin, imu.timeout, frames)?;
         Ok(Sample {
             stamp: origin.stamp,
             raw: Some(Vector3::from(message.linear_acceleration)),

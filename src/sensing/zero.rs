@@ -111,8 +111,11 @@ impl Zero {
             self.first_force = Some(channels[FORCE]);
         }
         self.filling.add(channels, now);
-        for (channel, offset) in channels.iter_mut().zip(&self.offsets) {
-            *channel -= offset;
+        // Exact zeros are a driver's word for no reading or no touch, and have no offset.
+        if channels[FORCE] != Vector3::zeros() {
+            for (channel, offset) in channels.iter_mut().zip(&self.offsets) {
+                *channel -= offset;
+            }
         }
         let is_full = self.filling.count >= BLOCK_SAMPLES
             && seconds_between(self.filling.start, now).abs() >= BLOCK_TIME;

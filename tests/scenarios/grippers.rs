@@ -349,3 +349,80 @@ fn a_franka_hand_holds_and_loses_at_15_hertz() {
         [NoData, Empty, Touching, Stable, Slipping, Lost]
     );
 }
+
+#[test]
+fn locked_jaws_lose_a_weight_that_vanishes_at_once_and_not_one_that_is_taken() {
+    for (steps, state) in [(1, Lost), (30, Stable)] {
+        let mut hand = Robotiq::new(WRIST);
+        hand.wrist[2] = GRAVITY;
+        hand.stay(0.3);
+        hand.rig.send(COMMAND, &CLOSED);
+        hand.travel(0.4);
+        hand.wrist[2] += 4.0;
+        hand.stay(1.0);
+        for _ in 0..steps {
+            hand.wrist[2] -= 4.0 / f64::from(steps);
+            hand.stay(0.01);
+        }
+        hand.stay(2.0);
+        hand.rig.expect(state);
+        hand.rig.send(COMMAND, &0.0);
+        hand.travel(0.0);
+        hand.rig.expect(Empty);
+    }
+}
+
+#[test]
+fn only_the_listed_values_of_a_flag_are_an_object() {
+    let flag =
+        "gripper.detected: {topic: /found, message_type: std_msgs/msg/UInt8, values: [1, 2]}";
+    let mut hand = Robotiq::new(&format!("{{object.mass: 0.5, {flag}}}"));
+    hand.travel(0.4);
+    for (value, state) in [(3u8, Empty), (2, Stable)] {
+        hand.rig.send("/found", &value);
+        hand.stay(0.5);
+        hand.rig.expect(state);
+    }
+}
+
+#[test]
+fn a_clock_that_steps_back_keeps_the_last_command() {
+    let mut hand = Robotiq::holding("object.mass: 0.5");
+    hand.rig.jump_to(hand.rig.now - 10_000_000_000);
+    hand.stay(0.3);
+    hand.rig.expect(Stable);
+}
+
+#[test]
+fn without_an_imu_the_acceleration_comes_from_tf() {
+    let mut hand = Robotiq::holding("object.mass: 0.5");
+    for step in 0..30 {
+        let height = 0.5 * 3.0 * (f64::from(step) / 100.0).powi(2);
+        let pose = Isometry3::new(Vector3::z() * height, Vector3::x() * PI);
+        hand.rig.send_transform("/tf", "world", BASE, pose);
+        hand.stay(0.01);
+    }
+    assert_near(
+        hand.rig.last().load.force.norm(),
+        0.5 * (GRAVITY + 3.0),
+        1e-3,
+    );
+}
+
+#[test]
+fn a_wrist_may_give_the_worlds_axes_and_the_tools_torque() {
+    let mut hand = Robotiq::new(&format!(
+        "wrist: {{topic: /wrist, frame: world, torque_about: {BASE}}}"
+    ));
+    let pose = Isometry3::new(Vector3::new(0.5, 0.3, 0.4), Vector3::x() * PI);
+    hand.rig.fix("world", BASE, pose);
+    hand.stay(0.3);
+    hand.travel(0.4);
+    hand.wrist[2] = -0.5 * GRAVITY;
+    hand.stay(0.6);
+    assert_near(
+        hand.rig.expect(Stable).load_margin,
+        GRIP / (0.5 * GRAVITY),
+        1e-3,
+    );
+}

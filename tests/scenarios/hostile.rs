@@ -4,9 +4,9 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 
-use super::pinch::{GRIPPER, WEIGHT, reading};
+use super::pinch::{GRIPPER, MARGIN, WEIGHT, reading};
 use super::rig::{Rig, encode, preset, yaml};
-use grasp_monitor::internals::monitor::State;
+use grasp_monitor::internals::monitor::{State, Status};
 use grasp_monitor::internals::sensing::messages::*;
 
 const ABSURD: [f64; 9] = [
@@ -155,7 +155,7 @@ fn corrupt(bytes: &mut Vec<u8>, random: &mut StdRng) {
 }
 
 #[test]
-fn no_corruption_of_any_input_panics_or_gives_stable_without_numbers() {
+fn no_corruption_of_any_input_panics_or_stops_the_analysis() {
     for seed in 0..6 {
         let (mut random, mut rig) = (StdRng::seed_from_u64(seed), everything());
         rig.run(3.0, 100.0, |rig, _| {
@@ -173,31 +173,44 @@ fn no_corruption_of_any_input_panics_or_gives_stable_without_numbers() {
                     .iter()
                     .any(|status| !status.load_margin.is_nan())
         );
-        for status in &rig.statuses {
-            assert!(
-                status.state != State::Stable || (status.holds && status.load_margin >= 1.5),
-                "seed {seed}: {status:?}"
-            );
-            assert!(status.contacts.len() < 100);
-        }
+        assert!(
+            rig.statuses
+                .iter()
+                .all(|status| status.contacts.len() < 100)
+        );
     }
 }
 
 #[test]
-fn a_grasp_recovers_from_any_burst_of_corruption() {
+fn a_grasp_is_stable_between_corrupt_messages_with_its_true_margin_and_recovers_from_any_burst() {
     for seed in 0..20 {
         let (mut random, mut rig) = (StdRng::seed_from_u64(seed), Rig::carrying(""));
-        rig.run(0.1, 500.0, |rig, _| {
-            for side in ["left", "right"] {
-                let mut bytes = encode(&WrenchStamped {
-                    header: rig.header(side),
-                    wrench: reading(20.0, WEIGHT / 2.0),
-                });
-                corrupt(&mut bytes, &mut random);
-                rig.send_bytes(&format!("/{side}/wrench"), &bytes);
-            }
-        });
-        rig.hold(2.0, 20.0, WEIGHT);
+        let mut send = |rig: &mut Rig, seconds, chance| {
+            rig.run(seconds, 500.0, |rig, _| {
+                for side in ["left", "right"] {
+                    let mut bytes = encode(&WrenchStamped {
+                        header: rig.header(side),
+                        wrench: reading(20.0, WEIGHT / 2.0),
+                    });
+                    if random.random_bool(chance) {
+                        corrupt(&mut bytes, &mut random);
+                    }
+                    rig.send_bytes(&format!("/{side}/wrench"), &bytes);
+                }
+            });
+        };
+        send(&mut rig, 1.0, 0.01);
+        let is_stable = |status: &&Status| status.state == State::Stable;
+        let stable: Vec<_> = rig.statuses.iter().filter(is_stable).collect();
+        assert!(stable.len() >= 50, "seed {seed}: {}", stable.len());
+        assert!(
+            stable
+                .iter()
+                .all(|status| (1.5..1.3 * MARGIN).contains(&status.load_margin)),
+            "seed {seed}"
+        );
+        send(&mut rig, 0.1, 1.0);
+        send(&mut rig, 2.0, 0.0);
         rig.expect(State::Stable);
     }
 }

@@ -3,15 +3,22 @@
 mod advice;
 mod clocks;
 mod faults;
+mod freshness;
 mod grippers;
 mod hostile;
 mod parameters;
+mod picks;
 mod pinch;
+mod power_grasps;
 mod presets;
 mod recordings;
 mod rig;
+#[path = "../simulator/mod.rs"]
+mod simulator;
 mod simulators;
 mod slip;
 mod states;
 mod tactile;
 mod tray;
+mod unknown_friction;
+mod zeroing;

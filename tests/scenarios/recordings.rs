@@ -43,6 +43,9 @@ struct Condition {
     averaged_over: usize,
 }
 
+/// Milliseconds by which a degraded recording may miss a bound: two samples at 100 Hz, or the averaging.
+const DEGRADED_SLACK: f64 = 20.0;
+
 const AS_RECORDED: Condition = Condition {
     thinning: 1,
     noise_factor: 1.0,
@@ -163,7 +166,6 @@ impl Score {
         }
     }
 
-    /// A degraded recording is held only to no false alarm, and to a timely `SLIPPING`.
     fn judge(&mut self, statuses: &[Status], truth: &Truth, slip_delay: f64, is_degraded: bool) {
         let seconds = |status: &Status| status.time as f64 / 1e9;
         let first = |states: &[State]| {
@@ -177,7 +179,7 @@ impl Score {
             first(&[Slipping]),
             statuses.last().unwrap(),
         );
-        let slack = if is_degraded { f64::INFINITY } else { 0.0 };
+        let slack = if is_degraded { DEGRADED_SLACK } else { 0.0 };
         self.check(
             first(&[Stable]) < alarm && alarm >= truth.quiet_until.unwrap_or(f64::INFINITY),
             "false alarm",
@@ -196,7 +198,7 @@ impl Score {
         };
         self.check(last.regrasp_needed, "regrasp_needed is not held");
         self.check(
-            is_degraded || slipping >= truth.near_limit.unwrap(),
+            1e3 * (truth.near_limit.unwrap() - slipping) <= slack,
             "slipping under 85%",
         );
         if truth.kind == "slick" {
@@ -213,6 +215,15 @@ impl Score {
                 15.0,
             );
         } else {
+            let error = 100.0 * (last.friction_estimate / truth.mu - 1.0);
+            if !error.is_nan() {
+                self.figure(
+                    "% error of the estimate, friction stated rightly",
+                    error,
+                    -8.0,
+                    8.0,
+                );
+            }
             self.figure(
                 "ms from 0.5 mm to slipping",
                 1e3 * (slipping - slip),

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use grasp_monitor::internals::config::{Parameters, configure, read_override, read_parameter_file};
 use grasp_monitor::internals::monitor::{
-    Command, Event, InputHealth, SlipWarning, Solver, State, Status,
+    Command, Event, InputHealth, SlipWarning, Solution, Solver, State, Status,
 };
 use grasp_monitor::internals::pipeline::Pipeline;
 use grasp_monitor::internals::sensing::messages::{
@@ -27,6 +27,9 @@ pub struct Rig {
     pub regrasps: Vec<Status>,
     /// While set, no job is solved.
     pub solver_stuck: bool,
+    /// Seconds that a solution takes to come back, as it does live.
+    pub solver_delay: f64,
+    solving: Option<(Time, Solution)>,
     parameters: Parameters,
     solver: Solver,
 }
@@ -87,6 +90,8 @@ impl Rig {
             warnings: Vec::new(),
             regrasps: Vec::new(),
             solver_stuck: false,
+            solver_delay: 0.0,
+            solving: None,
             parameters,
             solver: Solver::default(),
         };
@@ -95,12 +100,14 @@ impl Rig {
     }
 
     fn drain(&mut self) {
-        while let Some(job) = (!self.solver_stuck)
-            .then(|| self.pipeline.poll_job())
-            .flatten()
-        {
-            self.pipeline
-                .handle_solution(self.solver.solve(job), self.now);
+        while !self.solver_stuck {
+            if let Some(job) = self.pipeline.poll_job() {
+                self.solving = Some((after(self.now, self.solver_delay), self.solver.solve(job)));
+            }
+            let Some((_, solution)) = self.solving.take_if(|(due, _)| *due <= self.now) else {
+                break;
+            };
+            self.pipeline.handle_solution(solution, self.now);
         }
         while let Some(event) = self.pipeline.poll_event() {
             match event {

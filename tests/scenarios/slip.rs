@@ -147,3 +147,44 @@ fn relaxing_the_grip_while_the_load_swings_is_no_slip() {
     });
     assert_eq!(rig.states(), [Stable]);
 }
+
+fn vibrating(hertz: f64, peak_utilization: f64) -> Rig {
+    let mut rig = Rig::pinch("");
+    let amplitude = peak_utilization * 2.0 * 0.6 * 20.0 - WEIGHT;
+    rig.run(3.0, 1000.0, |rig, share| {
+        let phase = std::f64::consts::TAU * hertz * 3.0 * share;
+        rig.press(20.0, WEIGHT + amplitude * phase.sin());
+    });
+    rig
+}
+
+#[test]
+fn a_vibration_is_judged_by_its_peaks_at_any_frequency() {
+    for hertz in [1.7, 7.0, 31.0, 163.0, 410.0] {
+        let mut harmless = vibrating(hertz, 0.5);
+        assert!(
+            hertz < 3.0 || (1.9..2.1).contains(&harmless.last().load_margin),
+            "{hertz} Hz"
+        );
+        assert_eq!(harmless.states(), [NoData, Touching, Stable], "{hertz} Hz");
+        for (peak, state) in [(0.8, Marginal), (1.0, Slipping)] {
+            let rig = vibrating(hertz, peak);
+            let late = &rig.statuses[rig.statuses.len() / 2..];
+            assert!(
+                late.iter().all(|status| status.state == state),
+                "{hertz} Hz, {peak}"
+            );
+        }
+    }
+}
+
+#[test]
+fn lost_packets_leave_no_alarm_standing() {
+    let mut rig = Rig::carrying("");
+    for _ in 0..3 {
+        rig.hold(0.01, 0.0, 0.0);
+        rig.hold(0.02, 8.0, WEIGHT);
+    }
+    rig.hold(0.3, 8.0, WEIGHT);
+    assert_eq!(rig.states(), [Stable, Marginal, Stable]);
+}

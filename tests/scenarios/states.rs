@@ -1,6 +1,6 @@
 //! The state machine and the regrasp flag.
 
-use super::pinch::{GRIPPER, MARGIN, RATE, WEIGHT, reading};
+use super::pinch::{GRIPPER, MARGIN, RATE, WEIGHT, pad_poses, reading};
 use super::rig::{Rig, assert_near, yaml};
 use grasp_monitor::internals::monitor::State::*;
 use grasp_monitor::internals::monitor::{Cause, Command, LoadSource};
@@ -270,4 +270,48 @@ fn noise_on_axes_that_the_contact_lacks_changes_nothing() {
         rig.send_finger("right", reading(20.0, WEIGHT / 2.0));
     });
     assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
+}
+
+#[test]
+fn jaws_that_are_pushed_apart_have_not_released() {
+    for (leaving_time, end) in [(0.002, 0.017), (0.04, 0.04)] {
+        let mut rig = Rig::carrying(GRIPPER);
+        rig.hold_at(0.1, 0.017, 20.0, WEIGHT);
+        rig.expect(Stable);
+        rig.run(leaving_time, RATE, |rig, share| {
+            rig.press(20.0 * (1.0 - share), WEIGHT * (1.0 - share))
+        });
+        rig.hold_at(0.1, 0.017, 0.0, 0.0);
+        rig.hold_at(0.5, end, 0.0, 0.0);
+        rig.expect(Lost);
+    }
+}
+
+#[test]
+fn pads_that_meet_are_no_grasp_without_a_joint_either() {
+    let mut rig = Rig::carrying("");
+    rig.hold(0.2, 0.0, 0.0);
+    rig.hold(2.0, 20.0, 0.0);
+    rig.expect(Lost);
+
+    let mut rig = Rig::pinch("");
+    rig.hold(0.2, 0.0, 0.0);
+    for (side, mut pose) in pad_poses() {
+        pose.translation.x = 0.0;
+        rig.fix("palm", side, pose);
+    }
+    rig.hold(0.5, 20.0, 0.0);
+    rig.expect_reason(Touching, "pressing on each other");
+}
+
+#[test]
+fn a_source_that_sends_no_shear_loses_its_object() {
+    let stated = "{sources.left.measures_shear: false, sources.right.measures_shear: false}";
+    for (overrides, held) in [("object.mass: 0.5", Stable), (stated, NoData)] {
+        let mut rig = Rig::pinch(overrides);
+        rig.hold(0.4, 20.0, 0.0);
+        rig.expect(held);
+        rig.hold(0.2, 0.0, 0.0);
+        rig.expect(Lost);
+    }
 }

@@ -3,7 +3,7 @@
 //! Stuck or sliding, a contact obeys Coulomb's law, so every ratio that it shows is a lower bound.
 
 use crate::monitor::MonitorSettings;
-use crate::sensing::Touch;
+use crate::sensing::{SIGNIFICANT, Touch};
 
 /// Under this share, no error in the stated friction is believed to explain a slip.
 const LEAST_SLIDING_SHARE: f64 = 0.3;
@@ -30,6 +30,8 @@ pub struct FrictionInterval {
     /// The mean and the seconds of the shown coefficient's plateau, and the highest that lasted.
     plateau: (f64, f64),
     best_plateau: Option<f64>,
+    /// The most that any one moment of the slip surely showed.
+    peak: f64,
 }
 
 impl FrictionInterval {
@@ -88,6 +90,7 @@ impl FrictionInterval {
         if noise > PLATEAU_BAND * mu || interval <= 0.0 {
             return;
         }
+        self.peak = self.peak.max(mu - SIGNIFICANT * noise);
         if (mu - *mean).abs() > PLATEAU_BAND * *mean + 2.0 * noise {
             *time = 0.0;
         }
@@ -98,10 +101,11 @@ impl FrictionInterval {
         }
     }
 
-    /// The loss proves that the slip was real, and so its plateau was the friction.
+    /// The loss proves that the slip was real, and so its plateau was the friction, if nothing was higher.
     pub fn on_loss(&mut self) {
         if self.slid_at.is_none() {
-            self.estimate = self.best_plateau.or(self.estimate);
+            let is_the_top = |mu: &f64| *mu >= (1.0 - PLATEAU_BAND) * self.peak;
+            self.estimate = self.best_plateau.filter(is_the_top).or(self.estimate);
         }
     }
 

@@ -20,6 +20,8 @@ const LEAST_RATIO: f64 = 0.12;
 /// While all sticks, the mean ratio keeps its share of the highest. Once it has gained this
 /// factor on it, the highest has met the friction.
 const GAIN_OF_INCIPIENCE: f64 = 1.3;
+/// A squeeze that rises by this factor is being tightened; creep and noise are far less.
+const TIGHTENING: f64 = 1.1;
 /// A mean ratio within this share of its record is still at that record.
 const AT_THE_RECORD: f64 = 0.85;
 /// Coefficients of variation of the ratios. In simulated pads a patch under 60% of its friction
@@ -69,6 +71,8 @@ pub struct Incipience {
     /// The mean ratio while the whole patch slides, and for how many seconds it has.
     sliding: Option<(f64, f64)>,
     last_bound: f64,
+    /// The least squeeze since the history below began.
+    least_squeeze: f64,
     record: f64,
     /// The least share of the bound that the mean ratio had at any of its records.
     least_share: Option<f64>,
@@ -77,7 +81,13 @@ pub struct Incipience {
 }
 
 impl Incipience {
-    pub fn update(&mut self, taxels: &[Pressed], allowance: Allowance, interval: f64) {
+    pub fn update(
+        &mut self,
+        taxels: &[Pressed],
+        squeeze: f64,
+        allowance: Allowance,
+        interval: f64,
+    ) {
         if taxels.len() < LEAST_TAXELS {
             self.sliding = None;
             return;
@@ -93,6 +103,14 @@ impl Incipience {
         let shown = (first * LONE_TAXEL).clamp(second, MOST_LEAD * second);
         self.bound = self.bound.max(shown.min(self.last_bound));
         self.last_bound = shown;
+
+        // Shear that was laid on while the squeeze rose is spread like the pressure, though it sticks.
+        if squeeze > TIGHTENING * self.least_squeeze {
+            self.least_squeeze = squeeze;
+            self.least_share = None;
+            self.stuck_at = None;
+        }
+        self.least_squeeze = self.least_squeeze.min(squeeze);
 
         let (mean, spread) = mean_and_spread(taxels, |taxel| taxel.shear / taxel.pressure);
         if mean < LEAST_RATIO || allowance.ratio > 0.0 {
@@ -165,6 +183,7 @@ mod tests {
             let taxels: Vec<_> = pressures.iter().map(taxel).collect();
             incipience.update(
                 &taxels,
+                10.0,
                 Allowance {
                     force: 0.0,
                     ratio: 0.0,

@@ -100,6 +100,16 @@ impl TrackedContact {
         self.slip.state() == ContactState::Slipping
     }
 
+    /// All that the verdict must hear of at once.
+    pub fn condition(&self) -> (bool, bool, ContactState, Sensed) {
+        (
+            self.is_touching(),
+            self.presence.is_free(),
+            self.slip.state(),
+            self.touch.sensed,
+        )
+    }
+
     pub fn measures_shear(&self) -> bool {
         self.touch.sensed == Sensed::Shear
     }
@@ -316,10 +326,11 @@ impl TrackedContact {
     }
 
     /// The contact slides at this share of its stated friction. The first slide of a grasp gives
-    /// the estimate, since the forces were largest then.
+    /// the estimate, since the forces were largest then, unless the stated cone was already reached.
     pub fn on_slide(&mut self, cause: Cause, share: f64) {
+        let is_on_stated_cone = self.slip.cause() == Cause::Sliding;
         self.slip.on_sign(cause);
-        if self.friction.slid_at().is_none() {
+        if self.friction.slid_at().is_none() && !is_on_stated_cone {
             self.friction.on_slide(share);
             self.friction.estimate = Some(share * self.touch.contact.friction.mu[0]);
         }

@@ -3,9 +3,9 @@
 //! A stuck pad's pattern only grows, shrinks and tilts. A regression takes those out, and what is
 //! left is the object's surface moving over the pad.
 
-use nalgebra::{Matrix4, Vector2, Vector4};
+use nalgebra::{Matrix4, Vector4};
 
-use crate::sensing::{SIGNIFICANT, smoothing};
+use crate::sensing::{SIGNIFICANT, Taxel, smoothing};
 
 /// The time constant in seconds of the pattern that the present one is compared with.
 const REFERENCE_TIME: f64 = 0.25;
@@ -18,34 +18,34 @@ const LEAST_TAXELS: usize = 8;
 
 #[derive(Default)]
 pub struct Pattern {
-    reference: Vec<f64>,
+    /// Each taxel's recent pressure, and for how many seconds it has been followed.
+    reference: Vec<(f64, f64)>,
 }
 
 impl Pattern {
-    /// Takes each taxel's place and pressure, and tells whether the pattern has moved.
+    /// Takes each taxel with its filtered pressure, and tells whether the pattern has moved.
     pub fn has_moved(
         &mut self,
-        taxels: &[(Vector2<f64>, f64)],
+        taxels: &[(&Taxel, f64)],
         min_force: f64,
         noise: f64,
         interval: f64,
     ) -> bool {
         let squeeze: f64 = taxels.iter().map(|(_, pressure)| pressure).sum();
-        let before: f64 = self.reference.iter().sum();
-        if self.reference.len() != taxels.len() || (squeeze - before).abs() > RESHAPING * before {
-            self.reference = taxels.iter().map(|(_, pressure)| *pressure).collect();
-            return false;
+        let before: f64 = self.reference.iter().map(|(pressure, _)| pressure).sum();
+        let is_reshaped = (squeeze - before).abs() > RESHAPING * before;
+        self.reference.resize(taxels.len(), (0.0, 0.0));
+        for ((taxel, pressure), reference) in taxels.iter().zip(&mut self.reference) {
+            if is_reshaped || taxel.is_saturated {
+                *reference = (*pressure, 0.0);
+            }
         }
-        let rows = taxels
-            .iter()
-            .zip(&self.reference)
-            .filter(|(_, old)| **old > min_force);
+        let rows = taxels.iter().zip(&self.reference);
+        let rows = rows.filter(|(_, (old, age))| *old > min_force && *age >= REFERENCE_TIME);
         // Places in centimetres keep the terms alike in size.
-        let rows = rows.map(|((place, new), old)| {
-            (
-                Vector4::new(*old, 1.0, 100.0 * place.x, 100.0 * place.y),
-                *new,
-            )
+        let rows = rows.map(|((taxel, new), (old, _))| {
+            let place = taxel.place * 100.0;
+            (Vector4::new(*old, 1.0, place.x, place.y), *new)
         });
         let count = rows.clone().count();
         let (mut normal, mut moments) = (Matrix4::identity() * 1e-9, Vector4::zeros());
@@ -62,8 +62,9 @@ impl Pattern {
         });
 
         let weight = smoothing(interval, REFERENCE_TIME);
-        for (old, (_, new)) in self.reference.iter_mut().zip(taxels) {
+        for ((old, age), (_, new)) in self.reference.iter_mut().zip(taxels) {
             *old += (new - *old) * weight;
+            *age += interval;
         }
         let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
         count >= LEAST_TAXELS && moved > MOVED_SHARE * squeeze + by_noise
@@ -72,20 +73,27 @@ impl Pattern {
 
 #[cfg(test)]
 mod tests {
+    use nalgebra::{Vector2, Vector3};
+
     use super::*;
 
-    /// Whether 0.3 s of `pressure(x, y, t)` on a 4 by 4 array ever counts as moved.
+    /// Whether a rest and then 0.3 s of `pressure(x, y, t)` on a 4 by 4 array ever count as moved.
     fn moves(pressure: impl Fn(f64, f64, f64) -> f64) -> bool {
-        let mut pattern = Pattern::default();
-        (0..30).any(|step| {
-            let taxel = |index: i32| {
-                let [x, y] = [index % 4, index / 4].map(|line| f64::from(line) - 1.5);
+        let taxels = (0..16).map(|index| Taxel {
+            place: Vector2::new(index % 4, index / 4).map(|line| (f64::from(line) - 1.5) * 0.005),
+            force: Vector3::zeros(),
+            is_saturated: false,
+        });
+        let (taxels, mut pattern): (Vec<_>, _) = (taxels.collect(), Pattern::default());
+        (-30..30).any(|step| {
+            let t = f64::from(step.max(0)) / 100.0;
+            let pressed = taxels.iter().map(|taxel| {
                 (
-                    Vector2::new(x, y) * 0.005,
-                    pressure(x, y, f64::from(step) / 100.0),
+                    taxel,
+                    pressure(taxel.place.x * 200.0, taxel.place.y * 200.0, t),
                 )
-            };
-            pattern.has_moved(&(0..16).map(taxel).collect::<Vec<_>>(), 0.05, 0.003, 0.01)
+            });
+            pattern.has_moved(&pressed.collect::<Vec<_>>(), 0.05, 0.003, 0.01)
         })
     }
 

@@ -1,13 +1,13 @@
 //! What a pad's face shows beyond its resultant: where it is pressed, and by which taxels.
 
-use nalgebra::{Vector2, Vector3};
+use nalgebra::{Point3, Vector2, Vector3};
 
 use super::incipient::{self, Allowance, Incipience, Pressed};
 use super::pattern::Pattern;
 use super::signal::{REPORTED, Signal};
 use super::travel::{Spot, Travel};
 use crate::monitor::TaxelStatus;
-use crate::sensing::{Pad, SIGNIFICANT, Sensed, Touch, smoothing};
+use crate::sensing::{Pad, SIGNIFICANT, Sensed, Taxel, Touch, smoothing};
 
 /// Seconds between checks. A slip takes several of them, and a fast array need not pay for more.
 const CHECK_INTERVAL: f64 = 0.009;
@@ -82,15 +82,11 @@ impl Surface {
 
     fn check_taxels(&mut self, pad: &Pad, has_shear: bool, knows_cross_talk: bool, interval: f64) {
         let noise = pad.taxel_noise.behind(self.variance);
-        // A clipped pressure would bend the pattern, and overstate the ratio.
-        let pressures = pad.taxels.iter().zip(&self.forces);
-        let pressures = pressures.map(|(taxel, force)| (taxel.place, force.z));
-        let pressures: Vec<_> = pressures.collect();
-        let is_clipped = pad.taxels.iter().any(|taxel| taxel.is_saturated) && noise > 0.0;
-        let moved = self
-            .pattern
-            .has_moved(&pressures, pad.taxel_min_force, noise, interval);
-        self.pattern_moves = moved && !is_clipped;
+        let pressures = self.forces.iter().map(|force| force.z);
+        let pressures: Vec<_> = pad.taxels.iter().zip(pressures).collect();
+        self.pattern_moves =
+            self.pattern
+                .has_moved(&pressures, pad.taxel_min_force, noise, interval);
         if has_shear {
             let allowance = Allowance {
                 // Two taxels must agree in two checks, which leaves each half of the doubt.
@@ -106,7 +102,8 @@ impl Surface {
                 },
             };
             let taxels: Vec<_> = self.pressed(pad).into_iter().flatten().collect();
-            self.incipience.update(&taxels, allowance, interval);
+            self.incipience
+                .update(&taxels, self.force.z, allowance, interval);
         }
     }
 
@@ -118,10 +115,10 @@ impl Surface {
 
     /// The taxels that touch, given the friction coefficient at which one would slide.
     pub fn taxels(&self, pad: &Pad, mu: f64) -> Vec<TaxelStatus> {
-        let status = |(taxel, pressed): (&crate::sensing::Taxel, Option<Pressed>)| {
+        let status = |(taxel, pressed): (&Taxel, Option<Pressed>)| {
             let Pressed { pressure, shear } = pressed?;
             Some(TaxelStatus {
-                position: pad.grasp_from_pad * nalgebra::Point3::from(taxel.place.push(0.0)),
+                position: pad.grasp_from_pad * Point3::from(taxel.place.push(0.0)),
                 pressure,
                 is_sliding: shear >= NEAR_THE_FRICTION * mu * pressure,
             })

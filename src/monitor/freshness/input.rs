@@ -3,15 +3,13 @@
 use super::stillness::Stillness;
 use crate::monitor::{Cause, Finding};
 use crate::sensing::{
-    Feed, Lateness, Rejection, Role, Sample, Silence, Stamps, Time, seconds_between,
+    Feed, Lateness, Pace, Rejection, Role, Sample, Silence, Stamps, Time, seconds_between,
 };
 
 /// A timeout should last this many of its feed's intervals, so that one lost message is no fault.
 const INTERVALS_IN_A_TIMEOUT: f64 = 3.0;
 /// Stamps further than this from our time come from another clock.
 const OTHER_CLOCK: f64 = 5.0;
-/// Stamps that advance by less than this share of our time would freeze the filters.
-const SLOWEST_STAMPS: f64 = 0.01;
 /// Seconds between warnings of dropped samples.
 const WARNING_INTERVAL: f64 = 5.0;
 
@@ -50,7 +48,7 @@ struct Timing {
     /// When the newest good sample was current.
     fresh_at: Option<Time>,
     arrived: Option<Time>,
-    stamp: Option<Time>,
+    pace: Pace,
     stamps: Stamps,
     /// The seconds between the last three arrivals.
     gaps: [f64; 2],
@@ -90,14 +88,13 @@ impl Input {
         self.timing.resumed.get_or_insert(now);
     }
 
-    /// Gives the seconds since the feed's previous sample. Stamps decide where they are plausible,
-    /// because delivery bunches samples.
+    /// Gives the seconds since the feed's previous sample.
     pub fn on_accepted(&mut self, sample: &Sample, now: Time) -> f64 {
         self.note_hints(sample, now);
         self.problem = None;
         self.accepted += 1;
         let (timing, timeout) = (&mut self.timing, self.feed.timeout);
-        let stamp = sample.stamp.filter(|stamp| *stamp > 0);
+        let stamp = sample.stamp;
         let new_at = stamp.map_or(now, |stamp| timing.stamps.new_at(stamp, now, timeout));
         timing.fresh_at = timing.fresh_at.max(Some(new_at));
         timing.resumed = None;
@@ -118,13 +115,7 @@ impl Input {
             .replace(now)
             .map(|arrived| seconds_between(arrived, now));
         timing.gaps = [gap.unwrap_or(0.0), timing.gaps[0]];
-        let gap = gap.unwrap_or(f64::INFINITY);
-        let by_stamps = std::mem::replace(&mut timing.stamp, stamp).zip(stamp);
-        by_stamps
-            .map(|(last, stamp)| seconds_between(last, stamp))
-            .filter(|interval| *interval > gap * SLOWEST_STAMPS && *interval <= gap + timeout)
-            .unwrap_or(gap)
-            .min(timeout)
+        timing.pace.interval(stamp, timeout, now).min(timeout)
     }
 
     fn note_hints(&mut self, sample: &Sample, now: Time) {

@@ -11,12 +11,15 @@ use crate::sensing::{Feed, Role, Time};
 pub struct Freshness {
     /// One for each feed, in their order.
     pub inputs: Vec<Input>,
+    pub source_count: usize,
     pub is_clock_stopped: bool,
 }
 
 impl Freshness {
     pub fn new(feeds: Vec<Feed>) -> Self {
+        let is_source = |feed: &&Feed| matches!(feed.role, Role::Source(_));
         Self {
+            source_count: feeds.iter().filter(is_source).count(),
             inputs: feeds.into_iter().map(Input::new).collect(),
             is_clock_stopped: false,
         }

@@ -15,6 +15,8 @@ const MEMORY: usize = 300;
 const WINDOWS: [usize; 11] = [4, 6, 9, 14, 20, 30, 45, 70, 100, 150, 200];
 /// How far before that the climb is looked for.
 const CLIMB: usize = 100;
+/// A grip controller answers a lift within so many entries.
+const FOLLOWING: usize = 25;
 /// Log ratios. A fading squeeze must have raised the ratio by the first, or a load by the second.
 const CLIMB_BY_FADING: f64 = 0.05;
 const CLIMB_BY_LOADING: f64 = 0.15;
@@ -86,6 +88,9 @@ impl Breakaway {
         if fall < FALL.max(SIGNIFICANT * noise) || top.ratio() < AT_THE_TOP * self.highest {
             return None;
         }
+        if self.has_followed_its_load() {
+            return None;
+        }
         let climb = self.history.range(window..).take(CLIMB);
         let climbed = |least: f64, fade: f64| {
             climb.clone().any(|earlier| {
@@ -107,6 +112,15 @@ impl Breakaway {
                 .clone()
                 .all(|earlier| gain(top.squeeze, earlier.squeeze).abs() < FALL);
         (is_flat && was_steady && climbed(CLIMB_BY_LOADING, -FALL)).then_some(Cause::SqueezeSags)
+    }
+
+    /// Friction and squeeze have lately risen together, so a controller may as well lower them together.
+    fn has_followed_its_load(&self) -> bool {
+        let pairs = self.history.iter().zip(self.history.iter().skip(FOLLOWING));
+        pairs.into_iter().any(|(newer, older)| {
+            let rise = gain(older.squeeze, newer.squeeze).min(gain(older.demand, newer.demand));
+            rise >= FALL.max(SIGNIFICANT * newer.noise.hypot(older.noise))
+        })
     }
 
     /// A load that grew steadily has dropped from static to kinetic friction. An arm's swing

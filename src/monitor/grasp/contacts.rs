@@ -19,7 +19,7 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    /// Takes one source's newest touches.
+    /// Takes one source's newest touches, and tells whether any contact has changed its state.
     pub fn update(
         &mut self,
         source: usize,
@@ -27,7 +27,8 @@ impl Contacts {
         interval: f64,
         arming: Arming,
         settings: &MonitorSettings,
-    ) {
+    ) -> bool {
+        let mut has_changed = false;
         let start = self.all.partition_point(|contact| contact.source < source);
         let mut end = self.all.partition_point(|contact| contact.source <= source);
         let mut seen = vec![false; end - start];
@@ -43,15 +44,19 @@ impl Contacts {
                 end += 1;
             }
             seen[index - start] = true;
+            let before = self.all[index].condition();
             self.all[index].on_touch(touch, interval, arming, settings);
+            has_changed |= self.all[index].condition() != before;
         }
         let is_crowded = self.all.len() > MOST_TRACKED;
         for index in (start..end).rev().filter(|index| !seen[index - start]) {
+            has_changed = true;
             self.all[index].on_missed(interval, settings);
             if is_crowded || self.all[index].presence.is_free() {
                 self.remove(index);
             }
         }
+        has_changed
     }
 
     fn insert(&mut self, index: usize, source: usize, touch: &Touch) {

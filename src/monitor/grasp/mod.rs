@@ -133,13 +133,14 @@ impl Grasp {
         offset.is_some_and(|offset| contact.normal_force() < offset + settings.contact_force)
     }
 
+    /// Tells whether any contact has changed its state.
     pub fn on_touches(
         &mut self,
         source: usize,
         touches: Vec<Touch>,
         interval: f64,
         settings: &MonitorSettings,
-    ) {
+    ) -> bool {
         let arming = Arming {
             held: self.phase.holds(),
             loaded: self.estimates.stake.is_at_stake
@@ -147,12 +148,12 @@ impl Grasp {
             letting_go: self.is_letting_go() && !self.estimates.slipped,
         };
         self.contacts
-            .update(source, touches, interval, arming, settings);
+            .update(source, touches, interval, arming, settings)
     }
 
     pub fn on_joint(&mut self, reading: JawReading, now: Time) {
-        let is_touching = self.contacts.touching().next().is_some();
-        self.release.on_joint(reading, is_touching, now);
+        let is_gripping = self.contacts.touching().next().is_some() && self.is_firm();
+        self.release.on_joint(reading, is_gripping, now);
         self.zeroing.on_joint(reading.closure, now);
     }
 
@@ -352,7 +353,11 @@ impl Grasp {
     fn feel(&self, grip: Grip) -> Feel {
         match grip {
             _ if !self.phase.holds() => Feel::Firm,
-            Grip::Interrupted if self.contacts.measure_force() => Feel::Unsure,
+            Grip::Interrupted | Grip::Partial
+                if self.contacts.measure_force() && !self.contacts.are_whole() =>
+            {
+                Feel::Unsure
+            }
             Grip::None if self.contacts.touching().next().is_none() => Feel::Gone {
                 slipped: self.estimates.slipped,
             },

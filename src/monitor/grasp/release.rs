@@ -5,8 +5,8 @@ use crate::sensing::{JawReading, Time, after};
 
 /// Seconds for which a command or a motion towards open goes on excusing the end of the contacts.
 const OPENING_WINDOW: f64 = 0.5;
-/// Stiff jaws lose their contacts before they have opened far. Once none touches, opening by this
-/// share of the stroke is a release, since jaws that lose their object close instead.
+/// Stiff jaws lose their contacts before they have opened far. Once none touches, being this share
+/// of the stroke wider than at the firm grip is a release, since jaws that lose their object close.
 const BACKING_OFF: f64 = 0.005;
 
 /// What the fingers feel.
@@ -31,9 +31,10 @@ pub struct Release {
     /// That opening has been taken for a release.
     is_under_way: bool,
     is_told_to_close: bool,
-    /// The closure when something last touched, and whether the jaws have opened far since.
-    touched_at: Option<f64>,
-    opened_untouched: bool,
+    /// The closure at the last firm grip, and whether the jaws have opened far since.
+    gripped_at: Option<f64>,
+    has_opened_far: bool,
+    /// The way that they last moved since then.
     last_step: f64,
     opened: bool,
     closed: bool,
@@ -56,16 +57,19 @@ impl Release {
         }
     }
 
-    pub fn on_joint(&mut self, reading: JawReading, is_touching: bool, now: Time) {
-        self.last_step = reading.closure - self.jaws.closure;
+    pub fn on_joint(&mut self, reading: JawReading, is_gripping: bool, now: Time) {
+        if reading.closure != self.jaws.closure {
+            self.last_step = reading.closure - self.jaws.closure;
+        }
         self.jaws = reading;
-        if is_touching {
-            self.touched_at = Some(reading.closure);
-            self.opened_untouched = false;
+        if is_gripping {
+            self.gripped_at = Some(reading.closure);
+            self.has_opened_far = false;
+            self.last_step = 0.0;
         }
         if reading.opening {
             self.opening_until = Some(after(now, OPENING_WINDOW));
-            self.opened_untouched = true;
+            self.has_opened_far = true;
             self.opened = true;
         }
         self.closed |= reading.closing && !self.is_told_to_close;
@@ -86,14 +90,14 @@ impl Release {
         }
         let is_opening = lasts(self.opening_until);
         let backs_off = self
-            .touched_at
+            .gripped_at
             .is_some_and(|closure| closure - self.jaws.closure > BACKING_OFF);
         self.is_under_way &= is_opening;
         self.is_under_way |= match feel {
             Feel::Firm | Feel::Unsure => false,
             Feel::Yielding => is_opening,
             Feel::Gone { slipped } => {
-                self.last_step <= 0.0 && (self.opened_untouched || (backs_off && !slipped))
+                self.last_step <= 0.0 && (self.has_opened_far || (backs_off && !slipped))
             }
         };
         if self.is_under_way {

@@ -1,12 +1,12 @@
 //! The hand's motion, from an IMU that is fixed to it.
 
-use nalgebra::{Isometry3, Vector3};
+use nalgebra::Vector3;
 
 use super::Support;
 use crate::mechanics::{Motion, Wrench};
 use crate::sensing::messages::{self, vector};
-use crate::sensing::tf::frames::Frames;
-use crate::sensing::{Envelope, Rejection, Time, seconds_between, smoothing};
+use crate::sensing::tf::frames::{Frames, Origin};
+use crate::sensing::{Envelope, Pace, Rejection, smoothing};
 
 /// Seconds over which an arm's motion averages out, and leaves gravity.
 const GRAVITY_AVERAGING_TIME: f64 = 1.0;
@@ -14,7 +14,7 @@ const GRAVITY_AVERAGING_TIME: f64 = 1.0;
 /// An IMU's readings, filtered and in the grasp frame's axes.
 #[derive(Default)]
 pub struct Imu {
-    updated: Option<Time>,
+    pace: Pace,
     /// Acceleration less gravity, at the IMU.
     specific_force: Vector3<f64>,
     slow_specific_force: Vector3<f64>,
@@ -29,22 +29,21 @@ impl Imu {
     pub fn read(
         &mut self,
         message: &messages::Imu,
-        grasp_from_imu: &Isometry3<f64>,
+        origin: &Origin,
+        timeout: f64,
         frames: Frames,
     ) -> Result<(), Rejection> {
         if message.linear_acceleration_covariance[0] == -1.0 {
             return Err(Rejection::invalid("it gives no linear acceleration"));
         }
+        let grasp_from_imu = &origin.grasp_from_message;
         let specific_force =
             grasp_from_imu * vector("the acceleration", &message.linear_acceleration)?;
         let rate = match message.angular_velocity_covariance[0] {
             -1.0 => Vector3::zeros(),
             _ => grasp_from_imu * vector("the angular velocity", &message.angular_velocity)?,
         };
-        let interval = self
-            .updated
-            .replace(frames.now)
-            .map_or(f64::INFINITY, |last| seconds_between(last, frames.now));
+        let interval = self.pace.interval(origin.stamp, timeout, frames.now);
         let filter_time = frames.settings.filter_time;
         let (fast, slow) = (
             smoothing(interval, filter_time),

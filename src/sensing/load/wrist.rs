@@ -8,8 +8,7 @@ use crate::sensing::messages::WrenchStamped;
 use crate::sensing::tf::frames::{Frames, transformed};
 use crate::sensing::zero::{FORCE, TORQUE, Zero};
 use crate::sensing::{
-    Envelope, Rejection, Resting, SIGNIFICANT, Sample, Time, WristSettings, seconds_between,
-    smoothing,
+    Envelope, Pace, Rejection, Resting, SIGNIFICANT, Sample, WristSettings, smoothing,
 };
 
 /// The hand's acceleration is known late, so its inertia is in doubt for about this many seconds.
@@ -38,7 +37,7 @@ pub struct Wrist {
     pub shows_object: bool,
     axes: Axes,
     envelope: Envelope,
-    updated: Option<Time>,
+    pace: Pace,
     /// The largest recent inertial force of the hand, in newtons.
     inertia: f64,
 }
@@ -79,7 +78,15 @@ impl Wrist {
             force: channels[FORCE],
             torque: channels[TORQUE],
         };
-        self.follow(zeroed, &grasp_from_sensor, &support, wrist, frames);
+        let interval = self.pace.interval(origin.stamp, wrist.timeout, frames.now);
+        self.follow(
+            zeroed,
+            interval,
+            &grasp_from_sensor,
+            &support,
+            wrist,
+            frames,
+        );
 
         let offset = self.zero.offset(FORCE).unwrap_or_default().norm();
         let implausible = (offset > wrist.max_offset).then(|| {
@@ -105,16 +112,12 @@ impl Wrist {
     fn follow(
         &mut self,
         zeroed: Wrench,
+        interval: f64,
         grasp_from_sensor: &Isometry3<f64>,
         support: &Support,
         wrist: &WristSettings,
         frames: Frames,
     ) {
-        let since = |last| seconds_between(last, frames.now).abs();
-        let interval = self
-            .updated
-            .replace(frames.now)
-            .map_or(f64::INFINITY, since);
         let mut load = transformed(grasp_from_sensor, &zeroed);
         self.load.has_torque = self.axes.has_all_torques();
         if !self.load.has_torque {

@@ -1,0 +1,100 @@
+//! How fast `replay` judges two arrays of 16 taxels at 1 kHz.
+
+use std::collections::{BTreeMap, HashMap};
+use std::fs::{self, File};
+use std::io::BufWriter;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+use crate::simulator::Pick;
+use crate::simulator::hand::{ARRAY_DEFINITION, ARRAY_TYPE, Hand, Link, Sensing, Stated};
+use crate::simulator::story::{END, Event, Story};
+
+const RUNS: usize = 5;
+
+fn record(pick: &Pick, path: &Path) -> mcap::McapResult<()> {
+    let mut writer = mcap::Writer::new(BufWriter::new(File::create(path)?))?;
+    let mut channels = HashMap::new();
+    for message in &pick.messages {
+        if !channels.contains_key(message.topic) {
+            let schema = match message.topic {
+                "/tf_static" => writer.add_schema("tf2_msgs/msg/TFMessage", "ros2msg", b"")?,
+                _ => writer.add_schema(ARRAY_TYPE, "ros2msg", ARRAY_DEFINITION.as_bytes())?,
+            };
+            channels.insert(
+                message.topic,
+                writer.add_channel(schema, message.topic, "cdr", &BTreeMap::new())?,
+            );
+        }
+        let header = mcap::records::MessageHeader {
+            channel_id: channels[message.topic],
+            sequence: 0,
+            log_time: message.time as u64,
+            publish_time: message.time as u64,
+        };
+        writer.write_to_known_channel(&header, &message.bytes)?;
+    }
+    writer.finish().map(drop)
+}
+
+fn children_cpu_seconds() -> f64 {
+    // SAFETY: all zeros is a valid `rusage`, and `getrusage` only fills it in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    [usage.ru_utime, usage.ru_stime]
+        .iter()
+        .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6)
+        .sum()
+}
+
+pub fn print() {
+    let folder = tempfile::tempdir().unwrap();
+    let (bag, parameters) = (
+        folder.path().join("pads.mcap"),
+        folder.path().join("pads.yaml"),
+    );
+    for event in [Event::Carry, Event::Twist] {
+        let random = &mut StdRng::seed_from_u64(0);
+        let hand = Hand {
+            sensing: Sensing::Array,
+            stated: Stated::AsRange,
+            link: Link::Sound,
+            has_joint: false,
+            rate: 1000.0,
+        };
+        let pick = Pick::simulate(Story::draw(event, random), hand, random);
+        record(&pick, &bag).unwrap();
+        fs::write(
+            &parameters,
+            format!(
+                "/**:\n  ros__parameters: {}\n",
+                pick.hand.parameters(&pick.story)
+            ),
+        )
+        .unwrap();
+        let mut speeds = [0; RUNS].map(|_| {
+            let before = children_cpu_seconds();
+            let mut replay = Command::new(env!("CARGO_BIN_EXE_grasp-monitor"));
+            replay
+                .arg("replay")
+                .arg(&bag)
+                .arg("--params")
+                .arg(&parameters)
+                .arg("--json");
+            assert!(replay.stdout(Stdio::null()).status().unwrap().success());
+            END / (children_cpu_seconds() - before)
+        });
+        speeds.sort_by(f64::total_cmp);
+        println!(
+            "Two 16-taxel pads at 1 kHz, {event:?}: {:.0} times real time at the median, {:.0} at worst",
+            speeds[RUNS / 2],
+            speeds[0]
+        );
+    }
+}

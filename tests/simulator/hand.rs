@@ -1,0 +1,191 @@
+//! A hand's sensors and drivers: what they publish, how that goes wrong, and their parameters.
+
+use byteorder::LittleEndian;
+use grasp_monitor::internals::sensing::Time;
+use grasp_monitor::internals::sensing::messages::{
+    Header, JointState, TransformStamped, Wrench, WrenchStamped,
+};
+use serde::Serialize;
+
+use super::pad::{PITCH, SIDE};
+use super::sensor::{Taxels, resultant};
+use super::story::{PATCH_RADIUS, Story};
+
+pub const START: Time = 1_700_000_000_000_000_000;
+pub const ARRAY_TYPE: &str = "pad_msgs/msg/Taxels";
+pub const ARRAY_DEFINITION: &str = "std_msgs/Header header\ngeometry_msgs/Vector3[] taxels\n";
+pub const HAND_MASS: f64 = 0.9;
+pub const SIDES: [&str; 2] = ["left", "right"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sensing {
+    /// Three axes on each taxel.
+    Array,
+    /// One axis on each taxel, beside the object's mass.
+    Pressure,
+    /// One wrench for each pad.
+    Wrench,
+    /// The same with NaN for the torques.
+    Force,
+    /// Jaws that lock where they stall, under a wrist sensor.
+    Wrist,
+}
+
+/// What the parameters say of the friction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stated {
+    Rightly,
+    AsRange,
+    /// 80% too high.
+    Overstated,
+}
+
+/// What goes wrong with the delivery, from the story's event on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Link {
+    Sound,
+    /// Samples are handed over every 40 ms.
+    Batched,
+    /// One pad sends zeros twice within 40 ms, once a second.
+    Lossy,
+    /// Two in five messages repeat the last reading.
+    Repeating,
+    Frozen,
+    Lagging,
+    Looping,
+}
+
+impl Link {
+    pub const HARMLESS: [Self; 4] = [Self::Sound, Self::Batched, Self::Lossy, Self::Repeating];
+    pub const BLINDING: [Self; 3] = [Self::Frozen, Self::Lagging, Self::Looping];
+}
+
+#[derive(Clone, Debug)]
+pub struct Hand {
+    pub sensing: Sensing,
+    pub stated: Stated,
+    pub link: Link,
+    pub has_joint: bool,
+    pub rate: f64,
+}
+
+pub struct Message {
+    pub time: Time,
+    pub topic: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+pub fn at(seconds: f64) -> Time {
+    START + (seconds * 1e9).round() as Time
+}
+
+pub fn message(seconds: f64, topic: &'static str, content: &impl Serialize) -> Message {
+    let body = cdr_encoding::to_vec::<_, LittleEndian>(content).unwrap();
+    Message {
+        time: at(seconds),
+        topic,
+        bytes: [vec![0, 1, 0, 0], body].concat(),
+    }
+}
+
+pub fn header(seconds: f64, frame: &str) -> Header {
+    Header {
+        sec: (at(seconds) / 1_000_000_000) as i32,
+        nanosec: (at(seconds) % 1_000_000_000) as u32,
+        frame_id: frame.into(),
+    }
+}
+
+/// The pads face each other along the palm's x, with their y up.
+pub fn transforms() -> Message {
+    let fixed = |parent, child: &str, x, rotation| TransformStamped {
+        header: header(0.0, parent),
+        child_frame_id: child.into(),
+        translation: [x, 0.0, 0.0],
+        rotation,
+    };
+    let all = vec![
+        fixed("world", "palm", 0.0, [0.0, 0.0, 0.0, 1.0]),
+        fixed("palm", "left", -0.02, [0.5, 0.5, 0.5, 0.5]),
+        fixed("palm", "right", 0.02, [0.5, -0.5, -0.5, 0.5]),
+    ];
+    message(0.0, "/tf_static", &all)
+}
+
+pub fn joint(seconds: f64, position: f64) -> Message {
+    let state = JointState {
+        header: header(seconds, ""),
+        name: vec!["jaw".into()],
+        position: vec![position],
+        ..JointState::default()
+    };
+    message(seconds, "/joint_states", &state)
+}
+
+impl Hand {
+    pub fn pad_message(&self, seconds: f64, side: usize, taxels: &Taxels) -> Message {
+        let (topic, header) = (
+            ["/left/pad", "/right/pad"][side],
+            header(seconds, SIDES[side]),
+        );
+        if matches!(self.sensing, Sensing::Array | Sensing::Pressure) {
+            return message(seconds, topic, &(header, taxels.to_vec()));
+        }
+        let [force, mut torque] = resultant(taxels);
+        if self.sensing == Sensing::Force {
+            torque = [f64::NAN; 3];
+        }
+        message(
+            seconds,
+            topic,
+            &WrenchStamped {
+                header,
+                wrench: Wrench { force, torque },
+            },
+        )
+    }
+
+    /// As a YAML mapping.
+    pub fn parameters(&self, story: &Story) -> String {
+        let (mu, range) = match self.stated {
+            Stated::Rightly => (story.mu, ""),
+            Stated::Overstated => (1.8 * story.mu, ""),
+            Stated::AsRange => (0.6, "mu_range: [0.25, 1.2], "),
+        };
+        let torsion = format!("torsion: {}", mu * PATCH_RADIUS);
+        let array = format!(
+            "type: mapped, message_type: {ARRAY_TYPE}, taxels: {{rows: {SIDE}, columns: {SIDE}, row_step: [0, -{PITCH}, 0], column_step: [{PITCH}, 0, 0]}}"
+        );
+        let sources = SIDES.map(|side| {
+            let kind = match self.sensing {
+                Sensing::Array => {
+                    format!("{array}, fields.force: ['taxels[].x', 'taxels[].y', 'taxels[].z']")
+                }
+                Sensing::Pressure => format!("{array}, fields.normal_force: 'taxels[].z'"),
+                Sensing::Wrench => format!("type: wrench, shape: plane, {torsion}"),
+                Sensing::Force => format!("type: wrench, {torsion}"),
+                Sensing::Wrist => {
+                    return format!(
+                        "{side}: {{type: pad, frame: {side}, {range}mu: {mu}, {torsion}}}"
+                    );
+                }
+            };
+            format!("{side}: {{{kind}, topic: /{side}/pad, force_on: object, {range}mu: {mu}}}")
+        });
+        let mut rest = match self.sensing {
+            Sensing::Pressure => format!("object.mass: {}, ", story.mass),
+            Sensing::Wrist => format!(
+                "squeeze.force: {}, wrist: {{topic: /wrist, hand_mass: {HAND_MASS}}}, gripper.command.topic: /command, ",
+                story.squeeze
+            ),
+            _ => String::new(),
+        };
+        if self.has_joint {
+            rest += "gripper: {joint: jaw, open: 0, closed: 0.04}, ";
+        }
+        format!(
+            "{{grasp_frame: palm, {rest}sources: {{{}}}}}",
+            sources.join(", ")
+        )
+    }
+}

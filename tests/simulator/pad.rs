@@ -1,0 +1,155 @@
+//! An object between two like elastic pads, each a grid of springs that stick or slide on their own.
+//!
+//! Pressure follows a Winkler foundation, and shear the bristle model with Coulomb's law. The
+//! object moves in the pads' plane: x across, y up, and a turn about the normal.
+
+use rand::Rng;
+use rand::rngs::StdRng;
+
+pub const SIDE: usize = 4;
+pub const CELLS: usize = SIDE * SIDE;
+/// Metres, as on a uSkin pad.
+pub const PITCH: f64 = 0.0047;
+/// N/m of one cell, which makes a pad give about 0.5 mm under a 10 N grip.
+const NORMAL_STIFFNESS: f64 = 1200.0;
+const SHEAR_STIFFNESS: f64 = 700.0;
+const DAMPING_RATIO: f64 = 0.3;
+/// Metres from the pads' middle to the object's top edge, and its radius of gyration.
+const TOP_EDGE: f64 = 0.011;
+const GYRATION: f64 = 0.03;
+
+/// A cell's place on the pad, row by row from the top left.
+pub fn place(cell: usize) -> [f64; 2] {
+    let middle = (SIDE - 1) as f64 / 2.0;
+    [(cell % SIDE) as f64 - middle, middle - (cell / SIDE) as f64].map(|steps| steps * PITCH)
+}
+
+pub struct Pinch {
+    mass: f64,
+    frictions: [f64; CELLS],
+    /// The face's gap at a corner cell, and the amplitude and phase of its ripple, in metres.
+    crown: f64,
+    ripple: (f64, f64),
+    position: [f64; 3],
+    velocity: [f64; 3],
+    indentation: f64,
+    bends: [[f64; 2]; CELLS],
+    slid: [f64; CELLS],
+    /// What each cell of one pad exerts on the object: x, y and the push.
+    pub forces: [[f64; 3]; CELLS],
+}
+
+impl Pinch {
+    pub fn new(mass: f64, mu: f64, squeeze: f64, random: &mut StdRng) -> Self {
+        let depth = squeeze / (CELLS as f64 * NORMAL_STIFFNESS);
+        Self {
+            mass,
+            frictions: std::array::from_fn(|_| mu * random.random_range(0.9..1.1)),
+            crown: depth * random.random_range(0.9..1.5),
+            ripple: (
+                depth * random.random_range(0.05..0.2),
+                random.random_range(0.0..6.0),
+            ),
+            position: [0.0; 3],
+            velocity: [0.0; 3],
+            indentation: 0.0,
+            bends: [[0.0; 2]; CELLS],
+            slid: [0.0; CELLS],
+            forces: [[0.0; 3]; CELLS],
+        }
+    }
+
+    /// The gap between the object's face and a cell, before the pads are pressed in.
+    fn gap(&self, cell: usize) -> f64 {
+        let ([x, y], [right, up, turn]) = (place(cell), self.position);
+        let (sin, cos) = turn.sin_cos();
+        let along = cos * (x - right) + sin * (y - up);
+        let above = cos * (y - up) - sin * (x - right);
+        if above > TOP_EDGE {
+            return f64::INFINITY;
+        }
+        let (amplitude, phase) = self.ripple;
+        let dome = (along * along + above * above) / (4.5 * PITCH * PITCH);
+        self.crown * dome + amplitude * ((along + 0.6 * above) / (0.6 * PITCH) + phase).sin()
+    }
+
+    /// `load` is the outside force along x and y, and the torque.
+    pub fn step(&mut self, squeeze: f64, load: [f64; 3], interval: f64) {
+        let gaps: [f64; CELLS] = std::array::from_fn(|cell| self.gap(cell));
+        let nearest = gaps.into_iter().fold(f64::INFINITY, f64::min);
+        if nearest.is_infinite() || squeeze <= 0.0 {
+            self.forces = [[0.0; 3]; CELLS];
+            self.bends = [[0.0; 2]; CELLS];
+            return;
+        }
+        // Newton's method finds the indentation that gives the squeeze.
+        for _ in 0..3 {
+            self.indentation = self.indentation.max(nearest + 1e-12);
+            let depths = gaps.map(|gap| (self.indentation - gap).max(0.0));
+            let touching = depths.iter().filter(|depth| **depth > 0.0).count() as f64;
+            self.indentation +=
+                (squeeze / NORMAL_STIFFNESS - depths.iter().sum::<f64>()) / touching;
+        }
+
+        let mut net = load;
+        let mut stuck = 0.0;
+        for (cell, gap) in gaps.into_iter().enumerate() {
+            let push = NORMAL_STIFFNESS * (self.indentation - gap).max(0.0);
+            let ([x, y], [right, up, turn]) = (place(cell), self.velocity);
+            let bend = &mut self.bends[cell];
+            bend[0] += (right - turn * y) * interval;
+            bend[1] += (up + turn * x) * interval;
+            let (length, most) = (
+                bend[0].hypot(bend[1]),
+                self.frictions[cell] * push / SHEAR_STIFFNESS,
+            );
+            if length > most {
+                self.slid[cell] += length - most;
+                *bend = bend.map(|part| part * most / length);
+            } else {
+                stuck += 1.0;
+            }
+            let [along, above] = bend.map(|part| -SHEAR_STIFFNESS * part);
+            self.forces[cell] = [along, above, push];
+            net[0] += 2.0 * along;
+            net[1] += 2.0 * above;
+            net[2] += 2.0 * (x * above - y * along);
+        }
+        let stiffness = 2.0 * stuck * SHEAR_STIFFNESS;
+        let inertia = self.mass * GYRATION * GYRATION;
+        let bodies = [
+            (self.mass, stiffness),
+            (self.mass, stiffness),
+            (inertia, stiffness * 2.5 * PITCH * PITCH),
+        ];
+        for (axis, (inertia, stiffness)) in bodies.into_iter().enumerate() {
+            let damping = 2.0 * DAMPING_RATIO * (stiffness * inertia).sqrt();
+            self.velocity[axis] += (net[axis] - damping * self.velocity[axis]) / inertia * interval;
+            self.position[axis] += self.velocity[axis] * interval;
+        }
+    }
+
+    pub fn squeeze(&self) -> f64 {
+        self.forces.iter().map(|force| force[2]).sum()
+    }
+
+    /// How far the two pads have given together, on average over their cells.
+    pub fn compression(&self) -> f64 {
+        2.0 * self.squeeze() / (CELLS as f64 * NORMAL_STIFFNESS)
+    }
+
+    /// Forgets the sliding so far, such as that of the rim in a safe hold.
+    pub fn mark(&mut self) {
+        self.slid = [0.0; CELLS];
+    }
+
+    /// Whether three quarters of the patch, by pressure, has slid this far since the mark.
+    pub fn has_slid(&self, distance: f64) -> bool {
+        let cells = self.forces.iter().zip(self.slid);
+        let slid: f64 = cells
+            .filter(|(_, slid)| *slid >= distance)
+            .map(|(force, _)| force[2])
+            .sum();
+        slid > 0.75 * self.squeeze()
+    }
+}
