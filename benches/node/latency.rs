@@ -16,6 +16,8 @@ use crate::rig::{CARRYING, Rig, SLIDING, header, quantile, take};
 use crate::wrap::{SKIN, cage};
 
 const GAP: Duration = Duration::from_millis(2);
+/// Overloads in quick succession are vibration, and keep one alarm standing.
+const CALM: Duration = Duration::from_millis(2500);
 /// A later answer counts as infinitely late.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -43,7 +45,7 @@ pub fn run(seconds: u32) -> Outcome {
         let [mut warnings, mut from_first, mut echoes] = [const { Vec::new() }; 3];
         let end = Instant::now() + Duration::from_secs(seconds.into());
         while Instant::now() < end {
-            bench.carry(Duration::from_millis(250))?;
+            bench.carry(CALM)?;
             let [since_first, since_last] = bench.time_warning()?;
             from_first.push(since_first);
             warnings.push(since_last);
