@@ -12,6 +12,7 @@ mod pinch;
 mod power_grasps;
 mod presets;
 mod recordings;
+mod released;
 mod rig;
 #[path = "../simulator/mod.rs"]
 mod simulator;

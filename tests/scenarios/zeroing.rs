@@ -134,3 +134,16 @@ fn axes_that_a_sensor_never_had_are_left_out() {
     );
     hold("", |wrench| wrench.force[2] = f64::NAN).expect_reason(NoData, "along its normal is NaN");
 }
+
+#[test]
+fn one_finger_alone_holds_nothing_so_its_first_force_is_an_offset_until_it_ends() {
+    let mut rig = Rig::pinch("");
+    for push in [5.0, 0.0] {
+        rig.run(1.0, RATE, |rig, _| {
+            rig.send_finger("left", reading(push, 0.01));
+            rig.send_finger("right", reading(0.0, 0.0));
+        });
+        rig.expect(Empty);
+        assert!(value(&mut rig, "offset_force").ends_with(&format!("{push:.3}]")));
+    }
+}

@@ -1,35 +1,27 @@
 //! Follows one contact: whether it touches, with what force, on what friction, and whether it slips.
 
 mod alarm;
+mod evidence;
 mod friction;
-mod incipient;
-mod pattern;
 mod presence;
 mod report;
 pub mod signal;
 mod slip;
 mod surface;
-mod travel;
 
 use nalgebra::Vector3;
 
+pub use evidence::CROSS_TALK_ERROR;
 pub use friction::FrictionInterval;
 
 use crate::mechanics::{ContactForce, Friction};
 use crate::monitor::{Cause, ContactState, MonitorSettings};
-use crate::sensing::{SIGNIFICANT, Sensed, Slide, Touch};
+use crate::sensing::{Sensed, Slide, Touch};
 use presence::Presence;
-use signal::{LocalForce, NEWEST, QUICK, REPORTED, STEADY, Signal, local, utilization};
+use signal::{LocalForce, NEWEST, REPORTED, STEADY, Signal, local};
 use slip::{Cones, Slip};
 use surface::Surface;
 
-/// A fitted cross-talk is taken to be right within this share of itself.
-pub const CROSS_TALK_ERROR: f64 = 0.25;
-/// A pad that skips over a surface comes back this share harder or softer, at the same ratio. One
-/// whose packet was lost comes back as it left.
-const BOUNCE: f64 = 0.1;
-/// Two bounces within these seconds are a slip.
-const BOUNCE_MEMORY: f64 = 0.15;
 /// Seconds for which a force must point the wrong way before the configuration is blamed.
 const STRAY_TIME: f64 = 0.25;
 
@@ -202,7 +194,13 @@ impl TrackedContact {
         }
 
         let returns = !self.is_touching() && !self.presence.is_free();
-        let bounces = returns && self.is_bounce(&force);
+        let bounces = returns
+            && evidence::is_bounce(
+                &force,
+                &self.signal,
+                &self.touch,
+                self.least_sliding_share(),
+            );
         if self.presence.is_free() || !is_measured || !self.touch.sensed.is_measured() {
             self.signal.restart_at(force);
         } else {
@@ -246,17 +244,6 @@ impl TrackedContact {
         is_suspect.then(|| self.signal.force(STEADY).xyz())
     }
 
-    fn is_bounce(&self, force: &LocalForce) -> bool {
-        let (last, friction) = (self.signal.force(NEWEST), &self.touch.contact.friction);
-        // Two bounces are needed, which leaves each half of the doubt.
-        let noise = SIGNIFICANT / 2.0 * self.signal.force_noise(NEWEST);
-        let ratio = utilization(force, friction);
-        (force.x - last.x).abs() > BOUNCE * last.x + noise
-            && (ratio / utilization(&last, friction) - 1.0).abs()
-                < BOUNCE + 2.0 * noise / last.x.min(force.x)
-            && ratio >= self.least_sliding_share()
-    }
-
     fn gather_evidence(
         &mut self,
         bounces: bool,
@@ -274,55 +261,25 @@ impl TrackedContact {
                 .update(&self.touch, &self.signal, interval, settings.filter_time);
         let looks_for_signs = arming.loaded && settings.slip.detect_low_friction;
         if is_checked && arming.loaded {
-            self.use_taxels(looks_for_signs);
+            let least_share = looks_for_signs.then(|| self.least_sliding_share());
+            let mu = self.touch.contact.friction.mu[0];
+            if let Some(sign) =
+                evidence::use_taxels(&mut self.friction, &self.surface, mu, least_share)
+            {
+                self.slip.on_sign(sign);
+            }
         }
         self.since_bounce += interval;
-        let bounces_again = bounces && std::mem::take(&mut self.since_bounce) < BOUNCE_MEMORY;
+        let bounces_again =
+            bounces && std::mem::take(&mut self.since_bounce) < evidence::BOUNCE_MEMORY;
         if !self.measures_shear() || !arming.loaded {
             return;
         }
         if bounces_again && looks_for_signs {
             self.on_slide(Cause::LowFriction, self.stated_utilization());
         }
-        let stated = &self.touch.contact.friction;
-        if self.touch.friction_range.is_some() || self.friction.slid_at().is_some() {
-            let cross_talk = self.signal.errors.cross_talk.unwrap_or_default().norm();
-            let offset = settings.min_load / 2.0 + CROSS_TALK_ERROR * cross_talk;
-            let doubt = SIGNIFICANT * self.signal.utilization_noise(STEADY, stated)
-                + offset / (stated.mu[0] * self.signal.force(STEADY).x).max(1e-9);
-            self.friction
-                .on_carried(self.signal.utilization(STEADY, stated) - doubt);
-        }
-        if self.is_slipping() {
-            let shown = stated.mu[0] * self.signal.utilization(QUICK, stated);
-            let noise = stated.mu[0] * self.signal.utilization_noise(QUICK, stated);
-            self.friction.on_slipping_ratio(shown, noise, interval);
-        }
-    }
-
-    fn use_taxels(&mut self, looks_for_signs: bool) {
-        let incipience = &self.surface.incipience;
-        let mu = self.touch.contact.friction.mu[0];
-        let is_plausible = incipience.bound >= self.least_sliding_share() * mu;
-        if mu > 0.0 {
-            let rim_slides = incipience.rim_slides && looks_for_signs && is_plausible;
-            self.friction
-                .on_taxel_bound(incipience.bound / mu, rim_slides);
-        }
-        if !looks_for_signs {
-            return;
-        }
-        if incipience.patch_slides() && is_plausible {
-            self.slip.on_sign(Cause::PatchSliding);
-            if let Some(ratio) = incipience.sliding_ratio().filter(|_| mu > 0.0) {
-                self.friction.on_slide(ratio / mu);
-                // The mean is low while some taxels still stick, and the bound high where they differ.
-                self.friction.estimate = Some(ratio.midpoint(incipience.bound.max(ratio)));
-            }
-        }
-        if self.surface.pattern_moves {
-            self.slip.on_sign(Cause::PatternMoves);
-        }
+        let (sample, is_slipping) = ((&self.signal, &self.touch), self.is_slipping());
+        evidence::use_resultant(&mut self.friction, sample, is_slipping, interval, settings);
     }
 
     /// The contact slides at this share of its stated friction. The first slide of a grasp gives

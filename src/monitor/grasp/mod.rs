@@ -2,12 +2,10 @@
 
 mod breakaway;
 mod contacts;
-mod load;
 mod phase;
 mod release;
 mod signs;
-mod stake;
-mod vanishing;
+mod weighing;
 mod zeroing;
 
 pub use contacts::Contacts;
@@ -15,42 +13,18 @@ pub use phase::{Grip, Phase};
 
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
+use crate::monitor::contact::signal::STEADY;
 use crate::monitor::contact::{Arming, FrictionInterval, TrackedContact};
-use crate::sensing::{
-    ForceLimit, JawReading, Loads, Resting, Role, Time, Touch, after, seconds_between, smoothing,
-};
-use load::CarriedLoad;
+use crate::sensing::{ForceLimit, JawReading, Loads, Resting, Role, Time, Touch, after};
 use phase::{Intent, Observation};
 use release::{Feel, Release};
 use signs::Signs;
-use stake::{Stake, Weighing};
-use vanishing::{Vanishing, Weight};
+use weighing::Weighing;
 use zeroing::{Finger, Hand, Zeroing};
 
-/// Seconds for which the squeeze is remembered, and the share of that under which it is yielding.
-const SQUEEZE_MEMORY: f64 = 0.3;
-const FIRM: f64 = 0.8;
-/// Seconds after the first touch in which a closing overshoots and settles.
-const CLOSING_TIME: f64 = 0.5;
 /// Metres. Pads nearer than the first have met, if their transforms have shown them the second wider.
 const MEETING_GAP: f64 = 0.000_5;
 const SHOWN_TRAVEL: f64 = 0.002;
-/// The cosine within which a load hangs straight down, as offsets seldom do.
-const PLUMB: f64 = 0.95;
-
-/// What is estimated afresh for each grasp.
-#[derive(Default)]
-struct Estimates {
-    load: CarriedLoad,
-    stake: Stake,
-    vanishing: Vanishing,
-    signs: Signs,
-    recent_squeeze: f64,
-    /// When the contacts were first and last weighed.
-    weighed: Option<(Time, Time)>,
-    /// Set from a slip until the grasp is seen firm again, even if its contacts end meanwhile.
-    slipped: bool,
-}
 
 #[derive(Default)]
 pub struct Grasp {
@@ -59,7 +33,10 @@ pub struct Grasp {
     pub id: u32,
     release: Release,
     zeroing: Zeroing,
-    estimates: Estimates,
+    weighing: Weighing,
+    signs: Signs,
+    /// Set from a slip until the grasp is seen firm again, even if its contacts end meanwhile.
+    slipped: bool,
     widest_gap: f64,
     /// The weak forces that were there from the start are a grasp, and no offsets.
     trusts_first_forces: bool,
@@ -72,15 +49,15 @@ impl Grasp {
 
     /// What the contacts carry, about the origin, if all of them measure it.
     pub fn carried_load(&self, settings: &MonitorSettings) -> Option<Wrench> {
-        let is_measured = self.contacts.measure_shear() && !settings.unsensed_contacts;
-        is_measured.then(|| self.estimates.load.peak())
+        let is_measured = Weighing::is_by_contacts(&self.contacts, settings);
+        is_measured.then(|| self.weighing.load.peak())
     }
 
     /// The contacts that touch, as the mechanics should see them.
     pub fn mechanical_contacts(&self) -> Vec<Contact> {
         let reconciled = |tracked: &TrackedContact| {
             let mut contact = tracked.contact();
-            self.estimates
+            self.weighing
                 .load
                 .reconcile(&mut contact, tracked.touch.limit);
             contact
@@ -90,7 +67,7 @@ impl Grasp {
 
     /// The squeeze is falling on an object that something else supports.
     pub fn is_letting_go(&self) -> bool {
-        !self.estimates.stake.is_at_stake && !self.is_firm()
+        !self.weighing.stake.is_at_stake && !self.is_firm()
     }
 
     /// It is held, and not being released.
@@ -120,11 +97,11 @@ impl Grasp {
 
     /// The weight has just gone from jaws that feel nothing.
     pub fn is_weight_in_doubt(&self) -> bool {
-        self.estimates.vanishing.state != Weight::Present
+        self.weighing.is_weight_in_doubt()
     }
 
     fn is_firm(&self) -> bool {
-        self.contacts.total_force() >= FIRM * self.estimates.recent_squeeze
+        self.weighing.is_firm(&self.contacts)
     }
 
     /// Its push could be no more than its sensor's offset.
@@ -143,9 +120,9 @@ impl Grasp {
     ) -> bool {
         let arming = Arming {
             held: self.phase.holds(),
-            loaded: self.estimates.stake.is_at_stake
-                || self.estimates.load.is_significant && self.is_firm(),
-            letting_go: self.is_letting_go() && !self.estimates.slipped,
+            loaded: self.weighing.stake.is_at_stake
+                || self.weighing.load.is_significant && self.is_firm(),
+            letting_go: self.is_letting_go() && !self.slipped,
         };
         self.contacts
             .update(source, touches, interval, arming, settings)
@@ -168,7 +145,7 @@ impl Grasp {
 
     /// A slip that the grasp cannot do without has been reported.
     pub fn on_slipping(&mut self) {
-        self.estimates.slipped = true;
+        self.slipped = true;
     }
 
     pub fn forget_friction(&mut self) {
@@ -184,8 +161,8 @@ impl Grasp {
             .for_each(TrackedContact::forget_slip);
         self.forget_friction();
         self.release.on_expected(None);
-        self.estimates.slipped = false;
-        self.estimates.signs = Signs::default();
+        self.slipped = false;
+        self.signs = Signs::default();
         if !self.phase.holds() {
             self.phase = Phase::Empty;
         }
@@ -205,7 +182,7 @@ impl Grasp {
         self.phase = phase;
         self.release.on_grasp_change();
         self.zeroing = Zeroing::default();
-        self.estimates = Estimates::default();
+        self.forget_estimates();
     }
 
     /// Whether the resting reading of a force sensor is its zero.
@@ -218,11 +195,14 @@ impl Grasp {
     ) -> bool {
         let hand = Hand {
             grips: self.phase.grips(),
-            at_stake: self.estimates.stake.is_at_stake,
+            at_stake: self.weighing.stake.is_at_stake,
             is_wide_open: self.jaws().wide_open,
         };
+        let tips = &self.contacts.all;
+        let is_quiet = |tip: &TrackedContact| {
+            tip.presence.is_free() && tip.signal.force(STEADY).xyz().norm() < settings.contact_force
+        };
         let Role::Source(source) = role else {
-            let tips = &self.contacts.all;
             let fingers_are_free =
                 !tips.is_empty() && tips.iter().all(|tip| tip.presence.is_free());
             return self.zeroing.is_wrist_free(
@@ -240,6 +220,9 @@ impl Grasp {
         let finger = own.map_or(Finger::default(), |contact| Finger {
             touches: !contact.presence.is_free(),
             recent_grip: contact.presence.recent_grip,
+            is_alone: tips.len() > 1
+                && settings.min_contacts > 1
+                && tips.iter().all(|tip| tip.source == source || is_quiet(tip)),
             is_passive: contact.touch.limit == ForceLimit::Unlimited,
         });
         self.zeroing
@@ -262,14 +245,6 @@ impl Grasp {
         let grip = self.grip(settings);
         let (jaws_opened, jaws_closed_unbidden) = self.release.take_events();
         let feel = self.feel(grip);
-        let estimates = &self.estimates;
-        let is_falling = matches!(
-            estimates.vanishing.state,
-            Weight::InDoubt {
-                was_descending: false,
-                ..
-            }
-        );
         let seen = Observation {
             grip,
             intent: if paused {
@@ -277,9 +252,9 @@ impl Grasp {
             } else {
                 self.release.intent(feel, now)
             },
-            at_stake: estimates.stake.is_at_stake || estimates.slipped || is_falling,
-            carries_load: estimates.stake.bears,
-            vanished: collapsed || estimates.vanishing.state == Weight::Vanished,
+            at_stake: self.weighing.stake.is_at_stake || self.slipped || self.weighing.is_falling(),
+            carries_load: self.weighing.stake.bears,
+            vanished: collapsed || self.weighing.has_vanished(),
             jaws_are_shut: self.pads_meet(),
             jaws_opened,
             jaws_closed_unbidden,
@@ -307,7 +282,7 @@ impl Grasp {
                 .all
                 .iter_mut()
                 .for_each(TrackedContact::forget_slip);
-            if self.phase.is_lost() && self.estimates.slipped {
+            if self.phase.is_lost() && self.slipped {
                 self.contacts
                     .frictions()
                     .for_each(FrictionInterval::on_loss);
@@ -319,11 +294,8 @@ impl Grasp {
                 .for_each(FrictionInterval::restart);
         }
         let is_empty = grip == Grip::None && self.contacts.lingering().next().is_none();
-        if !holds && (held || is_empty && self.estimates.weighed.is_some()) {
-            self.estimates = Estimates::default();
-        }
-        if matches!(self.phase, Phase::Releasing { .. }) {
-            self.estimates.vanishing = Vanishing::default();
+        if !holds && (held || is_empty && self.weighing.has_begun()) {
+            self.forget_estimates();
         }
     }
 
@@ -343,7 +315,7 @@ impl Grasp {
             Grip::Partial
         } else if !is_enough {
             Grip::Interrupted
-        } else if self.contacts.measure_force() && self.pads_meet() && !self.estimates.stake.bears {
+        } else if self.contacts.measure_force() && self.pads_meet() && !self.weighing.stake.bears {
             Grip::Shut
         } else {
             Grip::Full
@@ -359,7 +331,7 @@ impl Grasp {
                 Feel::Unsure
             }
             Grip::None if self.contacts.touching().next().is_none() => Feel::Gone {
-                slipped: self.estimates.slipped,
+                slipped: self.slipped,
             },
             Grip::Full if self.contacts.measure_force() && self.is_firm() => Feel::Firm,
             _ => Feel::Yielding,
@@ -367,75 +339,21 @@ impl Grasp {
     }
 
     fn weigh(&mut self, loads: &Loads, settings: &MonitorSettings, now: Time) {
-        let squeeze = self.contacts.total_force();
-        let (first, last) = self.estimates.weighed.unwrap_or((now, now));
-        self.estimates.weighed = Some((first, now));
-        let fading = smoothing(seconds_between(last, now), SQUEEZE_MEMORY);
-        self.estimates.recent_squeeze = squeeze.max(self.estimates.recent_squeeze * (1.0 - fading));
-        let is_firm = self.is_firm();
-        let by_contacts = self.carried_load(settings).is_some();
-        let (contacts, estimates) = (&self.contacts, &mut self.estimates);
-        let is_unfitted = |contact: &TrackedContact| {
-            contact
-                .touch
-                .sensor
-                .is_some_and(|errors| errors.cross_talk.is_none())
-        };
-        let weighing = |force, is_significant, may_be_cross_talk| Weighing {
-            force,
-            is_significant,
-            down: loads.down,
-            squeeze,
-            is_firm,
-            may_be_cross_talk,
-        };
+        self.weighing
+            .update(&self.contacts, loads, self.is_watched(), settings, now);
+        self.trusts_first_forces |= self.weighing.is_plumb && !self.jaws().wide_open;
+        let is_at_stake = self.weighing.stake.is_at_stake;
+        if self.phase.holds() && is_at_stake && settings.slip.detect_low_friction {
+            self.signs.look(&mut self.contacts, now);
+        }
+        if self.is_firm() && !self.contacts.lingering().any(TrackedContact::is_slipping) {
+            self.slipped = false;
+        }
+    }
 
-        if by_contacts {
-            let is_closing = seconds_between(first, now) <= CLOSING_TIME;
-            let load = &mut estimates.load;
-            load.update(
-                contacts,
-                is_closing,
-                estimates.recent_squeeze,
-                settings,
-                now,
-            );
-            let force = load.filtered.force;
-            let hangs = loads
-                .down
-                .is_some_and(|down| force.dot(&down) > PLUMB * force.norm());
-            self.trusts_first_forces |=
-                load.is_significant && hangs && !self.release.jaws.wide_open;
-            let seen = weighing(
-                force,
-                load.is_significant,
-                contacts.touching().any(is_unfitted),
-            );
-            estimates.stake.update(&seen, settings.min_load, now);
-        } else if let Some(wrist) = loads.wrist {
-            let force = wrist.filtered.force;
-            let seen = weighing(force, wrist.is_significant, false);
-            estimates.stake.update(&seen, settings.wrist_min_load, now);
-            if self.phase.holds() && !contacts.measure_force() {
-                let hanging = loads.down.map_or(force.norm(), |down| force.dot(&down));
-                estimates.vanishing.update(
-                    hanging,
-                    force.norm(),
-                    loads.descent,
-                    settings.wrist_min_load,
-                    now,
-                );
-            }
-        } else {
-            // Where nothing measures the load, the object is taken to be in the air.
-            estimates.stake = Stake::in_the_air();
-        }
-
-        if self.phase.holds() && estimates.stake.is_at_stake && settings.slip.detect_low_friction {
-            estimates.signs.look(&mut self.contacts, now);
-        }
-        if is_firm && !self.contacts.lingering().any(TrackedContact::is_slipping) {
-            estimates.slipped = false;
-        }
+    fn forget_estimates(&mut self) {
+        self.weighing = Weighing::default();
+        self.signs = Signs::default();
+        self.slipped = false;
     }
 }

@@ -18,6 +18,9 @@ const DRIFT: f64 = 0.05;
 /// Newtons by which it may rise at once: three times the slow noise of a PapillArray pad.
 const WANDER: f64 = 0.15;
 
+/// Seconds for which a lone finger must have read one force from the start: longer than a brush.
+const LONE_REST: f64 = 0.6;
+
 /// What the rest of the monitor knows of the hand.
 #[derive(Clone, Copy, Default)]
 pub struct Hand {
@@ -32,6 +35,8 @@ pub struct Hand {
 pub struct Finger {
     pub touches: bool,
     pub recent_grip: f64,
+    /// No other finger reads anything, so this one cannot be holding an object.
+    pub is_alone: bool,
     /// A palm or a hook carries things whatever the jaws do.
     pub is_passive: bool,
 }
@@ -85,7 +90,12 @@ impl Zeroing {
             let has_let_go = opened >= TRAVEL && rest.load < finger.recent_grip / 2.0;
             is_small && (has_let_go || (opened.max(closed) >= LONG_TRAVEL && !hand.at_stake))
         } else {
-            opened.max(closed) >= TRAVEL && (is_small || !rest.is_zeroed)
+            // If that force was a touch after all, the bare reading is near nothing once it ends.
+            let was_always_so = !rest.is_zeroed && seconds_between(rest.since, now) >= LONE_REST;
+            let has_ended =
+                rest.raw_push.abs() < settings.contact_force && rest.load < -settings.contact_force;
+            (opened.max(closed) >= TRAVEL && (is_small || !rest.is_zeroed))
+                || (finger.is_alone && (was_always_so || has_ended))
         };
 
         if self.ceilings.len() <= source {
@@ -147,6 +157,7 @@ mod tests {
         let finger = Finger {
             touches: load > 0.5,
             recent_grip,
+            is_alone: false,
             is_passive: false,
         };
         zeroing.is_fingertip_free(

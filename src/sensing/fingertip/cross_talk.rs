@@ -19,6 +19,8 @@ const LEAST_SAMPLES: f64 = 4.0;
 const LEAST_SPAN: f64 = 0.3;
 /// If a free intercept changes the slope by more than this, a load has come with the squeeze.
 const AGREEMENT: f64 = 0.04;
+/// Newtons of intercept that are allowed besides: three times a pad's slow noise.
+const INTERCEPT: f64 = 0.15;
 /// Seconds without a new peak that end a closing. An overshoot is gone in about as long.
 const CLOSING_PAUSE: f64 = 0.15;
 /// Seconds that a pad must have been free, so that a lost packet starts no closing.
@@ -67,7 +69,7 @@ impl Fit {
         let through_origin = products / squares;
         let with_intercept = (products - self.shears * (self.pushes / self.count))
             / (squares - self.pushes * self.pushes / self.count);
-        (through_origin - with_intercept).norm() <= AGREEMENT
+        (through_origin - with_intercept).norm() <= AGREEMENT + INTERCEPT * self.pushes / squares
             && through_origin.xy().norm().max(through_origin.z.abs()) <= MOST_SLOPE
     }
 

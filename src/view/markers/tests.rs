@@ -190,3 +190,28 @@ fn the_rviz_configuration_lists_every_namespace() {
         .collect();
     assert_eq!(drawn, listed);
 }
+
+#[test]
+fn both_ends_of_the_friction_and_the_taxels_are_drawn() {
+    let mut status = stable_pinch();
+    let contact = &mut status.contacts[0];
+    contact.friction_range = Some([0.6, 1.2]);
+    let taxel = |(height, is_sliding)| crate::monitor::TaxelStatus {
+        position: Point3::new(-0.02, 0.0, height),
+        pressure: 1.0,
+        is_sliding,
+    };
+    contact.taxels = [(0.0, false), (0.005, false), (0.01, true)]
+        .map(taxel)
+        .into();
+    let markers = draw(&status);
+    let slope = |cone: &Marker| {
+        let edge = cone.points[1] - cone.points[0];
+        edge.yz().norm() / edge.x
+    };
+    assert!((slope(find(&markers, "cones", 0)) - 0.6).abs() < 1e-9);
+    assert!((slope(find(&markers, "widest_cones", 0)) - 1.2).abs() < 1e-9);
+    let [stuck, sliding] = [0, 1].map(|id| find(&markers, "taxels", id));
+    assert_eq!((stuck.points.len(), sliding.points[0].z), (2, 0.01));
+    assert_ne!(stuck.color, sliding.color);
+}

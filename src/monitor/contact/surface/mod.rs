@@ -1,13 +1,17 @@
 //! What a pad's face shows beyond its resultant: where it is pressed, and by which taxels.
 
+mod incipient;
+mod pattern;
+mod travel;
+
 use nalgebra::{Point3, Vector2, Vector3};
 
-use super::incipient::{self, Allowance, Incipience, Pressed};
-use super::pattern::Pattern;
 use super::signal::{REPORTED, Signal};
-use super::travel::{Spot, Travel};
 use crate::monitor::TaxelStatus;
 use crate::sensing::{Pad, SIGNIFICANT, Sensed, Taxel, Touch, smoothing};
+use incipient::{Allowance, Incipience, Pressed};
+use pattern::Pattern;
+use travel::{Spot, Travel};
 
 /// Seconds between checks. A slip takes several of them, and a fast array need not pay for more.
 const CHECK_INTERVAL: f64 = 0.009;

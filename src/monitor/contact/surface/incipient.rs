@@ -5,7 +5,7 @@
 
 use nalgebra::Vector3;
 
-use super::friction::TELLING_TIME;
+use crate::monitor::contact::friction::TELLING_TIME;
 
 /// A taxel with less than this share of the highest pressure barely touches.
 const BARELY_TOUCHING: f64 = 0.08;

@@ -20,7 +20,7 @@ const SAME_RATIO: f64 = 1.3;
 
 /// One measurement of the load. Forces are in newtons.
 #[derive(Clone, Copy)]
-pub struct Weighing {
+pub struct Measured {
     pub force: Vector3<f64>,
     pub is_significant: bool,
     pub down: Option<Vector3<f64>>,
@@ -52,7 +52,7 @@ impl Stake {
         }
     }
 
-    pub fn update(&mut self, seen: &Weighing, min_load: f64, now: Time) {
+    pub fn update(&mut self, seen: &Measured, min_load: f64, now: Time) {
         let since = |time: Time| seconds_between(time, now);
         let interval = self.updated.replace(now).map_or(0.0, since);
         let size = seen.force.norm();
@@ -105,7 +105,7 @@ mod tests {
             let force =
                 Vector3::new(0.0, 0.0, -4.0).lerp(&Vector3::new(load[0], 0.0, load[1]), share);
             let squeeze = 20.0 + (squeeze - 20.0) * share;
-            let seen = Weighing {
+            let seen = Measured {
                 force,
                 is_significant: force.norm() > 0.3,
                 down: Some(-Vector3::z()),

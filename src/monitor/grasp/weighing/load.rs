@@ -2,11 +2,11 @@
 
 use nalgebra::{Point3, Vector6};
 
-use super::contacts::Contacts;
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
 use crate::monitor::contact::signal::{NEWEST, REPORTED};
 use crate::monitor::contact::{CROSS_TALK_ERROR, TrackedContact};
+use crate::monitor::grasp::contacts::Contacts;
 use crate::sensing::{Envelope, ForceLimit, SIGNIFICANT, Time};
 
 /// Sensors of one make differ in gain by about this share of the squeeze.
