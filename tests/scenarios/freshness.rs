@@ -39,7 +39,7 @@ fn a_device_clock_that_stands_still_is_a_frozen_driver() {
     let clocks = "{sources.left.fields.clock: tus, sources.right.fields.clock: tus}";
     let mut rig = Rig::new(preset("papillarray"), clocks).with_pads("_pad");
     let mut publish = |is_running: bool| {
-        rig.run(0.3, RATE, |rig, _| {
+        rig.run(0.5, RATE, |rig, _| {
             let microseconds = if is_running { rig.now / 1000 } else { 7 };
             let pillars = vec![(rig.header(""), 0, [0f32; 6], true, 2)];
             let forces = [0f32, 1.0, 10.0, 0.0, 0.0, 0.0];
