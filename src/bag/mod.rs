@@ -4,6 +4,7 @@
 //! every file is read once, front to back, and the wanted topics go to a [`Spool`] that gives them
 //! back sorted. Memory does not grow with the recording's length.
 
+mod borrow;
 mod files;
 mod log;
 mod mcap;

@@ -11,7 +11,7 @@ use crate::bag::{Bag, BagError, BagFiles, Table, is_log};
 use crate::config::{self, Configuration, Parameters};
 use crate::sensing::Schemas;
 use crate::setup::{self, Choice, Draft, Surveyor};
-use crate::view::{Timeline, printable};
+use crate::view::{Picks, Timeline, printable};
 
 /// The closing replay shows this many changes of state.
 const STATES_SHOWN: usize = 24;
@@ -121,6 +121,7 @@ fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result
     let routes = route(configuration, &names, bag.topics()).map_err(Failure::BadInput)?;
     let playback = Playback::new(configuration, schemas).map_err(Failure::BadInput)?;
     let mut timeline = Timeline::default();
+    let mut picks = Picks::default();
     let mut lines = vec!["Replayed with these parameters".to_owned()];
     let count = bag.topics().iter().map(|topic| topic.count).sum();
     playback.play(
@@ -128,8 +129,9 @@ fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result
         &routes,
         &progress_bar("Judging", count),
         &mut |event| {
+            picks.observe(event);
             let change = timeline
-                .observe(event)
+                .observe(event, &picks)
                 .filter(|entry| entry.state.is_some());
             lines.extend(change.map(|entry| entry.to_string()));
             Ok(())
@@ -139,7 +141,7 @@ fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result
         lines.truncate(STATES_SHOWN);
         lines.push("  ... `grasp-monitor replay` shows the rest".into());
     }
-    for (heading, value) in timeline.summary() {
+    for (heading, value) in timeline.summary(&picks) {
         lines.push(format!("  {heading:<18} {}", printable(&value)));
     }
     Ok(lines.join("\n") + "\n")

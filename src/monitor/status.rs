@@ -2,7 +2,7 @@
 
 use nalgebra::{Point3, Vector3};
 
-use crate::mechanics::{Cone, Contact, Twist, Wrench};
+use crate::mechanics::{Cone, Contact, ContactForce, Twist, Wrench};
 use crate::sensing::Time;
 
 /// Declares an enum whose discriminants are a message's constants and whose names are JSON's.
@@ -177,6 +177,8 @@ pub struct ContactStatus {
     /// On the object, about the normal.
     pub torque: f64,
     pub utilization: f64,
+    /// The newest sample, unfiltered, and its utilization; if the sensor measures shear.
+    pub measured: Option<(ContactForce, f64)>,
     pub force_assumed: bool,
     /// How the object moves, or would move, over this contact; as in [`SlipWarning`].
     pub mode: SlipMode,

@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, Seek, Write};
 
 use super::contact_slots::{ContactSlots, normal_and_shear};
-use super::json::epoch_seconds;
+use super::message::epoch_seconds;
 use super::printable;
 use crate::monitor::{ContactState, ContactStatus, Status};
 
-type Column<T> = (&'static str, fn(&T) -> String);
+pub(super) type Column<T> = (&'static str, fn(&T) -> String);
 
 const STATUS_COLUMNS: &[Column<Status>] = &[
     ("t", |s| number(epoch_seconds(s.time))),
@@ -124,7 +124,7 @@ fn free_contact<'a>() -> impl Iterator<Item = &'a str> + Clone {
         .chain(std::iter::repeat_n("", CONTACT_COLUMNS.len() - 1))
 }
 
-fn number(value: f64) -> String {
+pub(super) fn number(value: f64) -> String {
     if value.is_nan() {
         String::new()
     } else {
@@ -133,7 +133,7 @@ fn number(value: f64) -> String {
 }
 
 /// Spreadsheets run a cell that begins like a formula, unless an apostrophe comes first.
-fn text(value: &str) -> String {
+pub(super) fn text(value: &str) -> String {
     let value = printable(value);
     if value.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{value}")
@@ -143,7 +143,7 @@ fn text(value: &str) -> String {
 }
 
 /// Keeps the kind, by which a closed pipe is known.
-fn io_error(error: csv::Error) -> io::Error {
+pub(super) fn io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
         _ => io::Error::other(error),

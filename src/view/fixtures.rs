@@ -20,6 +20,7 @@ pub fn finger(name: &str, side: f64) -> ContactStatus {
         force: Vector3::new(20.0 * side, 0.0, 2.5),
         torque: 0.0,
         utilization: 0.21,
+        measured: None,
         force_assumed: false,
         mode: SlipMode::Sliding,
         direction: -Vector3::z(),

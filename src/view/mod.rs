@@ -6,20 +6,21 @@ mod csv;
 mod escape;
 #[cfg(test)]
 mod fixtures;
-mod json;
-#[cfg(any(feature = "ros", test))]
 mod markers;
+mod message;
 mod palette;
+mod picks;
 mod report;
 mod timeline;
 
 pub(crate) use check::{AccelerationLimit, CheckedScene};
 pub(crate) use csv::StatusTable;
 pub(crate) use escape::{escape_markup, printable, printable_lines};
-pub(crate) use json::write_status_json;
 #[cfg(feature = "ros")]
 pub(crate) use markers::{Marker, MarkerScene};
+pub(crate) use message::{Definitions, NodeMessages, NodeTopic, write_status_json};
+pub(crate) use picks::{Picks, write_picks_csv, write_picks_text};
 pub(crate) use report::{Provenance, Report};
-pub(crate) use timeline::Timeline;
 #[cfg(feature = "ros")]
 pub(crate) use timeline::status_line;
+pub(crate) use timeline::{Timeline, time_of};

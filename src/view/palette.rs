@@ -14,6 +14,10 @@ pub(super) const PURPLE: Rgb = [204, 121, 167];
 pub(super) const GREY: Rgb = [150, 150, 150];
 pub(super) const WHITE: Rgb = [235, 235, 235];
 
+pub(super) fn hex([red, green, blue]: Rgb) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
 pub(super) fn state_colour(state: State) -> Rgb {
     match state {
         State::NoData | State::Paused => GREY,

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::message::epoch_seconds;
+use super::picks::{Pick, Picks, totals};
 use super::printable;
 use crate::monitor::{Cause, Event, Severity, SlipWarning, State, Status};
 use crate::sensing::{Time, seconds_between};
@@ -11,6 +13,7 @@ use crate::sensing::{Time, seconds_between};
 pub(crate) struct Entry {
     /// Since the first status.
     pub seconds: f64,
+    pub pick: Option<u32>,
     /// The state that begins here, if one does.
     pub state: Option<State>,
     pub label: String,
@@ -32,18 +35,22 @@ impl fmt::Display for Entry {
 /// Picks out what is news among the events, and keeps the totals.
 #[derive(Default)]
 pub(crate) struct Timeline {
+    /// The time that the seconds count from, and that of the first status that is shown.
+    origin: Time,
     start: Option<Time>,
     last: Option<Status>,
     /// In the order of first appearance.
     seconds_in_state: Vec<(State, f64)>,
     slips: u32,
     losses: u32,
+    requests: u32,
     /// The least load margin while stable or marginal, and when.
     least_margin: Option<(f64, f64)>,
 }
 
 impl Timeline {
-    pub(crate) fn observe(&mut self, event: &Event) -> Option<Entry> {
+    pub(crate) fn observe(&mut self, event: &Event, picks: &Picks) -> Option<Entry> {
+        self.origin = picks.origin();
         let (time, state, label, text) = match event {
             Event::Status(status) => {
                 if !self.count(status) {
@@ -58,12 +65,16 @@ impl Timeline {
             }
             Event::Slip(warning) => (warning.time, None, "contact".into(), describe_slip(warning)),
             Event::Regrasp(status) => {
+                self.requests += 1;
                 let text = format!("request {}: {}", status.regrasp_count, status.advice.text);
                 (status.time, None, "regrasp".into(), text)
             }
         };
+        let ends_now = |pick: &&Pick| time <= pick.end;
+        let pick = picks.open().or(picks.rows().last().filter(ends_now));
         Some(Entry {
             seconds: self.seconds_at(time),
+            pick: pick.filter(|pick| pick.start <= time).map(|pick| pick.id),
             state,
             label,
             text,
@@ -72,11 +83,11 @@ impl Timeline {
 
     /// Since the first status.
     pub(crate) fn seconds_at(&self, time: Time) -> f64 {
-        seconds_between(self.start.unwrap_or(time), time)
+        seconds_between(self.origin, time)
     }
 
     /// Headings and their values.
-    pub(crate) fn summary(&self) -> Vec<(&'static str, String)> {
+    pub(crate) fn summary(&self, picks: &Picks) -> Vec<(&'static str, String)> {
         let (Some(start), Some(last)) = (self.start, &self.last) else {
             return Vec::new();
         };
@@ -89,15 +100,15 @@ impl Timeline {
                 "Recording",
                 format!(
                     "{:.2} s from t = {:.3}",
-                    self.seconds_at(last.time),
-                    super::json::epoch_seconds(start)
+                    seconds_between(start, last.time),
+                    epoch_seconds(start)
                 ),
             ),
             ("States", states.collect::<Vec<_>>().join(", ")),
-            ("Grasps", last.grasp_id.to_string()),
+            ("Grasps", picks.rows().len().to_string()),
             ("Slips", self.slips.to_string()),
             ("Losses", self.losses.to_string()),
-            ("Regrasp requests", last.regrasp_count.to_string()),
+            ("Regrasp requests", self.requests.to_string()),
         ];
         if let Some((margin, seconds)) = self.least_margin {
             lines.push((
@@ -110,6 +121,14 @@ impl Timeline {
                 "Friction estimate",
                 format!("{:.2}", last.friction_estimate),
             ));
+        }
+        let headings = std::iter::once("Picks").chain(std::iter::repeat(""));
+        lines.extend(headings.zip(totals(picks)));
+        let worst = picks.rows().iter().min_by(|a, b| a.worst_first(b));
+        if let Some(pick) = worst.filter(|pick| pick.diagnosis.is_some()) {
+            let text = format!("{}, {}", pick.id, pick.explanation());
+            lines.push(("Worst pick", text));
+            lines.extend(pick.slip_words(self.origin).map(|text| ("Its slip", text)));
         }
         lines.push((
             "At the end",
@@ -150,6 +169,13 @@ impl Timeline {
             Some((_, total)) => *total += seconds,
             None => self.seconds_in_state.push((state, seconds)),
         }
+    }
+}
+
+pub(crate) fn time_of(event: &Event) -> Time {
+    match event {
+        Event::Status(status) | Event::Regrasp(status) => status.time,
+        Event::Slip(warning) => warning.time,
     }
 }
 

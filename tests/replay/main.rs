@@ -4,7 +4,11 @@
 mod corruption;
 mod exports;
 mod inputs;
+mod picks;
+#[cfg(target_os = "linux")]
+mod shift;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -129,6 +133,11 @@ impl Run {
             self.stderr
         );
     }
+}
+
+fn rows_of(table: &str) -> Vec<HashMap<String, String>> {
+    let mut reader = csv::Reader::from_reader(table.as_bytes());
+    reader.deserialize().map(Result::unwrap).collect()
 }
 
 /// Whether the wanted items come in this order, with any others between them.

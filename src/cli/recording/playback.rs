@@ -21,7 +21,7 @@ type Observer<'a> = &'a mut dyn FnMut(&Event) -> io::Result<()>;
 pub struct Playback {
     pipeline: Pipeline,
     /// A message of static transforms, with the frames that the parameters place.
-    frames: Vec<u8>,
+    pub frames: Vec<u8>,
 }
 
 impl Playback {

@@ -55,7 +55,7 @@ impl<'a> Naming<'a> {
             .collect()
     }
 
-    fn resolve(&self, topic: &str) -> String {
+    pub fn resolve(&self, topic: &str) -> String {
         let name = self.expand(topic);
         let remap = self
             .remaps

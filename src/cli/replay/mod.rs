@@ -1,6 +1,10 @@
 //! `grasp-monitor replay`: a recording through the node's own pipeline.
 
+mod excerpt;
 mod outputs;
+mod recorder;
+mod robot;
+mod story;
 
 use std::path::PathBuf;
 
@@ -14,6 +18,8 @@ use crate::bag::{Bag, BagFiles, Table, is_log};
 use crate::config::{self, Parameters, Value};
 use crate::view::Provenance;
 use outputs::Outputs;
+use recorder::Sources;
+use robot::Lender;
 
 /// Judges a recording or a log as the node would have, and prints a timeline and a summary
 #[derive(clap::Args)]
@@ -23,15 +29,11 @@ pub(super) struct Arguments {
     /// The node's parameter file
     #[arg(long, value_name = "FILE")]
     params: PathBuf,
-    /// Print each status as a line of JSON instead
-    #[arg(long)]
-    json: bool,
-    /// Write the statuses as a table, or without FILE print it instead
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
-    csv: Option<PathBuf>,
-    /// Write a page with charts of the forces, margins and states
-    #[arg(long, value_name = "FILE.html")]
-    report: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: outputs::Arguments,
+    /// Take /tf_static and /robot_description from this recording too
+    #[arg(long, value_name = "BAG")]
+    transforms: Option<PathBuf>,
     /// A folder of .msg files, for types that the bag does not define [repeatable]
     #[arg(long, value_name = "FOLDER")]
     msg_path: Vec<PathBuf>,
@@ -59,18 +61,25 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(Value::Text(scene)) = parameters.get("scene") {
         in_use.push(scene.into());
     }
-    let mut outputs = Outputs::open(arguments, in_use)?;
+    let lender = Lender::find(arguments.transforms.as_deref())?;
+    in_use.extend(lender.iter().flat_map(Lender::paths));
+    let mut outputs = Outputs::open(&arguments.outputs, in_use)?;
 
     let names = naming.topics(&configuration);
-    let bag = if is_log(&arguments.bag) {
+    let mut bag = if is_log(&arguments.bag) {
         Bag::from_log(
             &arguments.bag,
             &Table::read(&arguments.bag)?,
             &configuration.replay,
         )?
     } else {
-        Bag::read(&files, &names, &progress_bar("Reading", files.bytes()))?
+        let shown = robot::topics().filter(|_| outputs.shows_robot());
+        let wanted = [names.clone(), shown.map(|t| naming.resolve(t)).collect()].concat();
+        Bag::read(&files, &wanted, &progress_bar("Reading", files.bytes()))?
     };
+    if let Some(lender) = lender {
+        lender.lend_to(&mut bag, &naming)?;
+    }
     bag.warnings().iter().for_each(|warning| warn(warning));
     let routes = route(&configuration, &names, bag.topics())
         .map_err(|cause| Failure::BadInput(format!("{}: {cause}", arguments.bag.display())))?;
@@ -85,17 +94,26 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     } else {
         progress_bar("Judging", used.map(|(topic, _)| topic.count).sum())
     };
+    let has_frames = !configuration.replay.frames.is_empty();
+    let frames = has_frames.then(|| playback.frames.clone());
     let notes = playback.play(&bag, &routes, &progress, &mut |event| {
-        outputs.observe(event, &progress)
+        outputs.observe(event)
     })?;
     progress.finish_and_clear();
     notes.iter().for_each(|note| warn(note));
 
-    outputs.finish(&Provenance {
+    let provenance = Provenance {
         title: &arguments.bag.display().to_string(),
         warnings: &[bag.warnings(), &notes].concat(),
         parameters: &as_text(&configuration.effective),
-    })
+    };
+    let sources = Sources {
+        bag: &bag,
+        schemas: &schemas,
+        node: naming.node(),
+        frames,
+    };
+    outputs.finish(&provenance, sources)
 }
 
 fn as_text(parameters: &Parameters) -> Vec<(String, String)> {

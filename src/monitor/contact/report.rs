@@ -118,12 +118,17 @@ impl TrackedContact {
         let mu = self.touch.contact.friction.mu[0];
         let sliding_mu = mu * self.friction.seen().unwrap_or(self.bounds[1]);
         let array = self.touch.pad.as_ref().filter(|pad| !pad.taxels.is_empty());
+        let measured = self.measures_shear().then(|| {
+            let used = self.signal.utilization(NEWEST, &contact.friction);
+            (self.in_grasp(&self.signal.force(NEWEST)), used)
+        });
         ContactStatus {
             contact,
             state: self.slip.state(),
             force,
             torque,
             utilization,
+            measured,
             force_assumed: !self.measures_shear(),
             mode,
             direction: (-resisted).try_normalize(1e-12).unwrap_or_default(),

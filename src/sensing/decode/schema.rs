@@ -93,7 +93,8 @@ impl Schemas {
         .layout(&short_name(type_name), 0)
     }
 
-    fn text(&self, name: &str) -> Result<String, String> {
+    /// The definition of `package/Type` alone.
+    pub(crate) fn text(&self, name: &str) -> Result<String, String> {
         if let Some(text) = self.texts.get(name) {
             return Ok(text.clone());
         }

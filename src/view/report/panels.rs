@@ -3,69 +3,90 @@
 use super::trace::Signal;
 
 pub(super) struct Panel {
+    pub id: &'static str,
     pub title: &'static str,
+    pub meaning: &'static str,
     pub of_each_contact: Option<fn(usize) -> Signal>,
     pub of_the_grasp: Option<(Signal, &'static str)>,
     /// Values run off the chart here: they are unbounded, and only the small ones matter.
-    pub ceiling: f64,
-    /// Where slip begins, if that is a fixed value.
-    pub limit: Option<f64>,
-    /// The parameter that is drawn as a level.
-    pub threshold: Option<&'static str>,
+    pub ceiling: Option<f64>,
+    /// What it means to reach 1, if anything.
+    pub at_one: Option<&'static str>,
+    /// The parameters that are drawn as levels.
+    pub thresholds: &'static [&'static str],
 }
 
 pub(super) const PANELS: [Panel; 7] = {
     const PLAIN: Panel = Panel {
+        id: "",
         title: "",
+        meaning: "",
         of_each_contact: None,
         of_the_grasp: None,
-        ceiling: f64::INFINITY,
-        limit: None,
-        threshold: None,
+        ceiling: None,
+        at_one: None,
+        thresholds: &[],
     };
     [
         Panel {
-            title: "Utilization of the friction cone",
-            threshold: Some("slip.warn"),
+            id: "utilization",
+            title: "Utilization",
+            meaning: "The share of a contact's friction that is in use. The slip alarm comes \
+                at slip.threshold, ahead of the moment that friction runs out.",
+            thresholds: &["slip.warn", "slip.threshold"],
             of_each_contact: Some(Signal::Utilization),
-            ceiling: 1.2,
-            limit: Some(1.0),
+            ceiling: Some(1.2),
+            at_one: Some("no friction left"),
             ..PLAIN
         },
         Panel {
+            id: "load_margin",
             title: "Load margin",
-            threshold: Some("min_load_margin"),
-            of_the_grasp: Some((Signal::LoadMargin, "")),
-            ceiling: 6.0,
-            limit: Some(1.0),
+            meaning: "How many times its present load the grasp would hold. With no load it is \
+                unbounded, and has no curve.",
+            thresholds: &["min_load_margin"],
+            of_the_grasp: Some((Signal::LoadMargin, "grasp")),
+            ceiling: Some(6.0),
+            at_one: Some("just holds"),
             ..PLAIN
         },
         Panel {
+            id: "normal_force",
             title: "Normal force (N)",
+            meaning: "Each contact's squeeze, and the least that would hold the load.",
             of_each_contact: Some(Signal::NormalForce),
             of_the_grasp: Some((Signal::RequiredForce, "required")),
             ..PLAIN
         },
         Panel {
+            id: "shear_force",
             title: "Shear force (N)",
+            meaning: "What each contact carries by friction.",
             of_each_contact: Some(Signal::ShearForce),
             ..PLAIN
         },
         Panel {
-            title: "Torque about the normal (N mm)",
+            id: "torque",
+            title: "Torque (N mm)",
+            meaning: "How hard the object twists on each contact.",
             of_each_contact: Some(Signal::Torque),
             ..PLAIN
         },
         Panel {
+            id: "disturbance_margin",
             title: "Disturbance margin (N)",
-            threshold: Some("min_disturbance_margin"),
-            of_the_grasp: Some((Signal::DisturbanceMargin, "")),
+            meaning: "The smallest added push or twist, from the worst direction, that breaks the grasp.",
+            thresholds: &["min_disturbance_margin"],
+            of_the_grasp: Some((Signal::DisturbanceMargin, "grasp")),
             ..PLAIN
         },
         Panel {
+            id: "epsilon",
             title: "Epsilon",
-            threshold: Some("min_epsilon"),
-            of_the_grasp: Some((Signal::Epsilon, "")),
+            meaning: "How well the contacts are placed, whatever the squeeze: the weakest wrench \
+                that they resist for each newton. It is 0 without force closure.",
+            thresholds: &["min_epsilon"],
+            of_the_grasp: Some((Signal::Epsilon, "grasp")),
             ..PLAIN
         },
     ]

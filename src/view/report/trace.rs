@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::monitor::{State, Status};
-use crate::view::contact_slots::{ContactSlots, normal_and_shear};
+use crate::view::contact_slots::{ContactSlots, Measured};
 
-/// About one for each pixel of a chart.
+/// About one for each pixel of a chart, and 12 s of statuses at the default rate.
 const MAX_BUCKETS: usize = 1200;
 
 /// Something to plot. Those of a contact carry its slot.
@@ -28,7 +28,7 @@ pub(super) struct Bucket {
     pub seconds: f64,
     /// The most alarming.
     pub state: State,
-    pub ranges: BTreeMap<Signal, [f32; 2]>,
+    ranges: BTreeMap<Signal, [f32; 2]>,
 }
 
 impl Bucket {
@@ -41,16 +41,16 @@ impl Bucket {
         ];
         for contact in &status.contacts {
             if let Some(slot) = slots.slot(&contact.contact.name) {
-                let (normal, shear) = normal_and_shear(contact);
+                let measured = Measured::of(contact);
                 values.extend([
-                    (Signal::Utilization(slot), contact.utilization),
-                    (Signal::NormalForce(slot), normal),
-                    (Signal::ShearForce(slot), shear),
-                    (Signal::Torque(slot), 1e3 * contact.torque.abs()),
+                    (Signal::Utilization(slot), measured.utilization),
+                    (Signal::NormalForce(slot), measured.normal),
+                    (Signal::ShearForce(slot), measured.shear),
+                    (Signal::Torque(slot), 1e3 * measured.torque),
                 ]);
             }
         }
-        let known = values.into_iter().filter(|(_, value)| !value.is_nan());
+        let known = values.into_iter().filter(|(_, value)| value.is_finite());
         Self {
             seconds,
             state: status.state,
@@ -58,6 +58,11 @@ impl Bucket {
                 .map(|(signal, value)| (signal, [value as f32; 2]))
                 .collect(),
         }
+    }
+
+    /// The least and the most.
+    pub(super) fn range(&self, signal: Signal) -> Option<[f32; 2]> {
+        self.ranges.get(&signal).copied()
     }
 
     fn absorb(&mut self, later: &Self) {
@@ -115,8 +120,12 @@ impl Trace {
         self.in_last_bucket = 1;
     }
 
-    pub(super) fn start(&self) -> f64 {
-        self.buckets.first().map_or(0.0, |bucket| bucket.seconds)
+    pub(super) fn is_thinned(&self) -> bool {
+        self.halvings > 0
+    }
+
+    pub(super) fn points(&self) -> usize {
+        self.buckets.iter().map(|bucket| bucket.ranges.len()).sum()
     }
 }
 

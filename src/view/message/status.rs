@@ -1,38 +1,32 @@
-//! A status as one line of JSON, with the field names of `GraspStatus.msg`.
+//! The layouts of `msg/`, field for field.
 
-use std::io::{self, Write};
-
-use nalgebra::Vector3;
 use serde::Serialize;
 
-use crate::mechanics::Wrench;
-use crate::monitor::{ContactStatus, Status};
-use crate::sensing::Time;
+use super::parts::{Dual, Header, KeyValue, TwistMessage, WrenchMessage, Xyz, key_values};
+use crate::monitor::{Advice, ContactStatus, SlipWarning, Status};
 
-const NANOSECONDS: Time = 1_000_000_000;
+/// A constant's name, and its value.
+type Code = Dual<&'static str, u8>;
 
-/// Numbers that are unbounded or unknown become `null`.
-pub(crate) fn write_status_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, &StatusJson::from(status))?;
-    out.write_all(b"\n")
-}
-
-/// Whole seconds first, since a float cannot hold every count of nanoseconds.
-pub(super) fn epoch_seconds(time: Time) -> f64 {
-    time.div_euclid(NANOSECONDS) as f64 + time.rem_euclid(NANOSECONDS) as f64 / 1e9
+macro_rules! code {
+    ($value:expr) => {
+        Dual($value.name(), $value as u8)
+    };
 }
 
 #[derive(Serialize)]
-struct StatusJson<'a> {
-    t: f64,
+pub(super) struct StatusMessage<'a> {
+    /// Only JSON has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub t: Option<f64>,
     header: Header<'a>,
-    state: &'static str,
-    cause: &'static str,
+    state: Code,
+    cause: Code,
     reason: &'a str,
     grasp_id: u32,
     regrasp_needed: bool,
     regrasp_count: u32,
-    advice: AdviceJson<'a>,
+    advice: AdviceMessage<'a>,
     force_closure: bool,
     form_closure: bool,
     holds: bool,
@@ -41,23 +35,23 @@ struct StatusJson<'a> {
     load_margin: f64,
     required_force: f64,
     disturbance_margin: f64,
-    weakest_direction: WrenchJson,
-    escape: TwistJson,
+    weakest_direction: WrenchMessage,
+    escape: TwistMessage,
     center: Xyz,
     length: f64,
-    load: WrenchJson,
-    load_source: &'static str,
+    load: WrenchMessage,
+    load_source: Code,
     forces_assumed: bool,
     squeeze: f64,
     friction_estimate: f64,
-    contacts: Vec<ContactJson<'a>>,
+    contacts: Vec<ContactMessage<'a>>,
     extras: Vec<KeyValue>,
 }
 
 #[derive(Serialize)]
-struct ContactJson<'a> {
+struct ContactMessage<'a> {
     name: &'a str,
-    state: &'static str,
+    state: Code,
     position: Xyz,
     normal: Xyz,
     tangent: Xyz,
@@ -72,80 +66,52 @@ struct ContactJson<'a> {
 }
 
 #[derive(Serialize)]
-struct Header<'a> {
-    stamp: Stamp,
-    frame_id: &'a str,
-}
-
-#[derive(Serialize)]
-struct Stamp {
-    sec: i64,
-    nanosec: i64,
-}
-
-#[derive(Serialize)]
-struct AdviceJson<'a> {
-    action: &'static str,
+struct AdviceMessage<'a> {
+    action: Code,
     force: f64,
     offset: Xyz,
     text: &'a str,
 }
 
 #[derive(Serialize)]
-struct WrenchJson {
-    force: Xyz,
-    torque: Xyz,
+pub(super) struct SlipMessage<'a> {
+    header: Header<'a>,
+    grasp_id: u32,
+    contact: &'a str,
+    severity: Code,
+    mode: Code,
+    direction: Xyz,
+    utilization: f64,
+    time_to_slip: f64,
+    recommended_force: f64,
+    extras: Vec<KeyValue>,
 }
 
 #[derive(Serialize)]
-struct TwistJson {
-    linear: Xyz,
-    angular: Xyz,
+pub(super) struct RegraspMessage<'a> {
+    header: Header<'a>,
+    number: u32,
+    grasp_id: u32,
+    state: Code,
+    cause: Code,
+    reason: &'a str,
+    advice: AdviceMessage<'a>,
+    extras: Vec<KeyValue>,
 }
 
-#[derive(Serialize)]
-struct Xyz {
-    x: f64,
-    y: f64,
-    z: f64,
-}
-
-#[derive(Serialize)]
-struct KeyValue {
-    key: String,
-    value: String,
-}
-
-fn key_values(pairs: Vec<(String, String)>) -> Vec<KeyValue> {
-    let pair = |(key, value)| KeyValue { key, value };
-    pairs.into_iter().map(pair).collect()
-}
-
-impl<'a> From<&'a Status> for StatusJson<'a> {
+impl<'a> From<&'a Status> for StatusMessage<'a> {
     fn from(status: &'a Status) -> Self {
-        let (advice, escape) = (&status.advice, status.escape.unwrap_or_default());
-        let stamp = Stamp {
-            sec: status.time.div_euclid(NANOSECONDS),
-            nanosec: status.time.rem_euclid(NANOSECONDS),
-        };
+        let escape = status.escape.unwrap_or_default();
         Self {
-            t: epoch_seconds(status.time),
-            header: Header {
-                stamp,
-                frame_id: &status.frame,
-            },
-            state: status.state.name(),
-            cause: status.cause.name(),
+            t: None,
+            header: Header::new(status.time, &status.frame),
+            state: code!(status.state),
+            cause: code!(status.cause),
             reason: &status.reason,
             grasp_id: status.grasp_id,
             regrasp_needed: status.regrasp_needed,
             regrasp_count: status.regrasp_count,
-            advice: AdviceJson {
-                action: advice.action.name(),
-                force: advice.force,
-                offset: advice.offset.into(),
-                text: &advice.text,
-            },
+            advice: (&status.advice).into(),
             force_closure: status.force_closure,
             form_closure: status.form_closure,
             holds: status.holds,
@@ -155,29 +121,29 @@ impl<'a> From<&'a Status> for StatusJson<'a> {
             required_force: status.required_force,
             disturbance_margin: status.disturbance_margin,
             weakest_direction: status.weakest_direction.unwrap_or_default().into(),
-            escape: TwistJson {
+            escape: TwistMessage {
                 linear: escape.linear.into(),
                 angular: escape.angular.into(),
             },
             center: status.center.coords.into(),
             length: status.length,
             load: status.load.into(),
-            load_source: status.load_source.name(),
+            load_source: code!(status.load_source),
             forces_assumed: status.forces_assumed,
             squeeze: status.squeeze,
             friction_estimate: status.friction_estimate,
-            contacts: status.contacts.iter().map(ContactJson::from).collect(),
+            contacts: status.contacts.iter().map(ContactMessage::from).collect(),
             extras: key_values(status.extras.clone()),
         }
     }
 }
 
-impl<'a> From<&'a ContactStatus> for ContactJson<'a> {
+impl<'a> From<&'a ContactStatus> for ContactMessage<'a> {
     fn from(status: &'a ContactStatus) -> Self {
         let contact = &status.contact;
         Self {
             name: &contact.name,
-            state: status.state.name(),
+            state: code!(status.state),
             position: contact.position.coords.into(),
             normal: contact.normal.into_inner().into(),
             tangent: contact.tangents()[0].into(),
@@ -193,21 +159,45 @@ impl<'a> From<&'a ContactStatus> for ContactJson<'a> {
     }
 }
 
-impl From<Wrench> for WrenchJson {
-    fn from(wrench: Wrench) -> Self {
+impl<'a> From<&'a Advice> for AdviceMessage<'a> {
+    fn from(advice: &'a Advice) -> Self {
         Self {
-            force: wrench.force.into(),
-            torque: wrench.torque.into(),
+            action: code!(advice.action),
+            force: advice.force,
+            offset: advice.offset.into(),
+            text: &advice.text,
         }
     }
 }
 
-impl From<Vector3<f64>> for Xyz {
-    fn from(vector: Vector3<f64>) -> Self {
+impl<'a> From<&'a SlipWarning> for SlipMessage<'a> {
+    fn from(warning: &'a SlipWarning) -> Self {
         Self {
-            x: vector.x,
-            y: vector.y,
-            z: vector.z,
+            header: Header::new(warning.time, &warning.frame),
+            grasp_id: warning.grasp_id,
+            contact: &warning.contact,
+            severity: code!(warning.severity),
+            mode: code!(warning.mode),
+            direction: warning.direction.into(),
+            utilization: warning.utilization,
+            time_to_slip: warning.time_to_slip,
+            recommended_force: warning.recommended_force,
+            extras: key_values(vec![("cause".into(), warning.cause.name().into())]),
+        }
+    }
+}
+
+impl<'a> From<&'a Status> for RegraspMessage<'a> {
+    fn from(status: &'a Status) -> Self {
+        Self {
+            header: Header::new(status.time, &status.frame),
+            number: status.regrasp_count,
+            grasp_id: status.grasp_id,
+            state: code!(status.state),
+            cause: code!(status.cause),
+            reason: &status.reason,
+            advice: (&status.advice).into(),
+            extras: Vec::new(),
         }
     }
 }
@@ -220,6 +210,7 @@ mod tests {
 
     use super::*;
     use crate::view::fixtures::stable_pinch;
+    use crate::view::write_status_json;
 
     fn parsed(status: &Status) -> Value {
         let mut line = Vec::new();
@@ -235,12 +226,12 @@ mod tests {
             1_700_000_000.25
         );
         for (object, definition) in [
-            (&status, include_str!("../../msg/GraspStatus.msg")),
+            (&status, include_str!("../../../msg/GraspStatus.msg")),
             (
                 &status["contacts"][0],
-                include_str!("../../msg/ContactStatus.msg"),
+                include_str!("../../../msg/ContactStatus.msg"),
             ),
-            (&status["advice"], include_str!("../../msg/Advice.msg")),
+            (&status["advice"], include_str!("../../../msg/Advice.msg")),
         ] {
             let declarations = definition
                 .lines()

@@ -1,0 +1,185 @@
+//! Why a pick got into trouble. A contact slips when its load over its squeeze reaches its
+//! friction, so the cause is whichever of the three has moved furthest from its usual value.
+
+use super::Harm;
+use super::history::{History, Sample};
+use crate::monitor::{Cause, ContactState, ContactStatus, Status};
+use crate::sensing::Time;
+use crate::view::contact_slots::Measured;
+
+/// A smaller factor on the squeeze or the load is within what ordinary carrying shows.
+const NOTABLE: f64 = 1.15;
+/// Seconds. A load that gains most of its excess this fast is a jolt: no squeeze could follow it.
+const JOLT_TIME: f64 = 0.1;
+/// Seconds that lifting takes to put the weight on the fingers. A load that grows then is only that.
+const LIFT_TIME: f64 = 0.5;
+/// A load swings if it goes down and up again by this share of itself.
+const SWING: f64 = 0.25;
+/// Sliding under this share of the friction in use is more than kinetic friction explains.
+const LOW_FRICTION: f64 = 0.75;
+/// A sliding contact's utilization stays above this share of its level, noise included.
+const PLATEAU: f64 = 0.97;
+/// Seconds before an unannounced loss at which the forces were still those of the grasp.
+const BEFORE_LOSS: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::view) enum Trouble {
+    FadingSqueeze,
+    GrowingLoad,
+    Twist,
+    Jolt,
+    Vibration,
+    LowFriction,
+    WeakGrip,
+    PoorGrasp,
+    SensorFault,
+    Unexplained,
+}
+
+impl Trouble {
+    pub(in crate::view) fn name(self) -> &'static str {
+        match self {
+            Self::FadingSqueeze => "fading squeeze",
+            Self::GrowingLoad => "growing load",
+            Self::Twist => "twist",
+            Self::Jolt => "jolt",
+            Self::Vibration => "vibration",
+            Self::LowFriction => "low friction",
+            Self::WeakGrip => "weak grip",
+            Self::PoorGrasp => "poor grasp",
+            Self::SensorFault => "sensor fault",
+            Self::Unexplained => "unexplained",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::view) struct Diagnosis {
+    pub trouble: Trouble,
+    /// The evidence, as a sentence.
+    pub detail: String,
+    /// When the state changed.
+    pub time: Time,
+    pub slip: Option<Slip>,
+}
+
+/// What is known of a trouble that is a slip alarm.
+#[derive(Clone, Debug)]
+pub(in crate::view) struct Slip {
+    pub contact: String,
+    /// Of the friction in use, at the alarm.
+    pub utilization: f64,
+    /// When the measured forces reached all the friction that there was.
+    pub ran_out: Option<Time>,
+}
+
+impl Diagnosis {
+    pub(super) fn new(harm: Harm, status: &Status, history: &History) -> Self {
+        let sliding = sliding_contact(status).filter(|_| harm == Harm::Slipped);
+        let mut slip = sliding.map(|contact| Slip {
+            contact: contact.contact.name.clone(),
+            utilization: Measured::of(contact).utilization,
+            ran_out: None,
+        });
+        let sample = match harm {
+            Harm::Lost => history.before(status.time, BEFORE_LOSS),
+            _ => history.recent.back(),
+        };
+        let change = sample.and_then(|sample| change(sample, history));
+        let reason = status.reason.clone();
+        let (trouble, detail) = match (sliding, &mut slip) {
+            _ if harm == Harm::Unseen => (Trouble::SensorFault, reason),
+            (Some(contact), Some(slip)) if slides_early(contact, status.cause) => {
+                slip.ran_out = plateau_start(history, contact.utilization);
+                let mu = contact.contact.friction.mu[0];
+                let shown = mu * contact.utilization;
+                let mut detail = format!(
+                    "{} slid at a friction of {shown:.2}, but its mu is {mu:.2}",
+                    slip.contact
+                );
+                detail.extend(change.map(|(_, also)| format!("; {also}")));
+                (Trouble::LowFriction, detail)
+            }
+            _ => change.unwrap_or((without_change(harm, status), reason)),
+        };
+        Self {
+            trouble,
+            detail,
+            time: status.time,
+            slip,
+        }
+    }
+
+    /// The alarm comes at `slip.threshold`, so the friction runs out later, or never.
+    pub(super) fn follow(&mut self, history: &History) {
+        if let (Some(slip), Some(sample)) = (&mut self.slip, history.recent.back())
+            && sample.utilization >= PLATEAU
+        {
+            slip.ran_out.get_or_insert(sample.time);
+        }
+    }
+}
+
+fn sliding_contact(status: &Status) -> Option<&ContactStatus> {
+    let contacts = status.contacts.iter();
+    contacts
+        .filter(|contact| contact.state == ContactState::Slipping)
+        .max_by(|a, b| a.utilization.total_cmp(&b.utilization))
+}
+
+/// With `mu_range` no friction was stated, so none was wrong.
+fn slides_early(contact: &ContactStatus, cause: Cause) -> bool {
+    let is_by_ratio = matches!(cause, Cause::Sliding | Cause::Twisting);
+    let is_early = cause == Cause::LowFriction || contact.utilization < LOW_FRICTION;
+    is_early && !is_by_ratio && !contact.force_assumed && contact.friction_range.is_none()
+}
+
+fn plateau_start(history: &History, level: f64) -> Option<Time> {
+    let mut samples = history.recent.iter();
+    let first = samples.find(|sample| sample.utilization >= PLATEAU * level);
+    first.map(|sample| sample.time)
+}
+
+/// What has changed since the load was taken up, if anything has.
+fn change(now: &Sample, history: &History) -> Option<(Trouble, String)> {
+    // The quartiles on the calm side, since the trouble may have been building for most of the pick.
+    let usual_squeeze = history.quantile(0.75, |sample| sample.squeeze);
+    let usual_load = history.quantile(0.25, Sample::load);
+    let (squeeze, load) = (now.squeeze, now.load());
+    let fade = usual_squeeze / squeeze;
+    let is_lifted = history.carried_for(now.time) > LIFT_TIME;
+    let growth = if is_lifted { load / usual_load } else { 1.0 };
+    if fade > NOTABLE && fade >= growth {
+        let detail = format!("the squeeze fell from {usual_squeeze:.1} N to {squeeze:.1} N");
+        return Some((Trouble::FadingSqueeze, detail));
+    }
+    let excess = (growth > NOTABLE).then_some(load - usual_load)?;
+    let earlier = history.before(now.time, JOLT_TIME).unwrap_or(now).load();
+    let is_sudden = load - earlier > excess / 2.0;
+    let swings = history.reversals(SWING * load) / 2;
+    Some(if swings + usize::from(is_sudden) >= 2 {
+        let detail = format!("repeated jolts swung the load up to {load:.1} N");
+        (Trouble::Vibration, detail)
+    } else if is_sudden {
+        let detail = format!("the load jumped from {earlier:.1} N to {load:.1} N");
+        (Trouble::Jolt, detail)
+    } else if now.twist - history.quantile(0.25, |sample| sample.twist)
+        > now.shear - history.quantile(0.25, |sample| sample.shear)
+    {
+        let detail = format!("a torque about the grip axis needed {growth:.1} times the friction");
+        (Trouble::Twist, detail)
+    } else {
+        let detail = format!("the load grew from {usual_load:.1} N to {load:.1} N");
+        (Trouble::GrowingLoad, detail)
+    })
+}
+
+fn without_change(harm: Harm, status: &Status) -> Trouble {
+    match status.cause {
+        _ if harm == Harm::Lost => Trouble::Unexplained,
+        Cause::NoClosure | Cause::LowEpsilon | Cause::TooFewContacts => Trouble::PoorGrasp,
+        Cause::Twisting => Trouble::Twist,
+        Cause::JawsClosing => Trouble::Unexplained,
+        _ => Trouble::WeakGrip,
+    }
+}

@@ -1,0 +1,126 @@
+//! The squeeze and the load of one pick, in bounded memory.
+
+use std::collections::VecDeque;
+
+use crate::monitor::Status;
+use crate::sensing::{Time, seconds_between};
+use crate::view::contact_slots::Measured;
+
+/// Seconds that are kept whole: three swings of a vibration as slow as 2 Hz.
+const RECENT: f64 = 1.5;
+/// The rest is thinned to at most this many samples, which is plenty for a quartile.
+const MAX_THINNED: usize = 256;
+
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub time: Time,
+    /// The largest normal force.
+    pub squeeze: f64,
+    /// The sum of the contacts' shear forces.
+    pub shear: f64,
+    /// The sum of their torques, each as the shear force that needs as much squeeze.
+    pub twist: f64,
+    /// Of the contact that is nearest to slip, if its forces are measured.
+    pub utilization: f64,
+}
+
+impl Sample {
+    fn new(status: &Status) -> Self {
+        let mut sample = Self {
+            time: status.time,
+            squeeze: status.squeeze,
+            shear: 0.0,
+            twist: 0.0,
+            utilization: f64::NAN,
+        };
+        for contact in &status.contacts {
+            let (measured, friction) = (Measured::of(contact), contact.contact.friction);
+            sample.shear += measured.shear;
+            if friction.torsion > 0.0 {
+                sample.twist += measured.torque * friction.mu[0] / friction.torsion;
+            }
+            if !contact.force_assumed {
+                sample.utilization = sample.utilization.max(measured.utilization);
+            }
+        }
+        // A model gives no forces for a load that it cannot hold.
+        if sample.load() == 0.0 {
+            sample.shear = status.load.force.norm();
+        }
+        sample
+    }
+
+    pub(super) fn load(&self) -> f64 {
+        self.shear.hypot(self.twist)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub recent: VecDeque<Sample>,
+    /// Evenly through the time in which a load was carried.
+    carrying: Vec<Sample>,
+    halvings: u32,
+    count: u64,
+}
+
+impl History {
+    pub(super) fn add(&mut self, status: &Status) {
+        let sample = Sample::new(status);
+        let is_old = |old: &Sample| seconds_between(old.time, sample.time) > RECENT;
+        while self.recent.front().is_some_and(is_old) {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(sample);
+        if !status.load_margin.is_finite() {
+            return;
+        }
+        if self.count.is_multiple_of(1 << self.halvings) {
+            self.carrying.push(sample);
+        }
+        self.count += 1;
+        if self.carrying.len() == MAX_THINNED {
+            self.carrying = self.carrying.iter().copied().step_by(2).collect();
+            self.halvings += 1;
+        }
+    }
+
+    /// The last sample that is at least so old.
+    pub(super) fn before(&self, time: Time, seconds: f64) -> Option<&Sample> {
+        let mut newest_first = self.recent.iter().rev();
+        newest_first.find(|sample| seconds_between(sample.time, time) >= seconds)
+    }
+
+    /// Seconds since a load was first carried.
+    pub(super) fn carried_for(&self, time: Time) -> f64 {
+        let first = self.carrying.first();
+        first.map_or(0.0, |first| seconds_between(first.time, time))
+    }
+
+    /// The value under which `share` of the carrying time was spent.
+    pub(super) fn quantile(&self, share: f64, value: fn(&Sample) -> f64) -> f64 {
+        let mut values: Vec<_> = self.carrying.iter().map(value).collect();
+        values.sort_by(f64::total_cmp);
+        let place = (share * values.len() as f64) as usize;
+        values.get(place).copied().unwrap_or(f64::NAN)
+    }
+
+    /// How often the recent load turned round by more than `size`.
+    pub(super) fn reversals(&self, size: f64) -> usize {
+        let mut loads = self.recent.iter().map(Sample::load);
+        let mut extreme = loads.next().unwrap_or_default();
+        let mut direction = 1.0;
+        let mut count = 0;
+        for load in loads {
+            let step = (load - extreme) * direction;
+            if step < -size {
+                direction = -direction;
+                count += 1;
+            }
+            if step > 0.0 || step < -size {
+                extreme = load;
+            }
+        }
+        count
+    }
+}

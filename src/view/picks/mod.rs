@@ -1,0 +1,238 @@
+//! A recording as a list of picks: how each grasp ended, and what troubled it.
+
+mod diagnosis;
+mod history;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::cmp::Ordering;
+
+use crate::monitor::{Cause, Event, State, Status};
+use crate::sensing::{Time, seconds_between};
+use diagnosis::Diagnosis;
+pub(super) use diagnosis::Trouble;
+use history::History;
+pub(super) use table::{HEADINGS, totals};
+pub(crate) use table::{write_picks_csv, write_picks_text};
+
+/// Seconds of `STABLE` after which new trouble has a cause of its own. `regrasp_needed` falls as late.
+const CALM: f64 = 1.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Outcome {
+    Released,
+    Lost,
+    /// Still, when the recording ends.
+    Held,
+    /// It ended, or the recording did, while the monitor could not see it.
+    Unknown,
+}
+
+/// The worst that befell a pick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Harm {
+    #[default]
+    None,
+    Marginal,
+    Unseen,
+    Slipped,
+    Lost,
+}
+
+/// One grasp. Numbers that are unknown are NaN.
+#[derive(Clone, Debug)]
+pub(crate) struct Pick {
+    pub id: u32,
+    pub start: Time,
+    pub end: Time,
+    pub(super) outcome: Outcome,
+    pub(super) harm: Harm,
+    pub(super) diagnosis: Option<Diagnosis>,
+    pub(super) least_load_margin: f64,
+    pub(super) peak_squeeze: f64,
+    pub(super) peak_load: f64,
+    /// The least that the margins used before any slip.
+    pub(super) mu: f64,
+    /// What this pick's own slip showed.
+    pub(super) friction_estimate: f64,
+}
+
+impl Pick {
+    fn new(status: &Status) -> Self {
+        Self {
+            id: status.grasp_id,
+            start: status.time,
+            end: status.time,
+            outcome: Outcome::Held,
+            harm: Harm::None,
+            diagnosis: None,
+            least_load_margin: f64::NAN,
+            peak_squeeze: f64::NAN,
+            peak_load: f64::NAN,
+            mu: f64::NAN,
+            friction_estimate: f64::NAN,
+        }
+    }
+
+    pub(super) fn worst_first(&self, other: &Self) -> Ordering {
+        let margin = |pick: &Self| pick.least_load_margin.min(f64::INFINITY);
+        (other.harm.cmp(&self.harm))
+            .then(margin(self).total_cmp(&margin(other)))
+            .then(self.id.cmp(&other.id))
+    }
+
+    fn measure(&mut self, status: &Status) {
+        self.least_load_margin = self.least_load_margin.min(status.load_margin);
+        // An object that slides out rattles between the fingers, which says nothing of the grasp.
+        if self.harm >= Harm::Slipped && status.state == State::Slipping {
+            return;
+        }
+        if !status.contacts.is_empty() {
+            self.peak_squeeze = self.peak_squeeze.max(status.squeeze);
+        }
+        if !status.load_margin.is_nan() {
+            self.peak_load = self.peak_load.max(status.load.force.norm());
+        }
+        if self.harm < Harm::Slipped && status.state != State::Slipping {
+            let frictions = status.contacts.iter().map(|c| c.contact.friction.mu[0]);
+            self.mu = frictions.fold(self.mu, f64::min);
+        }
+    }
+}
+
+/// Follows the statuses. It keeps one row for each pick, and samples of the last pick alone.
+#[derive(Default)]
+pub(crate) struct Picks {
+    rows: Vec<Pick>,
+    origin: Option<Time>,
+    is_open: bool,
+    history: History,
+    /// The worst of the trouble that is going on, and when the grasp was last not `STABLE`.
+    spell: (Harm, Time),
+    /// An estimate outlasts its grasp, so only a change belongs to the last pick.
+    earlier_estimate: f64,
+}
+
+impl Picks {
+    pub(crate) fn rows(&self) -> &[Pick] {
+        &self.rows
+    }
+
+    /// The pick that is in the hand.
+    pub(crate) fn open(&self) -> Option<&Pick> {
+        self.rows.last().filter(|_| self.is_open)
+    }
+
+    pub(crate) fn find(&self, id: u32) -> Option<&Pick> {
+        let place = self.rows.binary_search_by_key(&id, |pick| pick.id).ok()?;
+        self.rows.get(place)
+    }
+
+    /// The time of the first status, from which all times that are shown count.
+    pub(crate) fn origin(&self) -> Time {
+        self.origin.unwrap_or_default()
+    }
+
+    pub(crate) fn retain(&mut self, id: u32) {
+        self.rows.retain(|pick| pick.id == id);
+    }
+
+    pub(crate) fn observe(&mut self, event: &Event) {
+        if let Event::Status(status) = event {
+            self.on_status(status);
+        }
+    }
+
+    fn on_status(&mut self, status: &Status) {
+        self.origin.get_or_insert(status.time);
+        if status.grasp_id != self.rows.last().map_or(0, |pick| pick.id) {
+            self.close();
+            self.rows.push(Pick::new(status));
+            self.is_open = true;
+            self.history = History::default();
+            self.spell = (Harm::None, status.time);
+        }
+        let estimate = std::mem::replace(&mut self.earlier_estimate, status.friction_estimate);
+        let Some(pick) = self.rows.last_mut() else {
+            return;
+        };
+        // Jaws that snap shut can turn a release into a loss a moment later.
+        let is_new_loss = status.state == State::Lost && pick.outcome != Outcome::Lost;
+        if !self.is_open && !is_new_loss {
+            return;
+        }
+        pick.end = status.time;
+        if status.friction_estimate.is_finite() && status.friction_estimate != estimate {
+            pick.friction_estimate = status.friction_estimate;
+        }
+        match (status.state, status.cause) {
+            (State::Lost, _) => self.on_loss(status),
+            (State::Empty, _) | (State::Touching, Cause::TooFewContacts) => self.close(),
+            (State::Touching, Cause::Released) => pick.outcome = Outcome::Released,
+            (State::Touching, _) => {}
+            (State::Paused, _) => pick.outcome = Outcome::Unknown,
+            (State::NoData, Cause::NoLoad | Cause::Undecided) => pick.outcome = Outcome::Held,
+            (State::NoData, _) => {
+                pick.outcome = Outcome::Unknown;
+                self.on_trouble(Harm::Unseen, status);
+            }
+            (State::Stable | State::Marginal | State::Slipping, _) => {
+                pick.outcome = Outcome::Held;
+                pick.measure(status);
+                self.on_held(status);
+            }
+        }
+    }
+
+    fn close(&mut self) {
+        self.is_open = false;
+        if let Some(pick) = self.rows.last_mut()
+            && pick.outcome == Outcome::Held
+        {
+            pick.outcome = Outcome::Released;
+        }
+    }
+
+    fn on_held(&mut self, status: &Status) {
+        self.history.add(status);
+        match status.state {
+            State::Slipping => self.on_trouble(Harm::Slipped, status),
+            State::Marginal => self.on_trouble(Harm::Marginal, status),
+            _ if seconds_between(self.spell.1, status.time) > CALM => self.spell.0 = Harm::None,
+            _ => {}
+        }
+        if self.spell.0 == Harm::Slipped
+            && let Some(diagnosis) = self.rows.last_mut().and_then(|p| p.diagnosis.as_mut())
+        {
+            diagnosis.follow(&self.history);
+        }
+    }
+
+    /// The cause is sought where a spell of trouble gets worse, and the latest of the worst stands.
+    fn on_trouble(&mut self, harm: Harm, status: &Status) {
+        let worsens = harm > self.spell.0;
+        self.spell = (self.spell.0.max(harm), status.time);
+        if let Some(pick) = self.rows.last_mut()
+            && worsens
+            && harm >= pick.harm
+        {
+            pick.harm = harm;
+            pick.diagnosis = Some(Diagnosis::new(harm, status, &self.history));
+        }
+    }
+
+    fn on_loss(&mut self, status: &Status) {
+        self.is_open = false;
+        let Some(pick) = self.rows.last_mut() else {
+            return;
+        };
+        let is_explained = pick.harm == self.spell.0
+            && (pick.harm == Harm::Slipped || pick.outcome == Outcome::Unknown);
+        if !is_explained {
+            pick.diagnosis = Some(Diagnosis::new(Harm::Lost, status, &self.history));
+        }
+        pick.outcome = Outcome::Lost;
+        pick.harm = Harm::Lost;
+    }
+}

@@ -1,0 +1,203 @@
+//! Picks as CSV, as a table for people, and as totals.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::time::{Duration, UNIX_EPOCH};
+
+use super::diagnosis::Slip;
+use super::{Harm, Outcome, Pick, Picks};
+use crate::sensing::{Time, seconds_between};
+use crate::view::csv::{Column, io_error, number, text};
+use crate::view::message::epoch_seconds;
+use crate::view::printable;
+
+/// The most picks that a total names.
+const MAX_NAMED: usize = 8;
+
+const COLUMNS: &[Column<Pick>] = &[
+    ("grasp_id", |p| p.id.to_string()),
+    ("start", |p| number(epoch_seconds(p.start))),
+    ("end", |p| number(epoch_seconds(p.end))),
+    ("clock", Pick::clock),
+    ("outcome", |p| p.outcome.name().into()),
+    ("cause", |p| p.cause().into()),
+    ("least_load_margin", |p| number(p.least_load_margin)),
+    ("peak_squeeze", |p| number(p.peak_squeeze)),
+    ("peak_load", |p| number(p.peak_load)),
+    ("mu", |p| number(p.mu)),
+    ("friction_estimate", |p| number(p.friction_estimate)),
+    ("slip_alarm", |p| instant(p.slip().map(|(alarm, _)| alarm))),
+    ("friction_ran_out", |p| {
+        instant(p.slip().and_then(|(_, slip)| slip.ran_out))
+    }),
+    ("contact", |p| {
+        text(p.slip().map_or("", |(_, slip)| &slip.contact))
+    }),
+    ("detail", |p| {
+        text(p.diagnosis.as_ref().map_or("", |found| &found.detail))
+    }),
+];
+
+/// Those of [`Pick::cells`].
+pub(in crate::view) const HEADINGS: [&str; 9] = [
+    "Pick",
+    "Clock (UTC)",
+    "Start (s)",
+    "Outcome",
+    "Least margin",
+    "Squeeze (N)",
+    "Load (N)",
+    "Friction",
+    "Cause",
+];
+
+impl Outcome {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Released => "released",
+            Self::Lost => "lost",
+            Self::Held => "held",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+impl Pick {
+    fn clock(&self) -> String {
+        let since_epoch = Duration::from_nanos(self.start.max(0).unsigned_abs());
+        humantime::format_rfc3339_millis(UNIX_EPOCH + since_epoch).to_string()
+    }
+
+    fn cause(&self) -> &'static str {
+        let diagnosis = self.diagnosis.as_ref();
+        diagnosis.map_or("", |found| found.trouble.name())
+    }
+
+    /// The time of the slip alarm that the cause explains, and the slip.
+    pub(in crate::view) fn slip(&self) -> Option<(Time, &Slip)> {
+        let diagnosis = self.diagnosis.as_ref()?;
+        Some((diagnosis.time, diagnosis.slip.as_ref()?))
+    }
+
+    /// The alarm, and the moment that friction ran out.
+    pub(in crate::view) fn slip_words(&self, origin: Time) -> Option<String> {
+        let (alarm, slip) = self.slip()?;
+        let seconds = |time| seconds_between(origin, time);
+        let mut words = format!(
+            "the alarm for {} came at {:.3} s",
+            slip.contact,
+            seconds(alarm)
+        );
+        if slip.utilization.is_finite() {
+            words += &format!(", at a utilization of {:.2}", slip.utilization);
+        }
+        Some(match slip.ran_out {
+            Some(time) => format!("{words}; friction ran out at {:.3} s", seconds(time)),
+            None => format!("{words}; friction was not seen to run out"),
+        })
+    }
+
+    /// The outcome, with what it hides.
+    pub(in crate::view) fn verdict(&self) -> String {
+        let outcome = self.outcome.name();
+        match self.harm {
+            Harm::Marginal => format!("{outcome}, marginal"),
+            Harm::Slipped => format!("{outcome}, slipped"),
+            Harm::None | Harm::Unseen | Harm::Lost => outcome.into(),
+        }
+    }
+
+    /// The cause with its evidence.
+    pub(in crate::view) fn explanation(&self) -> String {
+        let diagnosis = self.diagnosis.as_ref();
+        diagnosis.map_or_else(String::new, |found| {
+            format!("{}: {}", found.trouble.name(), found.detail)
+        })
+    }
+
+    pub(in crate::view) fn cells(&self, origin: Time) -> [String; HEADINGS.len()] {
+        let rounded = |value: f64, decimals: usize| {
+            if value.is_nan() {
+                "-".to_owned()
+            } else {
+                format!("{value:.decimals$}")
+            }
+        };
+        let mut friction = rounded(self.mu, 2);
+        if self.friction_estimate.is_finite() {
+            friction += &format!(", seen {:.2}", self.friction_estimate);
+        }
+        [
+            self.id.to_string(),
+            self.clock()[.."0000-00-00T00:00:00".len()].replace('T', " "),
+            rounded(seconds_between(origin, self.start), 2),
+            self.verdict(),
+            rounded(self.least_load_margin, 2),
+            rounded(self.peak_squeeze, 1),
+            rounded(self.peak_load, 1),
+            friction,
+            self.explanation(),
+        ]
+    }
+}
+
+fn instant(time: Option<Time>) -> String {
+    number(time.map_or(f64::NAN, epoch_seconds))
+}
+
+pub(crate) fn write_picks_csv(out: impl Write, picks: &Picks) -> io::Result<()> {
+    let mut table = csv::Writer::from_writer(out);
+    let names = COLUMNS.iter().map(|(name, _)| name);
+    table.write_record(names).map_err(io_error)?;
+    for pick in picks.rows() {
+        let cells = COLUMNS.iter().map(|(_, cell)| cell(pick));
+        table.write_record(cells).map_err(io_error)?;
+    }
+    table.flush()
+}
+
+/// The totals, then a row for each pick.
+pub(crate) fn write_picks_text(out: &mut impl Write, picks: &Picks) -> io::Result<()> {
+    for total in totals(picks) {
+        writeln!(out, "{total}")?;
+    }
+    writeln!(out)?;
+    let rows = || {
+        let cells = picks.rows().iter().map(|pick| pick.cells(picks.origin()));
+        std::iter::once(HEADINGS.map(String::from)).chain(cells)
+    };
+    let widths = rows().fold([0; HEADINGS.len()], |widths, row| {
+        std::array::from_fn(|column| row[column].len().max(widths[column]))
+    });
+    for [cells @ .., cause] in rows() {
+        let padded = cells.iter().zip(widths);
+        let line: String = padded
+            .map(|(cell, width)| format!("{cell:width$}  "))
+            .collect();
+        writeln!(out, "{}", (line + &printable(&cause)).trim_end())?;
+    }
+    Ok(())
+}
+
+/// A line for each outcome and cause, the worst first.
+pub(in crate::view) fn totals(picks: &Picks) -> Vec<String> {
+    let mut groups = BTreeMap::<_, Vec<u32>>::new();
+    for pick in picks.rows() {
+        let key = (Reverse(pick.harm), pick.verdict(), pick.cause());
+        groups.entry(key).or_default().push(pick.id);
+    }
+    let mut groups: Vec<_> = groups.into_iter().collect();
+    groups.sort_by_key(|((harm, ..), ids)| (*harm, Reverse(ids.len())));
+    let line = |((_, verdict, cause), ids): ((_, String, &str), Vec<u32>)| {
+        if cause.is_empty() {
+            return format!("{} {verdict} without trouble", ids.len());
+        }
+        let named: Vec<_> = ids.iter().take(MAX_NAMED).map(u32::to_string).collect();
+        let plural = if ids.len() > 1 { "s" } else { "" };
+        let more = if ids.len() > MAX_NAMED { ", ..." } else { "" };
+        let (count, named) = (ids.len(), named.join(", "));
+        format!("{count} {verdict}: {cause} (pick{plural} {named}{more})")
+    };
+    groups.into_iter().map(line).collect()
+}

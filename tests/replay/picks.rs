@@ -1,0 +1,67 @@
+//! The causes of the simulated recordings, and transforms that come from another file.
+
+use super::*;
+
+#[test]
+fn each_recording_is_put_down_to_what_the_simulator_did() {
+    for (name, outcome, cause) in [
+        ("carry-1", "released", ""),
+        ("carry3-1", "released", ""),
+        ("fade-1", "lost", "fading squeeze"),
+        ("fade3-1", "lost", "fading squeeze"),
+        ("fill-1", "lost", "growing load"),
+        ("shake-1", "lost", "vibration"),
+        ("slick-1", "lost", "low friction"),
+        ("tug-2", "lost", "jolt"),
+        ("twist-1", "held", "twist"),
+    ] {
+        let (sandbox, folder) = (Sandbox::new(), format!("{DATA}/recordings/{name}"));
+        let read = |file: &str| fs::read_to_string(format!("{folder}/{file}")).unwrap();
+        sandbox.write("params.yaml", read("params.yaml"));
+        let run = sandbox.replay_bag(&format!("{folder}/bag"), &["--picks", "-"]);
+        let [row] = &rows_of(run.printed())[..] else {
+            panic!("{name}: {}", run.stdout);
+        };
+        assert_eq!([&row["outcome"], &row["cause"]], [outcome, cause], "{name}");
+        assert!(row["clock"].starts_with("2023-11-14T22:13:20.2"));
+
+        // Friction runs out between nearing its limit and the first half millimetre of sliding.
+        let truth: Value = serde_json::from_str(&read("truth.json")).unwrap();
+        if let (Some(near), Some(slip)) = (truth["near_limit"].as_f64(), truth["slip"].as_f64()) {
+            let ran_out: f64 = row["friction_ran_out"].parse().expect(name);
+            assert!((near..slip).contains(&ran_out), "{name}: {ran_out}");
+        }
+    }
+}
+
+#[test]
+fn only_one_table_is_printed() {
+    let sandbox = Sandbox::new();
+    for other in ["--json", "--csv"] {
+        let run = sandbox.replay(&[other, "--picks", "-"]);
+        run.assert_refused(&["give --picks a file"]);
+    }
+    let run = sandbox.replay(&["--mcap", "bag.mcap"]);
+    run.assert_refused(&["already uses that file"]);
+}
+
+#[test]
+fn static_transforms_can_come_from_another_file() {
+    let sandbox = Sandbox::new();
+    let outcome = |options: &[&str]| {
+        let run = sandbox.replay(&[&["--picks", "-"], options].concat());
+        let mut rows = rows_of(run.printed());
+        rows.pop().map(|row| row["cause"].clone())
+    };
+    fs::copy(sandbox.path("bag.mcap"), sandbox.path("first.mcap")).unwrap();
+    sandbox.edit_bag(|message| message.channel.topic != "/tf_static");
+    assert_eq!(outcome(&[]), None);
+    let cause = outcome(&["--transforms", "first.mcap"]);
+    assert_eq!(cause.unwrap(), "fading squeeze");
+    sandbox
+        .replay(&["--transforms", "bag.mcap"])
+        .assert_refused(&["no message on /tf_static"]);
+    sandbox
+        .replay(&["--transforms", "first.mcap", "--mcap", "first.mcap"])
+        .assert_refused(&["already uses that file"]);
+}
