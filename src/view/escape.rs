@@ -5,7 +5,8 @@ pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if character.is_control() || reorders {
+        let is_banned_in_xml = matches!(character, '\u{fffe}' | '\u{ffff}');
+        if character.is_control() || reorders || is_banned_in_xml {
             shown.extend(character.escape_default());
         } else {
             shown.push(character);

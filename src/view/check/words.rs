@@ -1,10 +1,12 @@
 //! Numbers, directions and motions in words.
 
+use std::collections::BTreeSet;
+
 use nalgebra::{Point3, Vector3};
 
 use super::CheckedScene;
 use super::motion::{ContactMode, STILL, Screw, contact_mode, speed};
-use crate::mechanics::{Twist, Wrench};
+use crate::mechanics::{Equilibrium, Twist, Wrench};
 use crate::view::printable;
 
 /// The most names in one sentence.
@@ -31,6 +33,15 @@ pub fn number_beside(value: f64, scale: f64) -> String {
 
 pub fn count(count: usize, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
+}
+
+/// What a motion does, in the terms that the text uses.
+struct Collapse {
+    /// The fastest bodies, and how many more move.
+    bodies: Vec<usize>,
+    others: usize,
+    /// What contacts do, and which.
+    contacts: [(&'static str, Vec<usize>); 3],
 }
 
 impl CheckedScene {
@@ -131,53 +142,78 @@ impl CheckedScene {
         }
     }
 
+    /// The bodies and the contacts that the findings name.
+    pub(super) fn mentioned(&self) -> (BTreeSet<usize>, BTreeSet<usize>) {
+        let (motions, at_limit) = match &self.analysis.equilibrium {
+            Some(Equilibrium::Moves { motions }) => (motions, None),
+            Some(Equilibrium::Overloaded { motions, at_limit }) => (motions, Some(at_limit)),
+            _ => return Default::default(),
+        };
+        let collapse = self.collapse(motions);
+        let lists = collapse
+            .contacts
+            .iter()
+            .map(|(_, list)| list)
+            .chain(at_limit);
+        let contacts = lists.flat_map(|list| list.iter().take(MAX_NAMES).copied());
+        (
+            collapse.bodies.iter().copied().collect(),
+            contacts.collect(),
+        )
+    }
+
     /// A sentence for each of the fastest bodies, then what the contacts do.
     pub(super) fn collapse_words(&self, motions: &[Twist]) -> Vec<String> {
-        let extent = self.extent();
-        let speeds: Vec<f64> = motions.iter().map(|twist| speed(twist, extent)).collect();
-        let still = STILL * speeds.iter().copied().fold(0.0, f64::max);
-        let mut moving: Vec<usize> = (0..motions.len())
-            .filter(|&body| speeds[body] > still)
-            .collect();
-        moving.sort_by(|&a, &b| speeds[b].total_cmp(&speeds[a]));
-        let others = moving.split_off(moving.len().min(MAX_NAMES)).len();
-        moving.sort_unstable();
+        let collapse = self.collapse(motions);
         let sentence = |&body: &usize| {
             let motion = self.motion_words(&motions[body], &self.scene.bodies[body].com);
             format!("{} would {motion}", printable(&self.body_name(body)))
         };
-        let mut lines: Vec<String> = moving.iter().map(sentence).collect();
-        if others > 0 {
-            lines.push(format!(
-                "and {} too",
-                count(others, "more body moves", "more bodies move")
-            ));
+        let mut lines: Vec<String> = collapse.bodies.iter().map(sentence).collect();
+        if collapse.others > 0 {
+            let others = count(collapse.others, "more body moves", "more bodies move");
+            lines.push(format!("and {others} too"));
         }
+        for (words, indices) in collapse.contacts {
+            if !indices.is_empty() {
+                lines.push(format!("{words} {}", self.contact_list(&indices)));
+            }
+        }
+        lines
+    }
+
+    fn collapse(&self, motions: &[Twist]) -> Collapse {
+        let extent = self.extent();
+        let speeds: Vec<f64> = motions.iter().map(|twist| speed(twist, extent)).collect();
+        let still = STILL * speeds.iter().copied().fold(0.0, f64::max);
         // An assembly's proof opens every joint a little, even the ones that stay shut.
         let creep = if motions.len() > 1 {
             10.0 * still
         } else {
             still
         };
+        let mut moving: Vec<usize> = (0..motions.len())
+            .filter(|&body| speeds[body] > creep)
+            .collect();
+        moving.sort_by(|&a, &b| speeds[b].total_cmp(&speeds[a]));
+        let others = moving.split_off(moving.len().min(MAX_NAMES)).len();
+        moving.sort_unstable();
         let modes: Vec<_> = self
             .scene
             .contacts
             .iter()
             .map(|c| contact_mode(&self.scene, c, motions, creep, extent))
             .collect();
-        for (mode, words) in [
-            (ContactMode::Pivots, "pivoting on"),
-            (ContactMode::Slides, "sliding at"),
-            (ContactMode::Parts, "lifting off"),
-        ] {
-            let indices: Vec<usize> = (0..modes.len())
-                .filter(|&index| modes[index] == mode)
-                .collect();
-            if !indices.is_empty() {
-                lines.push(format!("{words} {}", self.contact_list(&indices)));
-            }
+        let those = |mode| (0..modes.len()).filter(|&i| modes[i] == mode).collect();
+        Collapse {
+            bodies: moving,
+            others,
+            contacts: [
+                ("pivoting on", those(ContactMode::Pivots)),
+                ("sliding at", those(ContactMode::Slides)),
+                ("lifting off", those(ContactMode::Parts)),
+            ],
         }
-        lines
     }
 }
 

@@ -5,7 +5,9 @@ use std::fmt::Write;
 use nalgebra::{Point2, Point3, Vector2, Vector3};
 
 use crate::view::escape_markup;
-use crate::view::palette::Rgb;
+use crate::view::palette::{Rgb, hex};
+
+pub const LABEL_SIZE: f64 = 11.0;
 
 /// The directions in space of a panel's right and up.
 pub struct Viewpoint {
@@ -21,10 +23,6 @@ pub struct Canvas<'a> {
     pub focus: Point3<f64>,
     pub middle: Point2<f64>,
     pub pixels_per_metre: f64,
-}
-
-pub fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
 impl Canvas<'_> {
@@ -60,9 +58,13 @@ impl Canvas<'_> {
 
     pub fn line(&mut self, points: &[Point3<f64>], colour: Rgb, style: &str) {
         let pixels: Vec<_> = points.iter().map(|point| self.pixel(point)).collect();
+        self.flat_line(&pixels, colour, style);
+    }
+
+    pub fn flat_line(&mut self, pixels: &[Point2<f64>], colour: Rgb, style: &str) {
         self.shape(
             "polyline",
-            &pixels,
+            pixels,
             colour,
             &format!(r#"fill-opacity="0" {style}"#),
         );
@@ -115,7 +117,7 @@ impl Canvas<'_> {
         let (x, y, text) = (pixel.x, pixel.y + 4.0, escape_markup(text));
         let _ = writeln!(
             self.markup,
-            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" font-size="11">{text}</text>"#
+            r#"<text x="{x:.1}" y="{y:.1}" text-anchor="middle" font-size="{LABEL_SIZE}" stroke="white" stroke-width="3" paint-order="stroke">{text}</text>"#
         );
     }
 }

@@ -1,6 +1,6 @@
 //! The bodies, cones, forces and escape motion of a scene, from one viewpoint.
 
-use nalgebra::{Point2, Point3, Rotation3, Unit, Vector2, Vector3};
+use nalgebra::{Point3, Rotation3, Unit, Vector3};
 
 use super::canvas::Canvas;
 use crate::mechanics::{Closure, Cone, Contact, ContactForce, Equilibrium, Fit, Twist};
@@ -15,8 +15,8 @@ pub const MOTION: Rgb = VERMILION;
 pub const AT_LIMIT: Rgb = PURPLE;
 pub const INK: Rgb = [34, 34, 34];
 const DASHED: &str = r#"stroke-dasharray="5 4""#;
-/// More names than this would hide the drawing.
-const MAX_LABELS: usize = 12;
+/// More paths of a lone body's contacts than this would hide the drawing.
+const MAX_PATHS: usize = 12;
 
 /// What there is to draw, in space.
 pub struct Figure<'a> {
@@ -124,7 +124,6 @@ impl<'a> Figure<'a> {
         for (index, contact) in contacts.iter().enumerate() {
             canvas.dot(&contact.position, 2.5, INK, &checked.contact_name(index));
         }
-        self.draw_labels(canvas);
     }
 
     fn draw_cone(&self, canvas: &mut Canvas, contact: &Contact) {
@@ -187,10 +186,7 @@ impl<'a> Figure<'a> {
             let moved: Vec<_> = points.iter().map(|point| after(point, duration)).collect();
             canvas.outline(&moved, MOTION, &format!(r#"fill-opacity="0" {DASHED}"#));
             let is_alone = self.bodies.len() == 1;
-            for point in points
-                .iter()
-                .take(if is_alone { 1 + MAX_LABELS } else { 1 })
-            {
+            for point in points.iter().take(if is_alone { 1 + MAX_PATHS } else { 1 }) {
                 let path: Vec<_> = (0..=8)
                     .map(|step| after(point, duration * f64::from(step) / 8.0))
                     .collect();
@@ -210,37 +206,5 @@ impl<'a> Figure<'a> {
         let turned =
             |step: i32| through + Rotation3::from_axis_angle(axis, 0.22 * f64::from(step)) * spoke;
         canvas.arrow(&(0..24).map(turned).collect::<Vec<_>>(), MOTION);
-    }
-
-    /// Names go behind their contact, where there is no cone, unless another name is there.
-    fn draw_labels(&self, canvas: &mut Canvas) {
-        let named = || {
-            self.checked
-                .scene
-                .contacts
-                .iter()
-                .filter(|contact| !contact.name.is_empty())
-        };
-        if named().count() > MAX_LABELS {
-            return;
-        }
-        let mut taken = Vec::new();
-        for contact in named() {
-            let name = format!("{:.24}", contact.name);
-            let half_size = Vector2::new(3.2 * name.chars().count() as f64 + 7.0, 13.0);
-            let behind = canvas
-                .flatten(&-*contact.normal)
-                .try_normalize(0.2)
-                .unwrap_or(-Vector2::y());
-            let mut pixel = canvas.pixel(&contact.position) + behind.component_mul(&half_size);
-            let overlaps = |a: Point2<f64>, (b, half_width): &(Point2<f64>, f64)| {
-                (a.x - b.x).abs() < half_size.x + half_width - 10.0 && (a.y - b.y).abs() < 12.0
-            };
-            while taken.iter().any(|other| overlaps(pixel, other)) {
-                pixel.y += if behind.y < 0.0 { -13.0 } else { 13.0 };
-            }
-            taken.push((pixel, half_size.x));
-            canvas.label(pixel, &name);
-        }
     }
 }

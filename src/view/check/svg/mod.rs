@@ -1,7 +1,10 @@
-//! A page with the findings, a key and the scene: one view in the plane, and four in space.
+//! A page with the verdict, the findings, a key and the scene: one view in the plane, and four in space.
 
 mod canvas;
 mod figure;
+mod header;
+mod labels;
+mod text;
 
 use std::fmt::Write;
 
@@ -10,40 +13,31 @@ use nalgebra::{Point2, Point3, Vector2, Vector3, vector};
 use super::CheckedScene;
 use super::words::number;
 use crate::view::escape_markup;
-use crate::view::palette::GREY;
-use canvas::{Canvas, Viewpoint, hex};
+use crate::view::palette::{GREY, hex};
+use canvas::{Canvas, Viewpoint};
 use figure::{AT_LIMIT, CONE, FORCE, Figure, INK, LOAD, MOTION};
+use header::write_header;
+use labels::{Label, draw_labels, labels};
+use text::COLUMN;
 
 const WIDTH: f64 = 920.0;
 const MARGIN: f64 = 20.0;
-const LINE_HEIGHT: f64 = 18.0;
+const FONT_SIZE: f64 = 12.0;
+const LINE_HEIGHT: f64 = 17.0;
 
 impl CheckedScene {
     pub(crate) fn svg(&self) -> String {
         let figure = Figure::new(self);
         let mut page = String::new();
-        let mut y = MARGIN + 10.0;
-        let heading = escape_markup(&self.heading());
-        let _ = writeln!(
-            page,
-            r#"<text x="{MARGIN}" y="{y}" font-size="15" font-weight="bold">{heading}</text>"#
-        );
-        y += 6.0;
-        for (label, text) in self.findings() {
-            y += LINE_HEIGHT;
-            let text = escape_markup(&text);
-            let _ = writeln!(
-                page,
-                r##"<text x="{MARGIN}" y="{y}" fill="#666">{label}</text><text x="160" y="{y}">{text}</text>"##
-            );
-        }
-        y += 1.6 * LINE_HEIGHT;
+        let labels = labels(self);
+        let y = write_header(&mut page, self, &labels) + 1.6 * LINE_HEIGHT;
         write_key(&mut page, &figure, y);
-        let height = draw_panels(&mut page, &figure, self.scene.planar, y + 12.0) + MARGIN;
+        let height = draw_panels(&mut page, &figure, &labels, self.scene.planar, y + 12.0) + MARGIN;
         let ink = hex(INK);
+        let title = escape_markup(&format!("{}. {}", self.verdict(), self.heading()));
         format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height:.0}" viewBox="0 0 {WIDTH} {height:.0}" font-family="sans-serif" font-size="13" fill="{ink}" stroke-linejoin="round">
-<title>{heading}</title>
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height:.0}" viewBox="0 0 {WIDTH} {height:.0}" font-family="monospace" font-size="{FONT_SIZE}" fill="{ink}" stroke-linejoin="round">
+<title>{title}</title>
 <rect width="100%" height="100%" fill="white"/>
 {page}</svg>
 "#
@@ -72,7 +66,7 @@ fn write_key(page: &mut String, figure: &Figure, y: f64) {
             page,
             r#"<rect x="{x}" y="{top}" width="11" height="11" fill="{colour}"/><text x="{text_x}" y="{y}">{name}</text>"#
         );
-        x += 36.0 + 7.0 * name.len() as f64;
+        x += 28.0 + COLUMN * FONT_SIZE * name.len() as f64;
     }
     if has_load {
         let (right, largest) = (WIDTH - MARGIN, number(figure.largest_force()));
@@ -100,7 +94,13 @@ fn viewpoints(planar: bool) -> Vec<Viewpoint> {
 }
 
 /// All panels share one scale. Returns where they end.
-fn draw_panels(page: &mut String, figure: &Figure, planar: bool, top: f64) -> f64 {
+fn draw_panels(
+    page: &mut String,
+    figure: &Figure,
+    labels: &[Label],
+    planar: bool,
+    top: f64,
+) -> f64 {
     let viewpoints = viewpoints(planar);
     let size = if planar {
         vector![WIDTH - 2.0 * MARGIN, 540.0]
@@ -140,6 +140,7 @@ fn draw_panels(page: &mut String, figure: &Figure, planar: bool, top: f64) -> f6
             pixels_per_metre,
         };
         figure.draw(&mut canvas);
+        draw_labels(&mut canvas, labels, size);
         draw_bearings(&mut canvas, size);
         page.push_str("</svg>\n");
         bottom = y + height;
