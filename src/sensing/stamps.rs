@@ -78,7 +78,10 @@ impl Stamps {
         }
 
         let drift = CLOCK_DRIFT * seconds_between(last_came, now);
-        self.offset = after(self.offset, drift).min(steady_delay);
+        // The node holds its clock while it reads a backlog, and those delays are not real.
+        if now > last_came {
+            self.offset = after(self.offset, drift).min(steady_delay);
+        }
         if stamp < last {
             self.on_step_back(delay, now);
         } else if !is_repeat && seconds_between(first_came, now) > timeout {
@@ -145,6 +148,20 @@ mod tests {
             [&|t| t, &|t| t - 50.0, &|t| t + 50.0, &|t| 0.9995 * t, &wild];
         for (index, stamp_at) in cases.into_iter().enumerate() {
             assert!(age(stamp_at).0 < 0.02, "case {index}");
+        }
+    }
+
+    #[test]
+    fn a_backlog_that_is_read_on_a_held_clock_leaves_later_readings_fresh() {
+        let mut stamps = Stamps::default();
+        for step in 1..200 {
+            let stamp = after(0, f64::from(step) / 100.0);
+            let now = if (100..130).contains(&step) {
+                after(0, 1.0)
+            } else {
+                stamp
+            };
+            assert_eq!(stamps.new_at(stamp, now, 0.1), now, "step {step}");
         }
     }
 
