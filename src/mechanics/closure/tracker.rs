@@ -13,10 +13,12 @@ const LEAST_KEPT: f64 = 0.7;
 /// The most work on one set, which keeps a search to some tens of megabytes. A ball of 64
 /// contacts settles in two thirds of it.
 const MAX_WORK: usize = 30 * SLICE;
-/// The average work a cycle for which a margin is kept exact. Four fingers on a ball need most of it.
+/// The average work a cycle for which a margin is kept at its full accuracy. Four fingers on a ball
+/// need most of the first for 1%. Their exact epsilon, with its smaller mesh, fits in the second.
 const ALLOWANCE: usize = SLICE / 4;
+const EXACT_ALLOWANCE: usize = SLICE / 12;
 /// Even bounds that are not stale are renewed, with one cycle in this many.
-const RENEWAL: usize = 16;
+const RENEWAL: usize = 32;
 
 /// What a cycle must find out about a margin.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +52,12 @@ impl Tracker {
     /// `termination.limit`.
     pub fn depth(&mut self, set: WrenchSet, termination: Termination, demand: Demand) -> Depth {
         self.age += 1;
-        self.debt = self.debt.saturating_sub(ALLOWANCE);
+        let allowance = if termination.is_approximate() {
+            ALLOWANCE
+        } else {
+            EXACT_ALLOWANCE
+        };
+        self.debt = self.debt.saturating_sub(allowance);
         if demand != Demand::Value && self.is_worth_keeping(&set) {
             if self.age == 1 {
                 self.jitter = 1.0 - self.kept_share(&set);

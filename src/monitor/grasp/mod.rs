@@ -129,7 +129,8 @@ impl Grasp {
     }
 
     pub fn on_joint(&mut self, reading: JawReading, now: Time) {
-        let is_gripping = self.contacts.touching().next().is_some() && self.is_firm();
+        let is_gripping =
+            self.contacts.touching().next().is_some() && self.weighing.is_whole(&self.contacts);
         self.release.on_joint(reading, is_gripping, now);
         self.zeroing.on_joint(reading.closure, now);
     }

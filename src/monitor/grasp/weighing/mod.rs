@@ -15,6 +15,8 @@ use vanishing::{Vanishing, Weight};
 /// Seconds for which the squeeze is remembered, and the share of that under which it is yielding.
 const SQUEEZE_MEMORY: f64 = 0.3;
 const FIRM: f64 = 0.8;
+/// Noise and creep leave it above this share.
+const WHOLE: f64 = 0.97;
 /// Seconds after the first touch in which a closing overshoots and settles.
 const CLOSING_TIME: f64 = 0.5;
 /// The cosine within which a load hangs straight down, as offsets seldom do.
@@ -45,6 +47,11 @@ impl Weighing {
     /// The squeeze is near its recent level.
     pub fn is_firm(&self, contacts: &Contacts) -> bool {
         contacts.total_force() >= FIRM * self.recent_squeeze
+    }
+
+    /// It has not even begun to fall.
+    pub fn is_whole(&self, contacts: &Contacts) -> bool {
+        contacts.total_force() >= WHOLE * self.recent_squeeze
     }
 
     /// The weight has just gone from jaws that feel nothing.
