@@ -31,6 +31,7 @@
   <depend>tf2_msgs</depend>
   <depend>visualization_msgs</depend>
 
+  <exec_depend>control_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>rclpy</exec_depend>

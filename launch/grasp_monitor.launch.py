@@ -20,6 +20,17 @@ def nodes(context: LaunchContext) -> list[Node]:
     clock = []
     if use_sim_time.perform(context):
         clock.append({"use_sim_time": ParameterValue(use_sim_time, value_type=bool)})
+    reflex = []
+    if LaunchConfiguration("reflex").perform(context):
+        reflex.append(
+            Node(
+                package="grasp_monitor",
+                executable="grip_reflex",
+                namespace=namespace,
+                ros_arguments=["--params-file", LaunchConfiguration("reflex")],
+                output="screen",
+            )
+        )
     return [
         Node(
             package="grasp_monitor",
@@ -30,6 +41,7 @@ def nodes(context: LaunchContext) -> list[Node]:
             parameters=clock,
             output="screen",
         ),
+        *reflex,
         Node(
             package="rviz2",
             executable="rviz2",
@@ -53,6 +65,11 @@ def generate_launch_description() -> LaunchDescription:
             "use_sim_time",
             default_value="",
             description="Take the time from /clock. Unless given, the parameter file decides",
+        ),
+        DeclareLaunchArgument(
+            "reflex",
+            default_value="",
+            description="The grip reflex's parameter file. Without one, nothing moves the gripper",
         ),
         DeclareLaunchArgument("rviz", default_value="false", description="Also start rviz2"),
     ]

@@ -55,8 +55,15 @@ pub fn advise(
     }
 }
 
+/// The load margin that a squeeze aims for.
+pub fn aimed_margin(settings: &MonitorSettings) -> f64 {
+    settings
+        .target_margin
+        .max(CLEARANCE * settings.min_load_margin)
+}
+
 /// The largest normal force at which the grasp would only just hold.
-fn bare_need(
+pub fn bare_need(
     cause: Cause,
     contacts: &Contacts,
     solution: Option<&Solution>,
@@ -104,8 +111,7 @@ fn relieve(
         settings.min_load_margin,
         allowed_squeeze(contacts, settings),
     );
-    let squeeze_to =
-        |need: f64| (need * settings.target_margin.max(CLEARANCE * least)).min(allowed);
+    let squeeze_to = |need: f64| (need * aimed_margin(settings)).min(allowed);
     let is_affordable =
         |need: &f64| need.is_finite() && (allowed == 0.0 || need * least <= allowed);
     let offset = solution

@@ -8,6 +8,7 @@ mod analysis;
 mod contact;
 mod freshness;
 mod grasp;
+mod grip_force;
 mod regrasp;
 mod report;
 mod settings;
@@ -20,7 +21,7 @@ use std::collections::VecDeque;
 
 pub use analysis::{Job, Solution, Solver};
 pub use freshness::InputHealth;
-pub use settings::{MonitorSettings, SlipSettings};
+pub use settings::{GripForceSettings, MonitorSettings, SlipSettings};
 pub use status::*;
 
 use crate::sensing::{Feed, Loads, Reading, Rejection, Resting, Role, Sample, Time};
@@ -28,6 +29,7 @@ use analysis::{Analysis, scene_touches};
 use contact::TrackedContact;
 use freshness::Freshness;
 use grasp::{Grasp, Phase};
+use grip_force::GripForce;
 use regrasp::RegraspFlag;
 use verdict::Verdict;
 
@@ -51,6 +53,7 @@ pub struct Monitor {
     analysis: Analysis,
     verdict: Verdict,
     regrasp: RegraspFlag,
+    grip_force: GripForce,
     is_paused: bool,
     /// The seconds that the sources' samples have covered since the last conclusion, on average.
     /// Infinite if one of them brought a change.
@@ -68,6 +71,7 @@ impl Monitor {
             analysis: Analysis::default(),
             verdict: Verdict::default(),
             regrasp: RegraspFlag::default(),
+            grip_force: GripForce::default(),
             is_paused: false,
             unweighed: 0.0,
             events: VecDeque::new(),
@@ -175,7 +179,8 @@ impl Monitor {
         self.conclude(false, ends_cycle, now);
         // At a low rate, a new cause must not wait for the next cycle.
         if cause != self.verdict.finding.cause && self.events.len() == reported {
-            self.events.push_back(Event::Status(self.status(now)));
+            let status = self.status(now);
+            self.events.push_back(Event::Status(status));
         }
     }
 
@@ -349,18 +354,25 @@ impl Monitor {
         self.analysis.check_basis(&self.grasp.contacts, now);
     }
 
-    fn status(&self, now: Time) -> Box<Status> {
+    fn status(&mut self, now: Time) -> Box<Status> {
         let touching = self.grasp.contacts.touching();
         let fresh = touching.filter(|contact| self.freshness.is_source_fresh(contact.source, now));
         let contacts = fresh.map(TrackedContact::status).collect();
         let solution = self.analysis.result().map(|judged| &judged.solution);
-        report::status(
+        let mut status = report::status(
             (&self.verdict, &self.regrasp),
             &self.grasp,
             contacts,
             solution,
             &self.settings,
             now,
-        )
+        );
+        self.grip_force.report(
+            &mut status,
+            (&self.verdict, &self.grasp),
+            solution,
+            &self.settings,
+        );
+        status
     }
 }

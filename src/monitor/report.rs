@@ -101,6 +101,7 @@ pub fn status(
             .unwrap_or_default(),
         forces_assumed,
         squeeze: pushes.fold(0.0, f64::max),
+        grip_force: None,
         friction_estimate: grasp.contacts.friction_estimate().unwrap_or(f64::NAN),
         cone: settings
             .scene

@@ -31,6 +31,15 @@ pub struct MonitorSettings {
     pub allow_friction_increase: bool,
     pub target_margin: f64,
     pub max_squeeze: Option<f64>,
+    pub grip_force: GripForceSettings,
+}
+
+#[derive(Clone, Debug)]
+pub struct GripForceSettings {
+    pub least: f64,
+    pub greatest: f64,
+    pub hold_time: f64,
+    pub fall_time: f64,
 }
 
 /// The first three are utilizations.

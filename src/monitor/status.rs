@@ -159,6 +159,8 @@ pub struct Status {
     pub load_source: LoadSource,
     pub forces_assumed: bool,
     pub squeeze: f64,
+    /// The squeeze to apply now. A scene has none.
+    pub grip_force: Option<f64>,
     pub friction_estimate: f64,
     /// The linearization in use, for the markers.
     pub cone: Cone,

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use r2r::diagnostic_msgs::msg::DiagnosticArray;
 use r2r::grasp_monitor::msg::{GraspStatus, RegraspEvent};
-use r2r::std_msgs::msg::Bool;
+use r2r::std_msgs::msg::{Bool, Float64};
 use r2r::{Node, Publisher, QosProfile};
 
 use super::clock::STALL;
@@ -27,6 +27,7 @@ pub struct Reporter {
     status: Publisher<GraspStatus>,
     regrasp: Publisher<RegraspEvent>,
     regrasp_needed: Publisher<Bool>,
+    grip_force: Publisher<Float64>,
     diagnostics: Publisher<DiagnosticArray>,
     markers: MarkerPublisher,
     calls: Calls,
@@ -42,6 +43,7 @@ impl Reporter {
             status: node.create_publisher("~/status", reliable().keep_last(100))?,
             regrasp: node.create_publisher("~/regrasp", reliable())?,
             regrasp_needed: node.create_publisher("~/regrasp_needed", latched)?,
+            grip_force: node.create_publisher("~/grip_force", reliable())?,
             diagnostics: node.create_publisher("/diagnostics", reliable())?,
             markers: MarkerPublisher::new(node)?,
             calls,
@@ -73,6 +75,9 @@ impl Reporter {
 
     fn report_status(&mut self, status: Box<Status>) {
         publish(&self.status, &messages::status(&status));
+        if let Some(data) = status.grip_force {
+            publish(&self.grip_force, &Float64 { data });
+        }
         let before = self.latest.as_deref();
         if before.is_none_or(|before| before.regrasp_needed != status.regrasp_needed) {
             publish(

@@ -4,6 +4,7 @@ mod advice;
 mod clocks;
 mod faults;
 mod freshness;
+mod grip_force;
 mod grippers;
 mod hostile;
 mod parameters;

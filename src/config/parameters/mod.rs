@@ -4,6 +4,7 @@
 
 mod declaration;
 mod file;
+mod grip_force;
 mod hand;
 mod kind;
 mod mapping;

@@ -32,6 +32,13 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         .declare("analysis_timeout", POSITIVE)
         .means("Seconds that an analysis may take before the state is `NO_DATA`")
         .or(0.25);
+    let max_squeeze = reader
+        .declare("advice.max_force", POSITIVE)
+        .means(
+            "The most that the hand may squeeze, in newtons. Without it, any finite \
+                 squeeze is advised",
+        )
+        .optional();
     MonitorSettings {
         frame,
         rate,
@@ -130,13 +137,8 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
             .declare("advice.margin", FACTOR)
             .means("The load margin that an advised squeeze aims for")
             .or(2.0),
-        max_squeeze: reader
-            .declare("advice.max_force", POSITIVE)
-            .means(
-                "The most that the hand may squeeze, in newtons. Without it, any finite \
-                 squeeze is advised",
-            )
-            .optional(),
+        max_squeeze,
+        grip_force: super::grip_force::read(reader, max_squeeze),
         scene,
     }
 }

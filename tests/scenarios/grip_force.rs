@@ -1,0 +1,115 @@
+//! `~/grip_force`, with fingers that follow it and with fingers that do not.
+
+use super::pinch::{RATE, WEIGHT};
+use super::rig::{Rig, assert_near, preset, yaml};
+use grasp_monitor::internals::config::configure;
+use grasp_monitor::internals::monitor::State::*;
+use grasp_monitor::internals::monitor::{Command, Status};
+
+/// For a margin of 2 on two fingers with `mu` 0.6.
+const ENOUGH: f64 = WEIGHT / 0.6;
+
+fn force(status: &Status) -> f64 {
+    status.grip_force.unwrap()
+}
+
+fn extra<'a>(status: &'a Status, key: &str) -> &'a str {
+    let mut extras = status.extras.iter();
+    &extras.find(|(name, _)| name == key).unwrap().1
+}
+
+/// Has carried `WEIGHT` with 20 N until the closing is over.
+fn engaged(overrides: &str) -> Rig {
+    let mut rig = Rig::pinch(overrides);
+    rig.hold(0.5, 20.0, WEIGHT);
+    rig.states();
+    rig
+}
+
+fn follow(rig: &mut Rig, seconds: f64, load: f64) {
+    rig.run(seconds, RATE, |rig, _| rig.press(force(rig.last()), load));
+}
+
+#[test]
+fn an_ample_grip_loosens_slowly_to_the_aimed_margin_and_stays() {
+    let mut rig = engaged("{}");
+    assert_near(force(rig.last()), 20.0, 1e-3);
+    follow(&mut rig, 6.0, WEIGHT);
+    for pair in rig.statuses.windows(2) {
+        assert!((0.99..=1.0).contains(&(force(&pair[1]) / force(&pair[0]))));
+    }
+    assert_eq!(rig.states(), [Stable]);
+    assert_near(force(rig.last()), ENOUGH, 0.02);
+    let shown = extra(rig.last(), "grip_force").parse().unwrap();
+    assert_near(shown, force(rig.last()), 1e-3);
+}
+
+#[test]
+fn the_status_that_warns_already_asks_for_enough() {
+    let mut rig = engaged("{}");
+    rig.hold(0.1, 20.0, 4.0 * WEIGHT);
+    let warning = rig.statuses.iter().find(|status| status.state != Stable);
+    assert!(force(warning.unwrap()) > 0.85 * 4.0 * ENOUGH);
+    rig.hold(2.0, 20.0, 4.0 * WEIGHT);
+    assert_near(force(rig.last()), 4.0 * ENOUGH, 0.02);
+}
+
+#[test]
+fn unproven_friction_is_taken_at_its_least() {
+    let range = "mu_range: [0.15, 1.2]";
+    let mut rig = engaged(&format!(
+        "sources: {{left: {{{range}}}, right: {{{range}}}}}"
+    ));
+    assert_near(force(rig.expect(Marginal)), WEIGHT / 0.15, 0.02);
+    follow(&mut rig, 1.0, WEIGHT);
+    rig.expect(Stable);
+}
+
+#[test]
+fn it_stays_between_its_limits() {
+    for greatest in ["grip_force.max", "advice.max_force"] {
+        let mut rig = engaged(&format!("{{grip_force.min: 12, {greatest}: 25}}"));
+        follow(&mut rig, 4.0, WEIGHT);
+        assert_eq!(force(rig.last()), 12.0);
+        follow(&mut rig, 0.5, 4.0 * WEIGHT);
+        assert_eq!(force(rig.last()), 25.0);
+    }
+    let mut parameters = preset("grasp_monitor");
+    parameters.append(&mut yaml("grip_force: {min: 12, max: 10}"));
+    let problem = configure(&parameters).unwrap_err().0;
+    assert!(problem.contains("under grip_force.min"), "{problem}");
+}
+
+#[test]
+fn it_does_not_fall_without_data_or_in_a_pause() {
+    let mut rig = engaged("{}");
+    follow(&mut rig, 1.0, WEIGHT);
+    rig.wait(0.2);
+    let blind = force(rig.expect(NoData));
+    rig.wait(5.0);
+    assert!(blind > 1.5 * ENOUGH && force(rig.last()) == blind);
+
+    rig.command(Command::Enable(false)).unwrap();
+    follow(&mut rig, 3.0, WEIGHT);
+    assert_eq!(force(rig.expect(Paused)), blind);
+    assert_eq!(extra(rig.last(), "grip_force_active"), "false");
+}
+
+#[test]
+fn an_object_that_is_yet_to_be_lifted_keeps_the_squeeze_that_it_was_given() {
+    let mut rig = Rig::pinch("{}");
+    rig.hold(0.2, 30.0, 0.0);
+    rig.hold(4.0, 10.0, 0.0);
+    assert_near(force(rig.expect(Stable)), 10.0, 0.01);
+}
+
+#[test]
+fn an_announced_release_ends_it_before_the_fingers_move() {
+    let mut rig = engaged("{}");
+    assert_eq!(extra(rig.last(), "grip_force_active"), "true");
+    rig.command(Command::ExpectRelease).unwrap();
+    rig.hold(0.02, 20.0, WEIGHT);
+    assert_eq!(extra(rig.last(), "grip_force_active"), "false");
+    rig.hold(0.3, 0.0, 0.0);
+    assert_eq!(force(rig.expect(Empty)), 2.0);
+}
