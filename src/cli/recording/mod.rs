@@ -1,6 +1,7 @@
 //! What `replay` and `setup` share: a recording's definitions, its topics and its playback.
 
 mod playback;
+mod slow_solves;
 mod topics;
 
 use std::path::PathBuf;

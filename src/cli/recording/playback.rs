@@ -1,9 +1,12 @@
 //! Drives the pipeline on the recording's clock, so every run gives the same output.
 
 use std::io;
+use std::time::Instant;
 
 use indicatif::ProgressBar;
 
+use super::slow_solves::SlowSolves;
+use super::warn;
 use crate::bag::Bag;
 use crate::cli::Failure;
 use crate::config::Configuration;
@@ -20,6 +23,7 @@ type Observer<'a> = &'a mut dyn FnMut(&Event) -> io::Result<()>;
 
 pub struct Playback {
     pipeline: Pipeline,
+    slow_solves: SlowSolves,
     /// A message of static transforms, with the frames that the parameters place.
     pub frames: Vec<u8>,
 }
@@ -38,6 +42,7 @@ impl Playback {
             });
         Ok(Self {
             pipeline: Pipeline::new(configuration.settings.clone(), schemas)?,
+            slow_solves: SlowSolves::new(configuration.settings.monitor.analysis_timeout),
             frames: encode(&frames.collect::<Vec<_>>()),
         })
     }
@@ -55,6 +60,7 @@ impl Playback {
         let mut run = Run {
             pipeline: self.pipeline,
             solver: Solver::default(),
+            slow_solves: self.slow_solves,
             on_event,
             last_message: None,
             skips: 0,
@@ -77,6 +83,7 @@ impl Playback {
 struct Run<'a> {
     pipeline: Pipeline,
     solver: Solver,
+    slow_solves: SlowSolves,
     on_event: Observer<'a>,
     last_message: Option<Time>,
     skips: u64,
@@ -104,6 +111,10 @@ impl Run<'_> {
         let note = format!(
             "silences of more than {LONGEST_SILENCE} s on every configured topic were cut short: {skips}"
         );
+        // It depends on the machine, so it stays out of the report.
+        if let Some(warning) = self.slow_solves.warning() {
+            warn(&warning);
+        }
         Ok((skips > 0).then_some(note).into_iter().collect())
     }
 
@@ -126,10 +137,13 @@ impl Run<'_> {
         self.drain(now)
     }
 
-    /// Solves take no time here.
+    /// Solves take none of the recording's time.
     fn drain(&mut self, now: Time) -> io::Result<()> {
         while let Some(job) = self.pipeline.poll_job() {
-            self.pipeline.handle_solution(self.solver.solve(job), now);
+            let start = Instant::now();
+            let solution = self.solver.solve(job);
+            self.slow_solves.on_solved(start.elapsed().as_secs_f64());
+            self.pipeline.handle_solution(solution, now);
         }
         while let Some(event) = self.pipeline.poll_event() {
             (self.on_event)(&event)?;
