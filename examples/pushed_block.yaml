@@ -1,5 +1,6 @@
 # A 1 kg block on a table is pushed with 3.5 N, 30 mm off its centre line. The same push through
-# the centre would not move it, but this one leaves the limit surface: the block slides and turns.
+# the centre would not move it, but friction cannot resist the added torque too:
+# the block slides and turns.
 cone: {fit: exact}
 bodies:
   - name: block

@@ -1,5 +1,5 @@
 # A glass on a waiter's tray that accelerates along x while it turns. The glass tips before it
-# slides. Add `--accelerate 1,0,0` for the most that it survives.
+# slides. Add `--accelerate 1,0,0` for the largest acceleration at which it stays upright.
 motion:
   linear_acceleration: [2, 0, 0]
   angular_velocity: [0, 0, 1.5]
