@@ -4,7 +4,7 @@
   ros__parameters:
     grasp_frame: palm
     sources:
-      # No torque is measured, so no torsion is relied on: closure takes three fingers.
+      # These sensors measure no torque, so torsion is left at 0. Force closure then needs three fingers.
       thumb: {type: force, topic: /thumb/force, force_on: object, mu: 0.7}
       index: {type: force, topic: /index/force, force_on: object, mu: 0.7}
       middle: {type: force, topic: /middle/force, force_on: object, mu: 0.7}

@@ -3,16 +3,16 @@
 /**:
   ros__parameters:
     grasp_frame: fr3_hand
-    world_frame: fr3_link0    # Right for an upright base
+    world_frame: fr3_link0    # Correct if the base is mounted upright
     gripper:
-      # Its own topic, at 15 Hz. /joint_states would go on repeating a dead hand.
+      # The hand's own topic, at 15 Hz. /joint_states would keep repeating the last position if the hand died.
       topic: /franka_gripper/joint_states
-      joint: fr3_finger_joint1    # Half of the width
+      joint: fr3_finger_joint1    # Its position is half of the opening width
       open: 0.04
       closed: 0.0
       tolerance: 0.005            # Finds objects from 0.4 mm thick
       # The hand publishes neither its goal nor its force, so any stall between the stops counts as
-      # an object. Open it only fully: a move to a narrower width would pass for a grasp.
+      # an object. Always open it fully: a move to a narrower width would be mistaken for a grasp.
       closes_fully: true
       # If you do move it half way, publish half of each goal's width (0 for a grasp action) as a
       # Float64, and use this in place of closes_fully:
@@ -32,7 +32,7 @@
         torsion: 0.002
       right:
         type: pad
-        frame: fr3_rightfinger    # The left one's, turned half a turn about z
+        frame: fr3_rightfinger    # The left finger's frame turned 180 degrees about z, so the normal is the same
         position: [0.0, 0.0, 0.04525]
         normal: [0.0, -1.0, 0.0]
         mu: 0.5

@@ -3,7 +3,7 @@
 /**:
   ros__parameters:
     grasp_frame: palm
-    world_frame: world        # The frame of the contacts, whose frame_id is empty
+    world_frame: world        # The frame of Gazebo's contact points; their messages have no frame_id
 
     # The bullet-featherstone engine, which mimic joints need, sends no shear. The load is then
     # the object's weight: set this, or publish on ~/object.
@@ -17,11 +17,11 @@
         topic: /left_finger/contacts
         # message_type: gazebo_msgs/msg/ContactsState   # For Gazebo Classic's bumper plugin
         collision: left_finger    # Part of the name of the finger's collision
-        # object: box             # Part of the object's, to ignore the table
+        # object: box             # Part of the name of the object's collision, to ignore the table
         frame: left_finger
         normal: [0.0, 0.0, 1.0]   # Roughly the way that the finger pushes, in that frame
         mu: 0.6
-        timeout: 0.05             # Gazebo is silent while nothing touches
+        timeout: 0.05             # Gazebo is silent while nothing touches, so this much silence ends the contact
       right:
         type: gazebo
         topic: /right_finger/contacts

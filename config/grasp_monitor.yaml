@@ -5,7 +5,7 @@
 /**:
   ros__parameters:
     grasp_frame: palm         # Contacts are analysed and drawn in this frame
-    world_frame: world        # Gravity is its -z; needed only once a mass is known
+    world_frame: world        # Gravity is along this frame's -z; needed only once a mass is known
     rate: 100                 # Hz of the full analysis; slip is checked on every sample
     cone: {edges: 8, fit: inner}
 
@@ -17,7 +17,7 @@
     # With a mass, a grip too weak to lift is MARGINAL while the object is still on the table.
     # object: {mass: 0.5, com: [0.0, 0.0, 0.1]}
 
-    # With the gripper's joint, opening it counts as a release and lowers regrasp_needed.
+    # With the gripper's joint, opening it counts as a release and clears regrasp_needed.
     # gripper: {topic: /joint_states, joint: finger_joint, open: 0.0, closed: 0.025}
 
     sources:
@@ -26,10 +26,10 @@
         topic: /left/wrench
         position: [0.0, 0.0, 0.0]   # The contact point, in the message's frame
         normal: [0.0, 0.0, 1.0]     # The way that the finger pushes, in the message's frame
-        force_on: sensor            # Pressing reads against the normal; if along it, write object
-        mu: 0.6                     # Measure it, and round down
+        force_on: sensor            # A press reads as a force against the normal. If it reads along it, write object
+        mu: 0.6                     # The friction coefficient. Measure it, and round down
         torsion: 0.004              # Metres: 2/3 mu r for a pad that presses on a disc of radius r
-        max_force: present          # Or newtons; or unlimited, for a palm
+        max_force: present          # The margins use the present squeeze. Or give newtons, or unlimited for a palm
         timeout: 0.1                # Seconds of silence that give NO_DATA
       right:
         type: wrench

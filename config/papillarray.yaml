@@ -1,4 +1,4 @@
-# Two Contactile PapillArray pads. Source the driver's message package before building this one.
+# Two Contactile PapillArray pads. Source the driver's message package before building grasp_monitor.
 # Not run on hardware: check the directions of x and y as docs/sensors.md says.
 /**:
   ros__parameters:
@@ -22,7 +22,7 @@
           touching: "pillars[].in_contact"
           clock: tus
         torque_scale: 0.001   # From N mm
-        slip_value: 3
+        slip_value: 3         # The slip_state of a pillar that has slipped
         mu: 0.8
         torsion: 0.004
         timeout: 0.3          # The driver publishes nothing for 0.1 s after each service call

@@ -8,7 +8,7 @@
       joint: robotiq_85_left_knuckle_joint
       open: 0.0
       closed: 0.7929
-      tolerance: 0.018    # Four of its 227 counts: an empty close may stop that short
+      tolerance: 0.018    # 4 of its 227 position counts: closing on nothing may stop that far short
       # An object shows as a stall short of the commanded position, which ros2_control gives since
       # Jazzy. Source pal_statistics_msgs before building this package.
       command:
@@ -21,7 +21,8 @@
       # detected: {topic: /gripper/object_status, message_type: std_msgs/msg/UInt8, values: [1, 2]}
     squeeze: {force: 20.0}    # The gripper's lowest setting; raise it to the one that you use
 
-    # The state is NO_DATA until the load is known. Use any of these, or publish on ~/object.
+    # The state is NO_DATA until the load is known. Set object or wrist, or publish on ~/object.
+    # The imu is optional, and measures the hand's acceleration.
     # object: {mass: 0.5}
     # imu: {topic: /imu}
     # wrist: {topic: /force_torque_sensor_broadcaster/wrench, hand_mass: 0.93, hand_com: [0.0, 0.0, 0.06]}

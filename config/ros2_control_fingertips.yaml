@@ -1,5 +1,6 @@
 # Two six-axis fingertip sensors behind ros2_control's force-torque broadcaster, each under a flat
-# pad. The broadcaster fixes no sign: check force_on as docs/sensors.md says. Not run on hardware.
+# pad. The sign of the force depends on the sensor: check force_on as docs/sensors.md says.
+# Not run on hardware.
 /**:
   ros__parameters:
     grasp_frame: palm

@@ -18,7 +18,7 @@
           columns: 4
           row_step: [0.0, -0.0047, 0.0]
           column_step: [0.0047, 0.0, 0.0]
-        mu: 0.6               # The torsion follows from how the pressure is spread
+        mu: 0.6               # No torsion is needed: it is computed from the pressure distribution
       right:
         type: mapped
         topic: /xServTopic
