@@ -11,10 +11,10 @@ from py_trees.composites import Parallel, Selector, Sequence
 from py_trees.decorators import Retry
 from rclpy.node import Node
 from sensor_msgs.msg import JointState
+from std_msgs.msg import Float64MultiArray
+from world import GRIP_TIME, LIFT_HEIGHT, WAIT_TIME
 
-LIFT_HEIGHT = 0.12  # Metres
-MOVE_TIME, GRIP_TIME = 0.7, 0.4  # Seconds that the arm and the fingers are given
-SQUEEZE_LAG = 0.06  # Seconds until a new squeeze shows in the status
+MOVE_TIME = 0.7  # Seconds that the arm is given
 REGRASP_DELAY = 0.3  # Seconds: a squeeze that has just been raised may yet stop the slip
 ATTEMPTS = 3
 
@@ -24,7 +24,6 @@ class Robot:
     """What the leaves share: the last status and the command being sent."""
 
     first_squeeze: float
-    max_squeeze: float
     status: GraspStatus = field(default_factory=GraspStatus)
     x: float = 0.0
     z: float = 0.0
@@ -55,25 +54,6 @@ class Step(Behaviour):
         return Status.SUCCESS if self._robot.now >= self._done_at else Status.RUNNING
 
 
-class Tighten(Behaviour):
-    """Squeezes as hard as the monitor advises."""
-
-    def __init__(self, robot: Robot) -> None:
-        super().__init__("tighten")
-        self._robot = robot
-        self._settled_at = 0.0
-
-    def update(self) -> Status:
-        robot, status = self._robot, self._robot.status
-        # The force is NaN, and the comparison false, when squeezing cannot help.
-        if status.advice.force > status.squeeze > 0 and robot.now >= self._settled_at:
-            # A ratio, because the fingers may deliver less than is commanded.
-            ratio = min(status.advice.force / status.squeeze, 3.0)
-            robot.squeeze = min(robot.squeeze * ratio, robot.max_squeeze)
-            self._settled_at = robot.now + SQUEEZE_LAG
-        return Status.RUNNING
-
-
 class GraspIsWorthKeeping(Behaviour):
     """Fails once the monitor keeps asking for a new grasp, and notes where to take it."""
 
@@ -97,43 +77,52 @@ class GraspIsWorthKeeping(Behaviour):
         return Status.FAILURE
 
 
-def make_tree(robot: Robot, monitored: bool) -> Behaviour:
-    """Picks and carries. If `monitored`, it also tightens, or puts down and tries again."""
-    approach = Step("approach", robot, MOVE_TIME, lambda: {"x": robot.next_x})
+def make_tree(robot: Robot, may_regrasp: bool) -> Behaviour:
+    """Picks and carries. If it `may_regrasp`, it also puts down and tries again."""
+    wait = Step("wait", robot, WAIT_TIME, dict)
     close = Step("close", robot, GRIP_TIME, lambda: {"squeeze": robot.first_squeeze})
     lift = Step("lift", robot, MOVE_TIME, lambda: {"z": LIFT_HEIGHT})
+    carry = Sequence("lift and carry", True, [lift, Running("carry")])
+    if not may_regrasp:
+        return Sequence("pick", True, [wait, close, carry])
+
     put_down = Step("put down", robot, MOVE_TIME, lambda: {"z": 0.0})
     release = Step("release", robot, GRIP_TIME, lambda: {"squeeze": 0.0})
-
-    carry = Sequence("lift and carry", True, [lift, Running("carry")])
-    guards = [Tighten(robot), GraspIsWorthKeeping(robot)] if monitored else []
-    guarded = Parallel("hold", ParallelPolicy.SuccessOnAll(), [*guards, carry])
-    pick = Sequence("pick", True, [approach, close, guarded])
-    give_up = Sequence("let go", True, [put_down, release, Failure("try again")])
+    move = Step("move", robot, MOVE_TIME, lambda: {"x": robot.next_x})
+    guarded = Parallel("hold", ParallelPolicy.SuccessOnAll(), [GraspIsWorthKeeping(robot), carry])
+    pick = Sequence("pick", True, [wait, close, guarded])
+    give_up = Sequence("let go", True, [put_down, release, move, Failure("try again")])
     return Retry("regrasp", Selector("attempt", True, [pick, give_up]), ATTEMPTS)
 
 
 class BehaviorNode(Node):
-    """Ticks the tree on each status, and answers each with a command."""
+    """Ticks the tree on each status. It only closes and opens the gripper: the reflex holds."""
 
-    def __init__(self, robot: Robot, monitored: bool) -> None:
-        super().__init__("carry_behavior")
-        self.robot = robot
-        self.tree = make_tree(robot, monitored)
-        self._commands = self.create_publisher(JointState, "/joint_commands", 10)
+    def __init__(self) -> None:
+        super().__init__("carry_behavior", start_parameter_services=False)
+        self.robot = Robot(first_squeeze=0.0)
+        self.tree: Behaviour | None = None
+        self._arm = self.create_publisher(JointState, "/arm_commands", 10)
+        self._gripper = self.create_publisher(Float64MultiArray, "/gripper_controller/commands", 10)
         self.create_subscription(GraspStatus, "/grasp_monitor/status", self._on_status, 10)
+
+    def start(self, first_squeeze: float, may_regrasp: bool) -> None:
+        self.robot = Robot(first_squeeze)
+        self.tree = make_tree(self.robot, may_regrasp)
 
     def _on_status(self, status: GraspStatus) -> None:
         robot = self.robot
         robot.status = status
-        if self.tree.status == Status.INVALID and status.state == GraspStatus.NO_DATA:
+        if self.tree is None:
+            return
+        is_first = self.tree.status == Status.INVALID
+        if is_first and status.state != GraspStatus.EMPTY:
             return  # Do not begin blind.
+        before = robot.squeeze
         if self.tree.status != Status.FAILURE:
             self.tree.tick_once()
-        command = JointState(
-            name=["arm_x", "arm_z", "finger_joint"],
-            position=[robot.x, robot.z, 0.0],
-            effort=[0.0, 0.0, robot.squeeze],
-        )
-        command.header.stamp = status.header.stamp
-        self._commands.publish(command)
+        if is_first or robot.squeeze != before:
+            self._gripper.publish(Float64MultiArray(data=[robot.squeeze]))
+        goal = JointState(name=["arm_x", "arm_z"], position=[robot.x, robot.z])
+        goal.header.stamp = status.header.stamp
+        self._arm.publish(goal)

@@ -1,77 +1,120 @@
 #!/usr/bin/env python3
-"""Compares three grip policies: scripts/with-ros examples/regrasp/benchmark.py"""
+"""Compares the reflex with other grips: scripts/with-ros examples/regrasp/benchmark.py"""
 
 import argparse
 import sys
 from statistics import fmean
 
-from closed_loop import POLICIES, private_ros, run_trial
-from trials import KINDS, Trial, make_trials
-from world import Outcome
+from baselines import fixed_grip, oracle
+from closed_loop import ClosedLoop
+from trials import Trial, make_trials
+from world import MAX_SQUEEZE, Outcome, World
 
-Results = dict[str, dict[Trial, Outcome]]
+SWEEP = (8, 17, 35)  # N: the halvings of the maximum
+LEAST_KEPT, MOST_SQUEEZE = 0.95, 0.5  # The targets
 
-
-def run_all(trials: list[Trial]) -> Results:
-    """Every policy meets the same trials, through the same nodes."""
-    results: Results = {name: {} for name in POLICIES}
-    for number, trial in enumerate(trials, 1):
-        for name, policy in POLICIES.items():
-            results[name][trial] = run_trial(trial, policy)
-        verdicts = ", ".join(describe(name, results[name][trial]) for name in POLICIES)
-        print(f"{number}/{len(trials)} {trial.kind} {trial.seed}: {verdicts}", file=sys.stderr)
-    return results
+Outcomes = dict[Trial, Outcome]
 
 
-def describe(name: str, outcome: Outcome) -> str:
-    return f"{name} {'held' if outcome.held else 'DROPPED'} at {outcome.mean_squeeze:.1f} N"
+def run_reflex(trials: list[Trial], domain: int) -> Outcomes:
+    outcomes = {}
+    with ClosedLoop(domain) as loop:
+        for trial in trials:
+            outcome = loop.run(World(trial))
+            outcomes[trial] = outcome
+            print(
+                f"{trial.kind} {trial.seed}, {trial.mass:.2f} kg, mu {trial.mu:.2f}: "
+                f"{'held' if outcome.held else 'DROPPED'} at {outcome.mean_squeeze:.1f} N",
+                file=sys.stderr,
+            )
+    return outcomes
 
 
-def held(outcomes: dict[Trial, Outcome]) -> set[Trial]:
+def fixed(trials: list[Trial], force: float) -> Outcomes:
+    return {trial: fixed_grip(trial, force) for trial in trials}
+
+
+def held(outcomes: Outcomes) -> set[Trial]:
     return {trial for trial, outcome in outcomes.items() if outcome.held}
 
 
-def mean_squeeze(outcomes: dict[Trial, Outcome]) -> float:
-    return fmean(outcome.mean_squeeze for outcome in outcomes.values())
+def mean_squeeze(outcomes: Outcomes, among: set[Trial] | None = None) -> float:
+    """Among the trials that were held, unless others are given."""
+    trials = held(outcomes) if among is None else among
+    return fmean([outcomes[trial].mean_squeeze for trial in trials] or [float("nan")])
 
 
-def print_table(results: Results) -> None:
-    print(f"| Policy | Drops | {' | '.join(KINDS)} | Regrasps | Mean squeeze |")
-    print("| --- " * (len(KINDS) + 4) + "|")
-    for name, outcomes in results.items():
-        drops = [trial.kind for trial in outcomes.keys() - held(outcomes)]
-        by_kind = " | ".join(str(drops.count(kind)) for kind in KINDS)
-        regrasps = sum(outcome.grasps - 1 for outcome in outcomes.values())
+def lightest_fixed(trials: list[Trial], count: int) -> int:
+    """The least whole newtons that hold so many, or else the maximum.
+
+    A bisection, which takes it that more force holds no less, and so reruns only open trials.
+    """
+    low, high, undecided = 0, round(MAX_SQUEEZE), trials
+    while high - low > 1:
+        middle = (low + high) // 2
+        kept = held(fixed(undecided, middle))
+        if len(kept) >= count:
+            high, undecided = middle, [trial for trial in undecided if trial in kept]
+        else:
+            low, undecided = middle, [trial for trial in undecided if trial not in kept]
+            count -= len(kept)
+    return high
+
+
+def print_table(rows: dict[str, Outcomes], kinds: list[str]) -> None:
+    print(f"| Grip | Held | {' | '.join(kinds)} | Mean squeeze | Mean peak | Highest peak |")
+    print("| --- " * (len(kinds) + 5) + "|")
+    for name, outcomes in rows.items():
+        kept = [trial.kind for trial in held(outcomes)]
+        peaks = [outcomes[trial].peak_squeeze for trial in held(outcomes)] or [float("nan")]
         print(
-            f"| {name} | {len(drops)} of {len(outcomes)} | {by_kind} | {regrasps} "
-            f"| {mean_squeeze(outcomes):.1f} N |"
+            f"| {name} | {len(kept)} of {len(outcomes)} "
+            f"| {' | '.join(str(kept.count(kind)) for kind in kinds)} "
+            f"| {mean_squeeze(outcomes):.1f} N | {fmean(peaks):.1f} N | {max(peaks):.1f} N |"
         )
 
 
-def meets_targets(results: Results) -> bool:
-    """Prints each figure beside its target."""
-    light, maximum, monitor = results["light"], results["maximum"], results["monitor"]
-    dropped = 1 - len(held(light)) / len(light)
-    kept = len(held(monitor) & held(maximum)) / max(len(held(maximum)), 1)
-    effort = mean_squeeze(monitor) / mean_squeeze(maximum)
-    print(f"\nThe light grip drops {dropped:.0%} (target: at least 50%).")
-    print(f"The monitor holds {kept:.0%} of what the maximum grip holds (target: at least 95%)")
-    print(f"with {effort:.0%} of its mean squeeze (target: at most 60%).")
-    return dropped >= 0.5 and kept >= 0.95 and effort <= 0.6
+def compare(reflex: Outcomes) -> bool:
+    """Prints the comparison, and tells whether it meets the targets."""
+    trials = list(reflex)
+    rival = lightest_fixed(trials, len(held(reflex)))
+    rows = {f"Fixed {f:g} N": fixed(trials, f) for f in sorted({*SWEEP, rival, MAX_SQUEEZE})}
+    knowing = {trial: oracle(trial) for trial in trials}
+    kinds = list(dict.fromkeys(trial.kind for trial in trials))
+    print_table({**rows, "Reflex": reflex, "Oracle": knowing}, kinds)
+
+    possible = held(fixed(trials, MAX_SQUEEZE))
+    kept = len(held(reflex) & possible) / max(len(possible), 1)
+    share = mean_squeeze(reflex) / mean_squeeze(fixed(trials, rival))
+    both = held(reflex) & held(knowing)
+    ratios = [reflex[trial].mean_squeeze / knowing[trial].mean_squeeze for trial in both]
+    print(
+        f"\nThe reflex holds {kept:.0%} of what the maximum grip holds,\n"
+        f"with {share:.0%} of the squeeze of {rival} N, the lightest grip that holds as many,\n"
+        f"and {mean_squeeze(reflex, both) / mean_squeeze(knowing, both):.1f} times the oracle's "
+        f"({max(ratios, default=float('nan')):.1f} times at worst).\n"
+    )
+    return kept >= LEAST_KEPT and share <= MOST_SQUEEZE
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=40)
+    parser.add_argument("--trials", type=int, default=72, help="every sixth has a tug")
     parser.add_argument("--seed", type=int, default=0, help="of the first trial")
     parser.add_argument("--domain", type=int, default=94, help="the ROS domain id")
     arguments = parser.parse_args()
     if arguments.trials < 1:
         parser.error("--trials must be at least 1")
-    with private_ros(arguments.domain):
-        results = run_all(make_trials(arguments.trials, arguments.seed))
-    print_table(results)
-    return 0 if meets_targets(results) else 1
+    outcomes = run_reflex(make_trials(arguments.trials, arguments.seed), arguments.domain)
+    tugs = {trial: outcome for trial, outcome in outcomes.items() if trial.tug}
+    is_met = compare({trial: outcomes[trial] for trial in outcomes if trial not in tugs})
+    print(
+        f"The targets, at least {LEAST_KEPT:.0%} and at most {MOST_SQUEEZE:.0%}, "
+        f"are {'met' if is_met else 'MISSED'}.\n"
+    )
+    if tugs:
+        compare(tugs)
+    return 0 if is_met else 1
 
 
 if __name__ == "__main__":

@@ -1,37 +1,22 @@
-"""Runs one trial with the simulated gripper, the real monitor and the behavior together."""
+"""Runs trials with the simulated robot, the behavior, and the installed monitor and reflex."""
 
 import os
 import subprocess
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import rclpy
-from behavior import BehaviorNode, Robot
+from behavior import BehaviorNode
 from gripper_node import GripperNode
 from rclpy.executors import SingleThreadedExecutor
-from trials import Trial
-from world import MAX_SQUEEZE, Outcome, World
+from world import Outcome, World
 
-LIGHT_SQUEEZE = 6.0  # N: enough for the heaviest centred bar at rest
+FIRST_SQUEEZE = 5.0  # N: what the behavior closes with, knowing nothing of the object
 PATIENCE = 60.0  # Seconds of wall time without an answer from the loop
 
-
-@dataclass(frozen=True)
-class Policy:
-    """How hard to grasp at first, and whether to listen to the monitor."""
-
-    first_squeeze: float
-    monitored: bool
-
-
-POLICIES = {
-    "light": Policy(LIGHT_SQUEEZE, monitored=False),
-    "maximum": Policy(MAX_SQUEEZE, monitored=False),
-    "monitor": Policy(LIGHT_SQUEEZE, monitored=True),
-}
+Process = subprocess.Popen[bytes]
 
 
 @contextmanager
@@ -51,39 +36,50 @@ def private_ros(domain: int) -> Iterator[None]:
 
 
 @contextmanager
-def monitor_node() -> Iterator[subprocess.Popen[bytes]]:
-    """A fresh `grasp_monitor_node`, so that no trial inherits anything from the last."""
-    parameters = Path(__file__).with_name("monitor.yaml")
-    command = ["grasp_monitor_node", "--ros-args", "--params-file", str(parameters)]
-    with subprocess.Popen([*command, "--log-level", "error"]) as process:
+def installed_node(executable: str, parameter_file: str) -> Iterator[Process]:
+    parameters = Path(__file__).with_name(parameter_file)
+    command = [executable, "--ros-args", "--params-file", str(parameters), "--log-level", "error"]
+    with subprocess.Popen(command) as process:
         try:
             yield process
         finally:
             process.terminate()
 
 
-def run_trial(
-    trial: Trial, policy: Policy, watch: Callable[[BehaviorNode], None] | None = None
-) -> Outcome:
-    """Runs as fast as it can, or in real time if there is someone to `watch`."""
-    world = World(trial)
-    gripper = GripperNode(world, real_time=watch is not None)
-    behavior = BehaviorNode(Robot(policy.first_squeeze, MAX_SQUEEZE), policy.monitored)
-    executor = SingleThreadedExecutor()
-    executor.add_node(gripper)
-    executor.add_node(behavior)
-    try:
-        with monitor_node() as monitor:
-            while not world.finished:
-                executor.spin_once(timeout_sec=0.1)
+class ClosedLoop(ExitStack):
+    """Runs as fast as it can, or in real time."""
+
+    def __init__(self, domain: int, real_time: bool = False) -> None:
+        super().__init__()
+        self.enter_context(private_ros(domain))
+        self.gripper = GripperNode(real_time)
+        self.behavior = BehaviorNode()
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self.gripper)
+        self._executor.add_node(self.behavior)
+        self.callback(self._executor.shutdown)
+        self._reflex = self.enter_context(installed_node("grip_reflex", "reflex.yaml"))
+
+    def run(
+        self, world: World, may_regrasp: bool = False, watch: Callable[[], None] | None = None
+    ) -> Outcome:
+        """Each trial has new sensors, and so a fresh monitor."""
+        self.behavior.tree = None
+        self.gripper.start(world)
+        with installed_node("grasp_monitor_node", "monitor.yaml") as monitor:
+            while not self.gripper.is_heard():
+                self._spin(monitor)
+            self.behavior.start(FIRST_SQUEEZE, may_regrasp)
+            while not world.finished and (may_regrasp or world.is_in_place):
+                self._spin(monitor)
                 if watch is not None:
-                    watch(behavior)
-                if monitor.poll() is not None:
-                    raise RuntimeError(f"the monitor exited with {monitor.returncode}")
-                if time.monotonic() > gripper.stepped_at + PATIENCE:
-                    raise RuntimeError(f"the loop stalled: {behavior.robot.status.reason}")
-    finally:
-        executor.shutdown()
-        gripper.destroy_node()
-        behavior.destroy_node()
-    return world.outcome()
+                    watch()
+        return world.outcome()
+
+    def _spin(self, monitor: Process) -> None:
+        self._executor.spin_once(timeout_sec=0.1)
+        for name, process in (("monitor", monitor), ("reflex", self._reflex)):
+            if process.poll() is not None:
+                raise RuntimeError(f"the {name} exited with {process.returncode}")
+        if time.monotonic() > self.gripper.stepped_at + PATIENCE:
+            raise RuntimeError(f"the loop stalled: {self.behavior.robot.status.reason}")

@@ -7,58 +7,95 @@ from geometry_msgs.msg import TransformStamped, WrenchStamped
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
+from sensors import Sensors
+from std_msgs.msg import Float64MultiArray
 from tf2_msgs.msg import TFMessage
-from world import FINGERS, Array, Command, World
+from world import FINGERS, STEP, Array, Command, World
 
-SAMPLE_NS = 5_000_000  # The fingertips run at 200 Hz
-CYCLE_NS = 10_000_000  # Joints and transforms run at 100 Hz, as the monitor does
+SAMPLE_NS = round(STEP * 1e9)  # The fingertips run at 200 Hz
+CYCLE_NS = 2 * SAMPLE_NS  # Joints and transforms run at 100 Hz, as the monitor does
+
+
+def nanoseconds(stamp: Time) -> int:
+    return int(stamp.sec * 1_000_000_000 + stamp.nanosec)
 
 
 class GripperNode(Node):
-    """Runs in lockstep with its controller.
+    """An arm, and a gripper behind a forward command controller, in lockstep with their users.
 
-    A cycle is simulated only once a command answers the one before. The controller in turn answers
-    the monitor's statuses, so a busy machine slows the whole loop and changes no reaction time.
+    A cycle is simulated only once the behavior and the reflex have answered the monitor's status
+    of the one before, so a busy machine slows the whole loop and changes no reaction time.
     """
 
-    def __init__(self, world: World, real_time: bool) -> None:
-        super().__init__("mujoco_gripper")
-        self._world = world
+    def __init__(self, real_time: bool) -> None:
+        super().__init__("mujoco_gripper", start_parameter_services=False)
         self._real_time = real_time
         self._now_ns = 1_000_000_000
-        self._started = False
-        self.stepped_at = time.monotonic()
         self._clock_topic = self.create_publisher(Clock, "/clock", 10)
         self._joints = self.create_publisher(JointState, "/joint_states", 10)
         self._tf = self.create_publisher(TFMessage, "/tf", 10)
         self._wrenches = [self.create_publisher(WrenchStamped, f"/{f}/wrench", 10) for f in FINGERS]
-        self.create_subscription(JointState, "/joint_commands", self._on_command, 10)
+        self.create_subscription(JointState, "/arm_commands", self._on_arm, 10)
+        self.create_subscription(
+            Float64MultiArray, "/gripper_controller/commands", self._on_gripper, 10
+        )
+        self.create_subscription(JointState, "/grip_reflex/commanded", self._on_reflex, 10)
         self.create_timer(0.02, self._on_idle)
 
-    def _on_command(self, message: JointState) -> None:
-        answered_ns = message.header.stamp.sec * 1_000_000_000 + message.header.stamp.nanosec
-        stale = self._started and answered_ns <= self._now_ns - CYCLE_NS
-        if stale or self._world.finished:
+    def start(self, world: World) -> None:
+        self._world = world
+        self._sensors = Sensors(world.trial.seed)
+        self.command = Command()
+        self._arm_answered_ns = 0
+        self._reflex_answer = JointState()
+        self._started = False
+        self._now_ns += 1_000_000_000  # No late answer of the last trial counts
+        self._began_ns = self._now_ns
+        self.stepped_at = time.monotonic()
+
+    def is_heard(self) -> bool:
+        """Whether the reflex can act. Until then the behavior is not run."""
+        return nanoseconds(self._reflex_answer.header.stamp) > self._began_ns
+
+    def _on_arm(self, message: JointState) -> None:
+        self._arm_answered_ns = nanoseconds(message.header.stamp)
+        if self._arm_answered_ns > self._began_ns:
+            self._started = True
+            self.command.x, self.command.z = message.position
+            self._step_if_answered()
+
+    def _on_gripper(self, message: Float64MultiArray) -> None:
+        (self.command.squeeze,) = message.data
+        self._step_if_answered()
+
+    def _on_reflex(self, message: JointState) -> None:
+        self._reflex_answer = message
+        self._step_if_answered()
+
+    def _step_if_answered(self) -> None:
+        answered_ns = min(self._arm_answered_ns, nanoseconds(self._reflex_answer.header.stamp))
+        is_on_its_way = any(effort != self.command.squeeze for effort in self._reflex_answer.effort)
+        if self.command.squeeze > 0 and is_on_its_way:
             return
-        self._started = True
+        if not self._started or self._world.finished or answered_ns <= self._now_ns - CYCLE_NS:
+            return
         if self._real_time:
             time.sleep(max(0.0, self.stepped_at + CYCLE_NS * 1e-9 - time.monotonic()))
         self.stepped_at = time.monotonic()
-        x, z, _ = message.position
-        self._cycle(Command(x, z, squeeze=message.effort[2]))
+        self._cycle()
 
     def _on_idle(self) -> None:
         if self._started:
             # The clock is delivered best effort, and the monitor may be waiting for a lost tick.
             self._clock_topic.publish(Clock(clock=self._stamp()))
         else:
-            self._cycle(None)
+            self._cycle()
 
-    def _cycle(self, command: Command | None) -> None:
-        """Without a command the sensors run, but the trial has yet to begin."""
+    def _cycle(self) -> None:
+        """Before the trial begins, only the sensors run."""
         for sample in range(CYCLE_NS // SAMPLE_NS):
-            if command is not None:
-                self._world.advance(command, SAMPLE_NS * 1e-9)
+            if self._started:
+                self._world.advance(self.command)
             self._now_ns += SAMPLE_NS
             if sample == 0:
                 self._publish_pose()
@@ -66,10 +103,11 @@ class GripperNode(Node):
             self._clock_topic.publish(Clock(clock=self._stamp()))
 
     def _publish_wrenches(self) -> None:
-        readings = self._world.wrenches().tolist()
+        readings = self._sensors.read(self._world.wrenches(), STEP).tolist()
         for finger, publisher, reading in zip(FINGERS, self._wrenches, readings, strict=True):
             message = WrenchStamped()
-            message.header.stamp, message.header.frame_id = self._stamp(), f"{finger}_tip"
+            message.header.stamp = self._stamp(self._sensors.stamp_error())
+            message.header.frame_id = f"{finger}_tip"
             force, torque = message.wrench.force, message.wrench.torque
             force.x, force.y, force.z, torque.x, torque.y, torque.z = reading
             publisher.publish(message)
@@ -94,6 +132,6 @@ class GripperNode(Node):
             rotation.w, rotation.x, rotation.y, rotation.z = quaternion.tolist()
         return message
 
-    def _stamp(self) -> Time:
-        seconds, nanoseconds = divmod(self._now_ns, 1_000_000_000)
-        return Time(sec=seconds, nanosec=nanoseconds)
+    def _stamp(self, ago: float = 0.0) -> Time:
+        seconds, rest = divmod(self._now_ns - round(ago * 1e9), 1_000_000_000)
+        return Time(sec=seconds, nanosec=rest)

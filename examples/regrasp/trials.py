@@ -3,33 +3,37 @@
 import random
 from dataclasses import dataclass, replace
 
-KINDS = ("fill", "fade", "off-centre", "shake")
+FORESEEABLE = ("carry", "fill", "fade", "off-centre", "shake")
+KINDS = (*FORESEEABLE, "tug")
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The defaults of the last five fields disturb nothing."""
+    """The defaults disturb nothing."""
 
     kind: str
     seed: int
-    mass: float  # kg
+    mass: float  # kg, when it is heaviest
     mu: float
     com_offset: float = 0.0  # Metres along the bar, from where it is first grasped
-    final_weight: float = 1.0  # As a multiple of the first
+    first_weight: float = 1.0  # As a share of the last
     final_grip: float = 1.0  # The share of the commanded squeeze that arrives
     shake_acceleration: float = 0.0  # m/s^2, vertical
     shake_frequency: float = 4.0  # Hz
+    tug: float = 0.0  # N, downwards
 
 
 def make_trial(kind: str, seed: int) -> Trial:
     """The same trial for the same kind and seed."""
     uniform = random.Random(f"{kind} {seed}").uniform
-    calm = Trial(kind, seed, mass=uniform(0.2, 0.45), mu=uniform(0.55, 0.75))
+    calm = Trial(kind, seed, mass=uniform(0.05, 1.0), mu=uniform(0.25, 1.2))
     return {
-        "fill": replace(calm, final_weight=uniform(2.5, 6.0)),
+        "carry": calm,
+        "fill": replace(calm, first_weight=max(1 / uniform(2.5, 6.0), 0.05 / calm.mass)),
         "fade": replace(calm, final_grip=uniform(0.15, 0.45)),
         "off-centre": replace(calm, com_offset=uniform(0.02, 0.11)),
         "shake": replace(calm, shake_acceleration=uniform(15, 35), shake_frequency=uniform(3, 5)),
+        "tug": replace(calm, tug=uniform(2.0, 10.0)),
     }[kind]
 
 

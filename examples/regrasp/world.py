@@ -13,14 +13,18 @@ from trials import Trial
 Array: TypeAlias = NDArray[np.float64]
 
 FINGERS = ("left", "right")
-MAX_SQUEEZE = 40.0  # N
+MAX_SQUEEZE = 70.0  # N, as a Franka Hand holds
 OPENING_FORCE = 6.0  # N
 PAD_RADIUS = 0.015  # Metres: the pressed disc that gives the torsional friction
 ARM_LAG = 0.1  # Seconds, three times over, so that the arm follows a new goal without a jerk
-FORCE_NOISE, TORQUE_NOISE = 0.03, 3e-4  # N and N m, standard deviations
+LIGHT_FRICTION, LIGHT_SQUEEZE = 0.27, 5.0  # Friction is this much higher well under these newtons
+STEP = 0.005  # Seconds between commands, and between the fingertips' samples
 
-DURATION = 7.5  # Seconds of one trial
-DISTURBANCE_START, DISTURBANCE_RISE = 2.5, 3.0  # Seconds
+# The application's schedule, in seconds: it waits, closes and lifts.
+WAIT_TIME, GRIP_TIME, LIFT_HEIGHT = 0.3, 0.8, 0.12
+DURATION = 5.0
+DISTURBANCE_START, DISTURBANCE_RISE = 2.2, 2.0
+TUG_START, TUG_RISE, TUG_TIME = 4.0, 0.02, 0.3
 ALOFT = 0.01  # Metres above the table. The widest shake comes down to 0.02
 MAX_SLIDE, MAX_TURN = 0.01, math.radians(20)  # In the hand; more than this counts as a drop
 
@@ -39,51 +43,66 @@ class Outcome:
     """What really happened, which neither the monitor nor the behavior can see."""
 
     held: bool
-    mean_squeeze: float  # N, while both fingers touched
+    mean_squeeze: float  # N, from the lift on, while the bar was in place
+    peak_squeeze: float
     grasps: int
 
 
 class World:
     """One trial, advanced in steps."""
 
-    def __init__(self, trial: Trial) -> None:
+    def __init__(self, trial: Trial, duration: float = DURATION) -> None:
         self.trial = trial
+        self.duration = duration
         self.model = mujoco.MjModel.from_xml_path(str(Path(__file__).with_name("gripper.xml")))
         self.data = mujoco.MjData(self.model)
         self._bar = self.model.body("bar")
         self._bar.mass[0] = trial.mass
         self._bar.ipos[0] = trial.com_offset
-        self.model.pair_friction[:, :3] = (trial.mu, trial.mu, 2 / 3 * trial.mu * PAD_RADIUS)
+        self._friction = trial.mu * np.array([1, 1, 2 / 3 * PAD_RADIUS])
         mujoco.mj_setConst(self.model, self.data)
         mujoco.mj_forward(self.model, self.data)
-        self._noise = np.random.default_rng(abs(trial.seed))
+        self._sites = [self.data.site(finger).xpos for finger in FINGERS]
+        self._pose = self.data.body("bar")
         self._arm = np.zeros((3, 2))
         self._squeezes: list[float] = []
         self._grasps = 0
         self._closing = False
         self._bar_when_grasped = self._bar_in_hand()
+        self.is_in_place = True
+
+    @property
+    def time(self) -> float:
+        return float(self.data.time)
 
     @property
     def finished(self) -> bool:
-        return bool(self.data.time >= DURATION)
+        return self.time >= self.duration
 
-    def advance(self, command: Command, seconds: float) -> None:
-        """Runs the physics under one command."""
+    def advance(self, command: Command) -> None:
+        """Runs the physics for one `STEP`."""
         self._note_grasp(command)
-        step = self.model.opt.timestep
-        for _ in range(round(seconds / step)):
-            self._arm[0] += step / ARM_LAG * ((command.x, command.z) - self._arm[0])
-            self._arm[1:] += step / ARM_LAG * (self._arm[:-1] - self._arm[1:])
-            self._actuate(command)
-            mujoco.mj_step(self.model, self.data)
-        left, right = self.data.sensordata[[2, 8]]
-        if min(left, right) > 0.5:
-            self._squeezes.append((left + right) / 2)
+        self._arm[0] += STEP / ARM_LAG * ((command.x, command.z) - self._arm[0])
+        self._arm[1:] += STEP / ARM_LAG * (self._arm[:-1] - self._arm[1:])
+        self._actuate(command)
+        mujoco.mj_step(self.model, self.data, round(STEP / self.model.opt.timestep))
+        slide = math.dist(self._bar_in_hand(), self._bar_when_grasped)
+        turn = 2 * math.acos(min(1.0, abs(self._pose.xquat[0])))
+        if command.z > 0:
+            self.is_in_place &= slide < MAX_SLIDE and turn < MAX_TURN
+            if self.is_in_place:
+                self._squeezes.append(self._squeeze())
 
     def wrenches(self) -> Array:
         """A row for each finger: the force and torque on its sensor, in the sensor's frame."""
-        noise = self._noise.normal(size=(2, 6)) * np.repeat((FORCE_NOISE, TORQUE_NOISE), 3)
-        return np.asarray(noise - self.data.sensordata.reshape(2, 6))
+        return np.asarray(-self.data.sensordata.reshape(2, 6))
+
+    def least_command(self, time: float) -> float:
+        """What only just holds the bar at this time, by Coulomb's law and the trial's secrets."""
+        trial, progress = self.trial, _progress(time)
+        load = self._mass(progress) * (9.81 + progress * trial.shake_acceleration) + self._tug(time)
+        twist = trial.com_offset / (2 / 3 * PAD_RADIUS)
+        return load * math.hypot(1, twist) / (2 * trial.mu) / self._delivery(progress)
 
     def palm_position(self) -> Array:
         """In the world. The palm never turns."""
@@ -99,19 +118,33 @@ class World:
 
     def outcome(self) -> Outcome:
         """Held: still in the air, and where it was in the hand when last grasped."""
-        slide = np.linalg.norm(self._bar_in_hand() - self._bar_when_grasped)
-        bar = self.data.body("bar")
-        turn = 2 * math.acos(min(1.0, abs(bar.xquat[0])))
-        held = bar.xpos[2] > self._bar.pos[2] + ALOFT and slide < MAX_SLIDE and turn < MAX_TURN
-        return Outcome(bool(held), float(np.mean(self._squeezes or [0.0])), self._grasps)
+        held = self.is_in_place and self._pose.xpos[2] > self._bar.pos[2] + ALOFT
+        squeezes = self._squeezes or [0.0]
+        return Outcome(bool(held), float(np.mean(squeezes)), max(squeezes), self._grasps)
+
+    def _squeeze(self) -> float:
+        return float(self.data.sensordata[2] + self.data.sensordata[8]) / 2
+
+    def _mass(self, progress: float) -> float:
+        return self.trial.mass * (progress + (1 - progress) * self.trial.first_weight)
+
+    def _delivery(self, progress: float) -> float:
+        return 1 + progress * (self.trial.final_grip - 1)
+
+    def _tug(self, time: float) -> float:
+        since = time - TUG_START
+        return self.trial.tug * min(since / TUG_RISE, 1.0) if 0 < since < TUG_TIME else 0.0
 
     def _actuate(self, command: Command) -> None:
-        trial, time = self.trial, self.data.time
-        progress = min(max((time - DISTURBANCE_START) / DISTURBANCE_RISE, 0.0), 1.0)
-        self._bar.mass[0] = trial.mass * (1 + progress * (trial.final_weight - 1))
+        trial, time = self.trial, self.time
+        progress = _progress(time)
+        self._bar.mass[0] = self._mass(progress)
+        self.data.xfrc_applied[self._bar.id, 2] = -self._tug(time)
+        lightness = math.exp(-max(self._squeeze(), 0.0) / LIGHT_SQUEEZE)
+        self.model.pair_friction[:, :3] = self._friction * (1 + LIGHT_FRICTION * lightness)
         rate = 2 * math.pi * trial.shake_frequency
         shake = progress * trial.shake_acceleration / rate**2 * math.sin(rate * time)
-        delivered = min(command.squeeze, MAX_SQUEEZE) * (1 + progress * (trial.final_grip - 1))
+        delivered = min(command.squeeze, MAX_SQUEEZE) * self._delivery(progress)
         finger = delivered if command.squeeze > 0 else -OPENING_FORCE
         x, z = self._arm[-1]
         self.data.ctrl[:] = (x, z + shake, finger, finger)
@@ -120,10 +153,14 @@ class World:
         if command.squeeze > 0 and not self._closing:
             self._grasps += 1
             self._bar_when_grasped = self._bar_in_hand()
+            self.is_in_place = True
         self._closing = command.squeeze > 0
 
     def _bar_in_hand(self) -> Array:
         """The point between the fingertips, in the bar's frame."""
-        between = np.mean([self.data.site(finger).xpos for finger in FINGERS], axis=0)
-        bar = self.data.body("bar")
-        return np.asarray((between - bar.xpos) @ bar.xmat.reshape(3, 3))
+        between = (self._sites[0] + self._sites[1]) / 2
+        return np.asarray((between - self._pose.xpos) @ self._pose.xmat.reshape(3, 3))
+
+
+def _progress(time: float) -> float:
+    return min(max((time - DISTURBANCE_START) / DISTURBANCE_RISE, 0.0), 1.0)
