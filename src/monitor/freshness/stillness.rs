@@ -1,7 +1,7 @@
 //! A sensor that has died behind a driver that goes on sending its last reading with new stamps.
 //!
 //! A noisy sensor never reads the same for long. A coarse one at rest may, and so may a simulated
-//! one, so stillness counts only against a sensor that was noisy just before.
+//! one, so stillness counts only against a sensor that was noisy just before, or from the start.
 
 use std::collections::VecDeque;
 
@@ -24,6 +24,8 @@ const PAUSES: f64 = 8.0;
 pub struct Stillness {
     /// The last different readings, newest first, each with when it first came.
     changes: VecDeque<(Vector3<f64>, Time)>,
+    /// Whether its very first changes were noise. A force that changes fast hides the noise later.
+    began_noisy: Option<bool>,
     /// The seconds that this stillness may last, once it has begun.
     allowed: Option<f64>,
 }
@@ -35,6 +37,9 @@ impl Stillness {
             self.changes.truncate(MEMORY - 1);
             self.changes.push_front((reading, now));
             self.allowed = None;
+            if self.began_noisy.is_none() && self.changes.len() == MEMORY {
+                self.began_noisy = Some(self.is_noisy() && self.longest_pause() <= timeout);
+            }
             return None;
         };
         let still = seconds_between(since, now);
@@ -48,28 +53,32 @@ impl Stillness {
     }
 
     fn allowed_stillness(&self) -> f64 {
-        let in_use = |axis: &usize| {
-            self.changes
-                .iter()
-                .any(|(reading, _)| reading[*axis] != 0.0)
-        };
-        let axes = (0..3).filter(in_use).count();
-        // One axis may also be a simulated vibration that has stopped.
-        let noisy = (0..3).filter(|axis| self.is_noisy(*axis)).count();
-        if self.changes.len() < MEMORY || noisy < axes.min(2) {
-            return f64::INFINITY;
+        if self.changes.len() == MEMORY && self.is_noisy() {
+            PAUSES * self.longest_pause()
+        } else {
+            f64::INFINITY
         }
-        let pairs = self.changes.iter().zip(self.changes.iter().skip(1));
-        let pauses = pairs.map(|((_, newer), (_, older))| seconds_between(*older, *newer));
-        PAUSES * pauses.fold(0.0, f64::max)
     }
 
-    fn is_noisy(&self, axis: usize) -> bool {
-        let mut values: Vec<_> = self
-            .changes
-            .iter()
-            .map(|(reading, _)| reading[axis])
-            .collect();
+    fn longest_pause(&self) -> f64 {
+        let pairs = self.changes.iter().zip(self.changes.iter().skip(1));
+        let pauses = pairs.map(|((_, newer), (_, older))| seconds_between(*older, *newer));
+        pauses.fold(0.0, f64::max)
+    }
+
+    fn is_noisy(&self) -> bool {
+        let in_use = |axis: &usize| self.values(*axis).any(|value| value != 0.0);
+        let axes = (0..3).filter(in_use).count();
+        // One axis may also be a simulated vibration that has stopped.
+        (0..3).filter(|axis| self.is_noisy_on(*axis)).count() >= axes.min(2)
+    }
+
+    fn values(&self, axis: usize) -> impl Iterator<Item = f64> {
+        self.changes.iter().map(move |(reading, _)| reading[axis])
+    }
+
+    fn is_noisy_on(&self, axis: usize) -> bool {
+        let mut values: Vec<_> = self.values(axis).collect();
         let least = ROUNDING * self.changes[0].0.norm();
         let steps = values.windows(2).map(|pair| pair[0] - pair[1]);
         let steps: Vec<_> = steps.filter(|step| step.abs() > least).collect();
@@ -77,9 +86,11 @@ impl Stillness {
             .windows(2)
             .filter(|pair| pair[0] * pair[1] < 0.0)
             .count();
+        // Steps that have died away to rounding hide nothing.
+        let may_be_hidden = self.began_noisy == Some(true) && steps.len() >= MEMORY / 2;
         values.sort_by(f64::total_cmp);
         values.dedup();
-        turns >= LEAST_TURNS && values.len() >= LEAST_VALUES
+        (turns >= LEAST_TURNS || may_be_hidden) && values.len() >= LEAST_VALUES
     }
 }
 
@@ -104,5 +115,12 @@ mod tests {
         assert!(is_frozen(|step| 0.02 * noise(step)));
         assert!(!is_frozen(|step| 0.1 * noise(step).round()));
         assert!(!is_frozen(|step| 0.1 * step));
+    }
+
+    #[test]
+    fn a_ramp_does_not_hide_that_a_sensor_is_noisy() {
+        let ramp = |step: f64| 0.2 * (step - 50.0).max(0.0);
+        assert!(is_frozen(|step| ramp(step) + 0.02 * (step * step).sin()));
+        assert!(!is_frozen(ramp));
     }
 }
