@@ -9,16 +9,16 @@ use super::{MonitorSettings, State, Status};
 use crate::sensing::{Time, seconds_between};
 
 /// Seconds from an established grasp until the overshoot of real closings has gone.
-const CLOSING_TIME: f64 = 0.3;
+const OVERSHOOT_TIME: f64 = 0.3;
 /// A stable grasp's force stands while it is within this factor of what is wanted, which noise
 /// does not cross. The default `advice.margin` over this factor is still `STABLE`.
 const DEAD_BAND: f64 = 1.15;
 /// The longest step of a fall, in seconds: a gap between statuses is no evidence of calm.
 const LONGEST_STEP: f64 = 1.0;
 
-/// What one status shows. Forces are the largest normal force, in newtons.
+/// What one status asks of the grip. Forces are the largest normal force, in newtons.
 #[derive(Clone, Copy)]
-struct Sight {
+struct GripDemand {
     state: State,
     holds: bool,
     is_releasing: bool,
@@ -48,15 +48,16 @@ impl GripForce {
     pub fn report(
         &mut self,
         status: &mut Status,
-        (verdict, grasp): (&Verdict, &Grasp),
+        verdict: &Verdict,
+        grasp: &Grasp,
         solution: Option<&Solution>,
         settings: &MonitorSettings,
     ) {
         if settings.scene.is_some() {
             return;
         }
-        let sight = look(verdict, grasp, solution, settings);
-        self.advance(sight, settings, status.time);
+        let demand = demand_of(verdict, grasp, solution, settings);
+        self.advance(demand, settings, status.time);
         let is_active = self.is_engaged && grasp.is_watched() && verdict.state != State::Paused;
         status.grip_force = Some(self.force);
         status.extras.extend([
@@ -65,15 +66,15 @@ impl GripForce {
         ]);
     }
 
-    fn advance(&mut self, sight: Sight, settings: &MonitorSettings, now: Time) {
+    fn advance(&mut self, demand: GripDemand, settings: &MonitorSettings, now: Time) {
         let interval = seconds_between(self.updated, now).clamp(0.0, LONGEST_STEP);
-        let least = settings.grip_force.least.min(sight.greatest);
-        if matches!(sight.state, State::NoData | State::Paused) {
+        let least = settings.grip_force.least.min(demand.greatest);
+        if matches!(demand.state, State::NoData | State::Paused) {
             self.postpone_fall();
             self.force = self.force.max(least);
-        } else if sight.holds {
-            self.follow(sight, interval, settings);
-            self.force = self.force.clamp(least, sight.greatest);
+        } else if demand.holds {
+            self.follow(demand, interval, settings);
+            self.force = self.force.clamp(least, demand.greatest);
         } else {
             *self = Self::default();
             self.force = least;
@@ -81,24 +82,24 @@ impl GripForce {
         self.updated = now;
     }
 
-    fn follow(&mut self, sight: Sight, interval: f64, settings: &MonitorSettings) {
-        if sight.is_releasing || sight.state == State::Touching {
+    fn follow(&mut self, demand: GripDemand, interval: f64, settings: &MonitorSettings) {
+        if demand.is_releasing || demand.state == State::Touching {
             return self.postpone_fall();
         }
-        let is_stable = sight.state == State::Stable;
-        if !self.is_engaged && (!is_stable || self.held_for >= CLOSING_TIME) {
+        let is_stable = demand.state == State::Stable;
+        if !self.is_engaged && (!is_stable || self.held_for >= OVERSHOOT_TIME) {
             // The application may know more of the object than has been seen.
             self.is_engaged = true;
-            self.force = self.force.max(sight.squeeze);
+            self.force = self.force.max(demand.squeeze);
         }
         self.held_for += interval;
 
         let tolerated = if is_stable { DEAD_BAND } else { 1.0 };
-        if sight.wanted > tolerated * self.force {
-            self.force = sight.wanted;
+        if demand.wanted > tolerated * self.force {
+            self.force = demand.wanted;
         }
-        if is_stable && sight.may_fall && self.is_engaged {
-            self.loosen(sight.wanted, interval, settings);
+        if is_stable && demand.may_fall && self.is_engaged {
+            self.loosen(demand.wanted, interval, settings);
         } else {
             self.postpone_fall();
         }
@@ -128,12 +129,12 @@ impl GripForce {
     }
 }
 
-fn look(
+fn demand_of(
     verdict: &Verdict,
     grasp: &Grasp,
     solution: Option<&Solution>,
     settings: &MonitorSettings,
-) -> Sight {
+) -> GripDemand {
     let contacts = &grasp.contacts;
     let mut need = bare_need(verdict.finding.cause, contacts, solution, settings);
     let may_fall = need.is_finite() && need > 0.0 && contacts.measure_force();
@@ -147,7 +148,7 @@ fn look(
     if allowed > 0.0 {
         greatest = greatest.min(allowed);
     }
-    Sight {
+    GripDemand {
         state: verdict.state,
         holds: grasp.phase.holds(),
         is_releasing: !grasp.is_watched(),
@@ -169,7 +170,7 @@ mod tests {
         let step = |step: usize| {
             let time = step as f64 / 100.0;
             let (state, wanted) = seen(time);
-            let sight = Sight {
+            let demand = GripDemand {
                 state,
                 holds: true,
                 is_releasing: false,
@@ -178,7 +179,7 @@ mod tests {
                 may_fall: true,
                 greatest: 40.0,
             };
-            grip.advance(sight, &settings, after(0, time));
+            grip.advance(demand, &settings, after(0, time));
             grip.force
         };
         (0..(seconds * 100.0) as usize).map(step).collect()

@@ -289,9 +289,9 @@ impl Monitor {
         self.unweighed = 0.0;
         let fault = self.freshness.fault(now);
         let fault = fault.or_else(|| verdict::misconfiguration(&self.grasp, &self.settings));
-        let sight = fault.map_or_else(|| self.loads.clone(), Err);
+        let loads = fault.map_or_else(|| self.loads.clone(), Err);
         let mut has_asked = false;
-        match &sight {
+        match &loads {
             Ok(loads) => {
                 self.advance(loads, now);
                 has_asked =
@@ -311,7 +311,7 @@ impl Monitor {
         }
 
         let before = (self.verdict.state, self.regrasp.needed, self.regrasp.count);
-        let verdict = match sight {
+        let verdict = match loads {
             _ if self.is_paused => {
                 let reason = "the alarms are switched off through ~/enable";
                 Some(Finding::new(Cause::Disabled, reason).means(State::Paused))
@@ -344,7 +344,7 @@ impl Monitor {
         let has_moved = self.analysis.has_scene_moved(self.settings.lasting, now);
         if self
             .grasp
-            .advance(loads, (self.is_paused, has_moved), &self.settings, now)
+            .advance(loads, self.is_paused, has_moved, &self.settings, now)
         {
             self.regrasp.dismiss();
         }
@@ -360,7 +360,8 @@ impl Monitor {
         let contacts = fresh.map(TrackedContact::status).collect();
         let solution = self.analysis.result().map(|judged| &judged.solution);
         let mut status = report::status(
-            (&self.verdict, &self.regrasp),
+            &self.verdict,
+            &self.regrasp,
             &self.grasp,
             contacts,
             solution,
@@ -369,7 +370,8 @@ impl Monitor {
         );
         self.grip_force.report(
             &mut status,
-            (&self.verdict, &self.grasp),
+            &self.verdict,
+            &self.grasp,
             solution,
             &self.settings,
         );

@@ -17,9 +17,10 @@ pub fn warning(
     settings: &MonitorSettings,
     now: Time,
 ) -> Option<SlipWarning> {
-    if std::mem::replace(&mut contact.announced, contact.slip.state()) == contact.slip.state() {
+    if contact.announced == contact.slip.state() {
         return None;
     }
+    contact.announced = contact.slip.state();
     let status = contact.status();
     let severity = match status.state {
         ContactState::Slipping => Severity::Slipping,
@@ -44,7 +45,8 @@ pub fn warning(
 
 /// `contacts` are those whose sources are fresh, since the others are not known to be there.
 pub fn status(
-    (verdict, regrasp): (&Verdict, &RegraspFlag),
+    verdict: &Verdict,
+    regrasp: &RegraspFlag,
     grasp: &Grasp,
     contacts: Vec<ContactStatus>,
     solution: Option<&Solution>,

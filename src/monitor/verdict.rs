@@ -112,14 +112,16 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
             None => verdict(State::Empty, Cause::None, "nothing is held"),
         },
         _ if grasp.jaws().wide_open => touches(
-            "a finger reads a force with the gripper fully open; if nothing touches it, call ~/tare",
+            "a finger reads a force with the gripper fully open; \
+             if nothing touches it, call ~/tare",
         ),
         _ if contacts
             .lingering()
             .any(|contact| Grasp::may_be_offset(contact, settings)) =>
         {
             touches(
-                "a finger has read a weak force from the start, which may be an offset; open the gripper, or call ~/tare",
+                "a finger has read a weak force from the start, which may be an offset; \
+                 open the gripper, or call ~/tare",
             )
         }
         _ if grasp.grip(settings) == Grip::Shut => {
@@ -194,7 +196,8 @@ fn without_analysis(
 ) -> Verdict {
     let solving_for = analysis.solving_for(now).unwrap_or(0.0);
     let reason = if solving_for > settings.analysis_timeout || analysis.result().is_some() {
-        "the analysis takes longer than analysis_timeout; raise that, or use fewer contacts or cone edges"
+        "the analysis takes longer than analysis_timeout; \
+         raise that, or use fewer contacts or cone edges"
     } else if before == State::Touching {
         return settling();
     } else {

@@ -24,7 +24,8 @@ impl Judged {
         let before = previous.and_then(|judged| Some(judged.shortfall.as_ref()?.cause));
         let mut found = shortfall(&solution.analysis, before, settings);
         if solution.load_source == LoadSource::None {
-            let reason = "the load is unknown: the contacts do not measure all of it, so set object.mass or a wrist sensor";
+            let reason = "the load is unknown: the contacts do not measure all of it, \
+                so set object.mass or a wrist sensor";
             found = Some(Finding::new(Cause::NoLoad, reason));
         } else if !solution.has_reserve
             && found

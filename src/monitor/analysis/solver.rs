@@ -68,8 +68,15 @@ impl Solution {
 pub struct Solver {
     actual: LiveAnalyzer,
     without_troubled: LiveAnalyzer,
-    /// The last exaggerated scene, whether it stands, and the force that it needs at rest if not.
-    reserve: Option<(Scene, bool, Option<f64>)>,
+    reserve: Option<Reserve>,
+}
+
+/// What is known of the last exaggerated scene.
+struct Reserve {
+    scene: Scene,
+    stands: bool,
+    /// Only if it does not stand.
+    force_at_rest: Option<f64>,
 }
 
 impl Solver {
@@ -120,17 +127,17 @@ impl Solver {
         let known = self
             .reserve
             .take()
-            .filter(|(scene, ..)| *scene == exaggerated);
+            .filter(|reserve| reserve.scene == exaggerated);
         let reserve = known.unwrap_or_else(|| {
             let stands = scene_holds(&exaggerated);
-            (
-                exaggerated,
+            Reserve {
+                scene: exaggerated,
                 stands,
-                (!stands).then(|| holding_force(&resting)),
-            )
+                force_at_rest: (!stands).then(|| holding_force(&resting)),
+            }
         });
-        solved.has_reserve = reserve.1;
-        solved.force_at_rest = reserve.2;
+        solved.has_reserve = reserve.stands;
+        solved.force_at_rest = reserve.force_at_rest;
         self.reserve = Some(reserve);
         solved
     }

@@ -29,7 +29,8 @@ pub fn is_bounce(force: &LocalForce, signal: &Signal, touch: &Touch, least_share
 /// Narrows the friction by the ratio of the resultant.
 pub fn use_resultant(
     friction: &mut FrictionInterval,
-    (signal, touch): (&Signal, &Touch),
+    signal: &Signal,
+    touch: &Touch,
     is_slipping: bool,
     interval: f64,
     settings: &MonitorSettings,

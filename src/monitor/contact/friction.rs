@@ -18,6 +18,13 @@ const PLATEAU_BAND: f64 = 0.06;
 /// Seconds that a slip must last to show its friction: two of the default `filter_time`.
 pub const TELLING_TIME: f64 = 0.04;
 
+/// A span in which a slipping contact shows one coefficient.
+#[derive(Clone, Default)]
+struct Plateau {
+    mean: f64,
+    time: f64,
+}
+
 #[derive(Clone, Default)]
 pub struct FrictionInterval {
     /// The most that was carried in this grasp.
@@ -27,8 +34,8 @@ pub struct FrictionInterval {
     slid_at: Option<f64>,
     /// The coefficient that the last slip or the device gave. It outlasts the grasp.
     pub estimate: Option<f64>,
-    /// The mean and the seconds of the shown coefficient's plateau, and the highest that lasted.
-    plateau: (f64, f64),
+    plateau: Plateau,
+    /// The highest that lasted.
     best_plateau: Option<f64>,
     /// The most that any one moment of the slip surely showed.
     peak: f64,
@@ -86,7 +93,7 @@ impl FrictionInterval {
 
     /// Takes the coefficient that a slipping contact shows. It may yet be stuck on more friction than stated.
     pub fn on_slipping_ratio(&mut self, mu: f64, noise: f64, interval: f64) {
-        let (mean, time) = &mut self.plateau;
+        let Plateau { mean, time } = &mut self.plateau;
         if noise > PLATEAU_BAND * mu || interval <= 0.0 {
             return;
         }

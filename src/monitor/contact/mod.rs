@@ -278,8 +278,15 @@ impl TrackedContact {
         if bounces_again && looks_for_signs {
             self.on_slide(Cause::LowFriction, self.stated_utilization());
         }
-        let (sample, is_slipping) = ((&self.signal, &self.touch), self.is_slipping());
-        evidence::use_resultant(&mut self.friction, sample, is_slipping, interval, settings);
+        let is_slipping = self.is_slipping();
+        evidence::use_resultant(
+            &mut self.friction,
+            &self.signal,
+            &self.touch,
+            is_slipping,
+            interval,
+            settings,
+        );
     }
 
     /// The contact slides at this share of its stated friction. The first slide of a grasp gives

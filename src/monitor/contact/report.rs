@@ -153,7 +153,8 @@ impl TrackedContact {
                 "{name} uses {percent:.0}% of its friction, and that is rising towards slip"
             ),
             Cause::Unproven => format!(
-                "the grip is unproven: {name} uses {percent:.0}% of the least friction that the object may have"
+                "the grip is unproven: {name} uses {percent:.0}% \
+                 of the least friction that the object may have"
             ),
             Cause::IncipientSlip => {
                 format!("the rim of {name} is sliding, and the rest is close to it")
@@ -176,7 +177,8 @@ impl TrackedContact {
                 format!("the object is {moves} on {name}: its friction broke away at its highest")
             }
             Cause::SqueezeSags => format!(
-                "the object is {moves} on {name}: its friction has stopped growing, and the squeeze sags"
+                "the object is {moves} on {name}: its friction has stopped growing, \
+                 and the squeeze sags"
             ),
             Cause::JawsClosing => {
                 "the jaws are closing further, so the object is slipping out".into()
@@ -199,7 +201,8 @@ impl TrackedContact {
         let (name, size) = (&self.name, force.norm());
         let problem = if -force.x > size / 2.0 {
             format!(
-                "pulls on the object with {size:.1} N, so its sign is wrong; check force_on and normal"
+                "pulls on the object with {size:.1} N, so its sign is wrong; \
+                 check force_on and normal"
             )
         } else {
             format!(

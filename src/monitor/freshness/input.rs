@@ -121,9 +121,10 @@ impl Input {
     fn note_hints(&mut self, sample: &Sample, now: Time) {
         let about_stamps = sample.stamp.and_then(|stamp| match stamp {
             ..=0 => Some("its stamps are not set, so arrival times are used"),
-            _ if seconds_between(stamp, now).abs() > OTHER_CLOCK => {
-                Some("its stamps come from another clock, so age goes by arrival; with a simulator or a bag, set use_sim_time")
-            }
+            _ if seconds_between(stamp, now).abs() > OTHER_CLOCK => Some(
+                "its stamps come from another clock, so age goes by arrival; \
+                 with a simulator or a bag, set use_sim_time",
+            ),
             _ => None,
         });
         let hints = [about_stamps, sample.hint.as_deref()];
@@ -201,7 +202,8 @@ impl Input {
             Lateness::FallsBehind => (
                 Cause::SourceLagging,
                 format!(
-                    "its samples have fallen {age:.2} s behind; if a simulator stamps them, set use_sim_time"
+                    "its samples have fallen {age:.2} s behind; \
+                     if a simulator stamps them, set use_sim_time"
                 ),
             ),
         }

@@ -86,6 +86,16 @@ impl Contacts {
         }
     }
 
+    pub fn end_all(&mut self) {
+        while !self.all.is_empty() {
+            self.remove(0);
+        }
+    }
+
+    pub fn forget_slips(&mut self) {
+        self.all.iter_mut().for_each(TrackedContact::forget_slip);
+    }
+
     pub fn frictions(&mut self) -> impl Iterator<Item = &mut FrictionInterval> {
         let present = self.all.iter_mut().map(|contact| &mut contact.friction);
         present.chain(&mut self.departed)

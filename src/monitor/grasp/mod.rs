@@ -13,9 +13,8 @@ pub use phase::{Grip, Phase};
 
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
-use crate::monitor::contact::signal::STEADY;
 use crate::monitor::contact::{Arming, FrictionInterval, TrackedContact};
-use crate::sensing::{ForceLimit, JawReading, Loads, Resting, Role, Time, Touch, after};
+use crate::sensing::{JawReading, Loads, Resting, Role, Time, Touch, after};
 use phase::{Intent, Observation};
 use release::{Feel, Release};
 use signs::Signs;
@@ -156,10 +155,7 @@ impl Grasp {
     }
 
     pub fn on_reset(&mut self) {
-        self.contacts
-            .all
-            .iter_mut()
-            .for_each(TrackedContact::forget_slip);
+        self.contacts.forget_slips();
         self.forget_friction();
         self.release.on_expected(None);
         self.slipped = false;
@@ -171,15 +167,7 @@ impl Grasp {
 
     /// Forgets the hand's contents, as after a tare or a jump in time.
     pub fn restart(&mut self, phase: Phase) {
-        for source in self
-            .contacts
-            .all
-            .iter()
-            .map(|contact| contact.source)
-            .collect::<Vec<_>>()
-        {
-            self.contacts.end_source(source);
-        }
+        self.contacts.end_all();
         self.phase = phase;
         self.release.on_grasp_change();
         self.zeroing = Zeroing::default();
@@ -200,9 +188,6 @@ impl Grasp {
             is_wide_open: self.jaws().wide_open,
         };
         let tips = &self.contacts.all;
-        let is_quiet = |tip: &TrackedContact| {
-            tip.presence.is_free() && tip.signal.force(STEADY).xyz().norm() < settings.contact_force
-        };
         let Role::Source(source) = role else {
             let fingers_are_free =
                 !tips.is_empty() && tips.iter().all(|tip| tip.presence.is_free());
@@ -213,21 +198,9 @@ impl Grasp {
                 settings.wrist_min_load,
             );
         };
-        let own = self
-            .contacts
-            .all
-            .iter()
-            .find(|contact| contact.source == source);
-        let finger = own.map_or(Finger::default(), |contact| Finger {
-            touches: !contact.presence.is_free(),
-            recent_grip: contact.presence.recent_grip,
-            is_alone: tips.len() > 1
-                && settings.min_contacts > 1
-                && tips.iter().all(|tip| tip.source == source || is_quiet(tip)),
-            is_passive: contact.touch.limit == ForceLimit::Unlimited,
-        });
+        let finger = Finger::of_source(source, tips, settings);
         self.zeroing
-            .is_fingertip_free(source, rest, (hand, finger), settings, now)
+            .is_fingertip_free(source, rest, hand, finger, settings, now)
     }
 
     /// Moves on from the contacts as they are now, and tells whether the hand has opened.
@@ -235,7 +208,8 @@ impl Grasp {
     pub fn advance(
         &mut self,
         loads: &Loads,
-        (paused, collapsed): (bool, bool),
+        paused: bool,
+        collapsed: bool,
         settings: &MonitorSettings,
         now: Time,
     ) -> bool {
@@ -279,10 +253,7 @@ impl Grasp {
         }
         if held && !holds {
             self.release.on_grasp_change();
-            self.contacts
-                .all
-                .iter_mut()
-                .for_each(TrackedContact::forget_slip);
+            self.contacts.forget_slips();
             if self.phase.is_lost() && self.slipped {
                 self.contacts
                     .frictions()

@@ -3,7 +3,7 @@
 use crate::sensing::{Time, seconds_between};
 
 /// Seconds in which fingers that have lost their object close on each other.
-const CLOSING_TIME: f64 = 1.0;
+const SHUTTING_TIME: f64 = 1.0;
 /// Seconds after a release in which jaws that snap shut show that they were only pushed apart.
 const RECALL_TIME: f64 = 0.5;
 
@@ -146,7 +146,7 @@ impl Phase {
             }
             Self::Lost { since, is_clear } => Self::Lost {
                 since,
-                is_clear: is_clear || (seen.grip == Grip::None && age(since) >= CLOSING_TIME),
+                is_clear: is_clear || (seen.grip == Grip::None && age(since) >= SHUTTING_TIME),
             },
         }
     }

@@ -6,7 +6,9 @@
 use std::collections::VecDeque;
 
 use crate::monitor::MonitorSettings;
-use crate::sensing::{Resting, Time, seconds_between};
+use crate::monitor::contact::TrackedContact;
+use crate::monitor::contact::signal::STEADY;
+use crate::sensing::{ForceLimit, Resting, Time, seconds_between};
 
 /// Seconds of the jaws' travel that are remembered.
 const TRAVEL_MEMORY: f64 = 1.0;
@@ -39,6 +41,23 @@ pub struct Finger {
     pub is_alone: bool,
     /// A palm or a hook carries things whatever the jaws do.
     pub is_passive: bool,
+}
+
+impl Finger {
+    pub fn of_source(source: usize, tips: &[TrackedContact], settings: &MonitorSettings) -> Self {
+        let is_quiet = |tip: &TrackedContact| {
+            tip.presence.is_free() && tip.signal.force(STEADY).xyz().norm() < settings.contact_force
+        };
+        let own = tips.iter().find(|tip| tip.source == source);
+        own.map_or(Self::default(), |contact| Self {
+            touches: !contact.presence.is_free(),
+            recent_grip: contact.presence.recent_grip,
+            is_alone: tips.len() > 1
+                && settings.min_contacts > 1
+                && tips.iter().all(|tip| tip.source == source || is_quiet(tip)),
+            is_passive: contact.touch.limit == ForceLimit::Unlimited,
+        })
+    }
 }
 
 #[derive(Default)]
@@ -75,7 +94,8 @@ impl Zeroing {
         &mut self,
         source: usize,
         rest: &Resting,
-        (hand, finger): (Hand, Finger),
+        hand: Hand,
+        finger: Finger,
         settings: &MonitorSettings,
         now: Time,
     ) -> bool {
@@ -163,7 +183,8 @@ mod tests {
         zeroing.is_fingertip_free(
             0,
             &resting(load),
-            (hand, finger),
+            hand,
+            finger,
             &MonitorSettings::for_tests(),
             2,
         )
@@ -195,7 +216,8 @@ mod tests {
                 zeroing.is_fingertip_free(
                     0,
                     &rest,
-                    Default::default(),
+                    Hand::default(),
+                    Finger::default(),
                     &settings,
                     Time::from(step) * 100_000_000,
                 )

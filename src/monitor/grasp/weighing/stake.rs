@@ -31,6 +31,15 @@ pub struct Measured {
     pub may_be_cross_talk: bool,
 }
 
+/// The last moment at which the load was carried firmly.
+#[derive(Default)]
+struct Carried {
+    /// Of load to squeeze.
+    ratio: f64,
+    squeeze: f64,
+    time: Time,
+}
+
 #[derive(Default)]
 pub struct Stake {
     pub is_at_stake: bool,
@@ -40,8 +49,7 @@ pub struct Stake {
     updated: Option<Time>,
     weight: f64,
     most_weight: f64,
-    /// The ratio of load to squeeze, the squeeze and the time, when it was last carried firmly.
-    carried: (f64, f64, Time),
+    carried: Carried,
 }
 
 impl Stake {
@@ -67,11 +75,10 @@ impl Stake {
 
         // A real load that is squeezed half as hard has twice the ratio, or slides.
         let ratio = size / seen.squeeze.max(1e-9);
-        let (carried_ratio, carried_squeeze, carried_at) = self.carried;
         let is_cross_talk = seen.may_be_cross_talk
-            && seen.squeeze < carried_squeeze / 2.0
-            && since(carried_at) > PERSISTENCE
-            && ratio < MOST_CROSS_TALK.min(SAME_RATIO * carried_ratio);
+            && seen.squeeze < self.carried.squeeze / 2.0
+            && since(self.carried.time) > PERSISTENCE
+            && ratio < MOST_CROSS_TALK.min(SAME_RATIO * self.carried.ratio);
 
         let bears = seen.is_significant && !is_relieved && !is_cross_talk;
         if bears != self.bears {
@@ -80,12 +87,16 @@ impl Stake {
         }
         let has_lasted = since(self.bears_since) >= PERSISTENCE;
         if bears && seen.is_firm {
-            self.carried = (ratio, seen.squeeze, now);
+            self.carried = Carried {
+                ratio,
+                squeeze: seen.squeeze,
+                time: now,
+            };
         }
         let is_sure = match (bears, seen.is_significant) {
             (true, _) => seen.is_firm || has_lasted,
             (false, true) => has_lasted || is_cross_talk,
-            (false, false) => seen.is_firm || is_cross_talk || ratio < carried_ratio / 2.0,
+            (false, false) => seen.is_firm || is_cross_talk || ratio < self.carried.ratio / 2.0,
         };
         if is_sure {
             self.is_at_stake = bears;
