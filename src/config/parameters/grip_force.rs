@@ -1,7 +1,7 @@
 //! The parameters of `~/grip_force`.
 
-use super::kind::{POSITIVE, SECONDS};
 use super::reader::Reader;
+use super::reader::kind::{POSITIVE, SECONDS};
 use crate::monitor::GripForceSettings;
 
 /// Newtons: a firm pinch of a human hand, and within reach of common parallel grippers.

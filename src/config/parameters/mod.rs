@@ -1,31 +1,28 @@
 //! Checks the dotted parameters of the node, or of a file, into the pipeline's settings.
 //!
-//! Each parameter is declared where it is read: see [`declaration`].
+//! Each parameter is declared where it is read: see [`Reader::declare`].
 
-mod declaration;
 mod file;
 mod grip_force;
-mod hand;
-mod kind;
-mod mapping;
+mod gripper;
+mod load;
 mod node;
 mod reader;
 mod replay;
 mod sources;
-mod surface;
 mod thresholds;
 mod value;
 
-pub use declaration::{Declaration, Fallback};
 pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
 pub use node::{NodeSettings, ServiceSettings};
+pub use reader::{Declaration, Fallback};
 pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
 pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::pipeline::Settings;
 use crate::sensing::SensingSettings;
-use kind::{POSITIVE, text};
 use reader::Reader;
+use reader::kind::{POSITIVE, text};
 
 #[derive(Clone, Debug)]
 pub struct Configuration {
@@ -80,7 +77,7 @@ pub fn all_declarations() -> Vec<Declaration> {
 
 fn pipeline(reader: &mut Reader) -> Settings {
     let mut monitor = thresholds::read(reader);
-    let gripper = hand::gripper(reader);
+    let gripper = gripper::read(reader);
     let sensing = SensingSettings {
         grasp_frame: monitor.frame.clone(),
         world_frame: reader
@@ -99,13 +96,13 @@ fn pipeline(reader: &mut Reader) -> Settings {
         max_offset: monitor.max_offset,
         filter_time: monitor.filter_time,
         sources: sources::read(reader, gripper.as_ref(), monitor.scene.is_some()),
-        squeeze: hand::squeeze(reader, gripper.is_some()),
-        wrist: hand::wrist(reader),
-        imu: hand::imu(reader),
-        object: hand::object(reader),
+        squeeze: gripper::squeeze(reader, gripper.is_some()),
+        wrist: load::wrist(reader),
+        imu: load::imu(reader),
+        object: load::object(reader),
         gripper,
     };
-    hand::check_pads(reader, &sensing);
+    gripper::check_pads(reader, &sensing);
     monitor.wrist_min_load = sensing
         .wrist
         .as_ref()

@@ -1,7 +1,7 @@
 //! The parameters that only the node needs. `replay` checks them too.
 
-use super::kind::{flag, ros_name, service_type};
 use super::reader::Reader;
+use super::reader::kind::{flag, ros_name, service_type};
 
 const TRIGGER: &str = "std_srvs/srv/Trigger";
 

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use nalgebra::{Isometry3, UnitQuaternion};
 
-use super::kind::{Range, choice, per_axis, point, text, texts};
 use super::reader::Reader;
+use super::reader::kind::{Range, choice, per_axis, point, text, texts};
 use super::{ParameterError, Parameters};
 
 /// With the nanoseconds in each.

@@ -1,7 +1,9 @@
 //! The parameters of judgement.
 
-use super::kind::{NOT_NEGATIVE, POSITIVE, Range, SECONDS, SHARE, choice, count, flag, text};
 use super::reader::Reader;
+use super::reader::kind::{
+    NOT_NEGATIVE, POSITIVE, Range, SECONDS, SHARE, choice, count, flag, text,
+};
 use crate::config::read_scene;
 use crate::mechanics::{Cone, Fit, Scene};
 use crate::monitor::{MonitorSettings, SlipSettings};

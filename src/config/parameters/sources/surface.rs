@@ -2,9 +2,11 @@
 
 use nalgebra::{Point3, Unit, Vector3};
 
-use super::kind::{Kind, POSITIVE, Range, direction, numbers, per_axis};
-use super::sources::Source;
-use super::{Value, ValueType};
+use super::Source;
+use crate::config::parameters::reader::kind::{
+    Kind, POSITIVE, Range, direction, numbers, per_axis,
+};
+use crate::config::parameters::{Value, ValueType};
 use crate::mechanics::{Contact, Friction};
 use crate::sensing::{ForceLimit, Surface};
 

@@ -2,8 +2,9 @@
 
 use nalgebra::Vector3;
 
-use super::{Cone, Contact, Frame, Wrench};
+use super::Frame;
 use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Cone, Contact, Wrench};
 
 /// A contact's normal force, then its two frictions and its torque, each over its coefficient.
 pub type Local = [f64; 4];

@@ -1,13 +1,15 @@
 //! The parameters under `sources`.
 
+mod mapping;
+mod surface;
+
 use std::collections::BTreeSet;
 
-use super::declaration::Statement;
-use super::hand::FORCE_ON;
-use super::kind::{
-    Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, point, ros_name, text, type_name,
+use super::reader::kind::{
+    Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, force_on, point, ros_name, text,
+    type_name,
 };
-use super::reader::Reader;
+use super::reader::{Reader, Statement};
 use crate::sensing::{
     Fingertip, GazeboFinger, GripperSettings, Placement, Shape, Silence, SourceKind, SourceSettings,
 };
@@ -90,17 +92,17 @@ pub fn read(
         .collect()
 }
 
-pub struct Source<'r, 'a> {
-    pub reader: &'r mut Reader<'a>,
-    pub name: &'a str,
+struct Source<'r, 'a> {
+    reader: &'r mut Reader<'a>,
+    name: &'a str,
 }
 
 impl<'a> Source<'_, 'a> {
-    pub fn key(&self, leaf: &str) -> String {
+    fn key(&self, leaf: &str) -> String {
         format!("sources.{}.{leaf}", self.name)
     }
 
-    pub fn declare<T>(&mut self, leaf: &str, kind: impl Into<Kind<T>>) -> Statement<'_, 'a, T> {
+    fn declare<T>(&mut self, leaf: &str, kind: impl Into<Kind<T>>) -> Statement<'_, 'a, T> {
         self.reader.declare(&self.key(leaf), kind)
     }
 
@@ -204,7 +206,7 @@ impl<'a> Source<'_, 'a> {
         }
     }
 
-    pub fn fingertip(&mut self, has_torque: bool) -> Fingertip {
+    fn fingertip(&mut self, has_torque: bool) -> Fingertip {
         Fingertip {
             placement: self.placement(),
             shape: if has_torque {
@@ -213,7 +215,7 @@ impl<'a> Source<'_, 'a> {
                 Shape::Point
             },
             force_on: self
-                .declare("force_on", choice(&FORCE_ON))
+                .declare("force_on", force_on())
                 .means("Whose force the message gives")
                 .or("sensor"),
         }

@@ -1,19 +1,14 @@
-//! The parameters of the gripper, the load's sensors and the object.
+//! The parameters of the gripper and of its squeeze.
 
-use super::kind::{
-    ANY, NOT_NEGATIVE, POSITIVE, Range, choice, flag, numbers, point, ros_name, text, type_name,
-};
 use super::reader::Reader;
-use crate::sensing::{
-    ForceLimit, ForceOn, GripperSettings, ImuSettings, ObjectSettings, Scalar, SensingSettings,
-    SourceKind, Squeeze, WristSettings,
+use super::reader::kind::{
+    ANY, NOT_NEGATIVE, POSITIVE, Range, flag, numbers, ros_name, text, type_name,
 };
+use crate::sensing::{ForceLimit, GripperSettings, Scalar, SensingSettings, SourceKind, Squeeze};
 
-pub const FORCE_ON: [(&str, ForceOn); 2] =
-    [("sensor", ForceOn::Sensor), ("object", ForceOn::Object)];
 const OF_STROKE: Range = Range(1e-6, 0.4, "a share of the stroke, above 0 and up to 0.4");
 
-pub fn gripper(reader: &mut Reader) -> Option<GripperSettings> {
+pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
     reader.group("gripper", |reader| {
         let gripper = GripperSettings {
             topic: reader
@@ -156,88 +151,6 @@ pub fn squeeze(reader: &mut Reader, has_gripper: bool) -> Option<Squeeze> {
         );
     }
     ways.into_iter().flatten().next()
-}
-
-pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
-    reader.group("wrist", |reader| WristSettings {
-        topic: reader
-            .declare("wrist.topic", ros_name())
-            .means("The topic of a `WrenchStamped` from between the arm and the hand")
-            .fixed()
-            .required(),
-        frame: reader
-            .declare("wrist.frame", text())
-            .means("Replaces the message's `frame_id`")
-            .optional(),
-        timeout: reader
-            .declare("wrist.timeout", POSITIVE)
-            .means("Seconds without a usable sample before the wrist is stale")
-            .or(0.1),
-        force_on: reader
-            .declare("wrist.force_on", choice(&FORCE_ON))
-            .means("`sensor` if a hanging weight reads downwards, `object` if upwards")
-            .or("sensor"),
-        hand_mass: reader
-            .declare("wrist.hand_mass", NOT_NEGATIVE)
-            .means("Kilograms beyond the sensor; 0 if its driver takes them off")
-            .or(0.0),
-        hand_com: reader
-            .declare("wrist.hand_com", point())
-            .means("The centre of `wrist.hand_mass`, in `grasp_frame`")
-            .or([0.0; 3]),
-        min_load: reader
-            .declare("wrist.min_load", POSITIVE)
-            .means("Newtons. Less is no load, and more shows an object")
-            .or(0.5),
-        max_offset: reader
-            .declare("wrist.max_offset", POSITIVE)
-            .means("Newtons. A larger offset is named in the diagnostics. A smaller force that was there from the start shows no object")
-            .or(5.0),
-        torque_about: reader
-            .declare("wrist.torque_about", text())
-            .means("The frame whose origin the torque is about, where the message's axes are another frame's")
-            .optional(),
-    })
-}
-
-pub fn imu(reader: &mut Reader) -> Option<ImuSettings> {
-    reader.group("imu", |reader| ImuSettings {
-        topic: reader
-            .declare("imu.topic", ros_name())
-            .means("The topic of an IMU that is fixed to the hand")
-            .fixed()
-            .required(),
-        frame: reader
-            .declare("imu.frame", text())
-            .means("Replaces the message's `frame_id`")
-            .optional(),
-        timeout: reader
-            .declare("imu.timeout", POSITIVE)
-            .means("Seconds without a usable sample before the IMU is stale")
-            .or(0.1),
-    })
-}
-
-pub fn object(reader: &mut Reader) -> ObjectSettings {
-    let mass = reader
-        .declare("object.mass", NOT_NEGATIVE)
-        .means("The object's mass in kilograms; 0 is unknown")
-        .or(0.0);
-    ObjectSettings {
-        mass: (mass > 0.0).then_some(mass),
-        com: reader
-            .declare("object.com", point())
-            .means(
-                "The centre of mass in `grasp_frame`. Without it, the mean contact \
-                 position, which is optimistic",
-            )
-            .optional(),
-        topic: reader
-            .declare("object.topic", ros_name())
-            .means("Where an `ObjectInfo` describes the object of each pick")
-            .fixed()
-            .or("~/object"),
-    }
 }
 
 /// A pad measures nothing, so other parameters must say when it touches and how hard.

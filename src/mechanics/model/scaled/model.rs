@@ -1,9 +1,10 @@
-//! Contacts as the solvers see them: each is four scaled wrenches and a cone section.
+//! The contacts of a grasp or an assembly: each is four scaled wrenches and a cone section.
 
 use super::frame::{Frame, halves};
 use super::section::Section;
-use super::{Basis, Cone, Contact, ContactForce, Local, Scene};
+use super::{Basis, Local};
 use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Cone, Contact, ContactForce, Scene};
 
 /// The share of a wrench set that counts as nothing: a million roundings of a double, and a
 /// thousandth of the accuracy promised for epsilon.

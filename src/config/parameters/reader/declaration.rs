@@ -6,9 +6,9 @@
 //!
 //! docs/parameters.md and the node's `describe_parameters` are made from these statements.
 
+use super::Reader;
 use super::kind::Kind;
-use super::reader::Reader;
-use super::{Value, ValueType};
+use crate::config::parameters::{Value, ValueType};
 
 #[derive(Clone, Debug)]
 pub struct Declaration {

@@ -3,8 +3,8 @@
 
 use std::f64::consts::PI;
 
-use super::{Cone, Fit};
 use crate::mechanics::geometry::Lanes;
+use crate::mechanics::model::{Cone, Fit};
 
 /// The square of a smaller pull has lost its digits to underflow.
 const LEAST_PULL: f64 = 1e-150;

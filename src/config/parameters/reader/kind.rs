@@ -2,8 +2,8 @@
 
 use nalgebra::{Point3, Unit, Vector3};
 
-use super::{Value, ValueType};
-use crate::sensing::full_type_name;
+use crate::config::parameters::{Value, ValueType};
+use crate::sensing::{ForceOn, full_type_name};
 
 const LARGEST: f64 = 1e9;
 
@@ -146,6 +146,10 @@ pub fn choice<T: Copy>(options: &'static [(&'static str, T)]) -> Kind<T> {
         let (_, option) = options.iter().find(|(name, _)| *name == chosen)?;
         Some(*option)
     })
+}
+
+pub fn force_on() -> Kind<ForceOn> {
+    choice(&[("sensor", ForceOn::Sensor), ("object", ForceOn::Object)])
 }
 
 pub fn texts(expected: &str, accept: fn(&[String]) -> bool) -> Kind<Vec<String>> {

@@ -3,9 +3,14 @@
 //! After a problem it carries on with a stand-in value: a misspelt key explains a missing one, so
 //! all keys must be known before anything is reported.
 
+mod declaration;
+pub mod kind;
+
+pub use declaration::{Declaration, Fallback, Statement};
+
 use std::collections::BTreeSet;
 
-use super::{Declaration, Fallback, ParameterError, Parameters, Value};
+use super::{ParameterError, Parameters, Value};
 
 /// What rcl and the ROS tools set on any node.
 const FOREIGN: [&str; 2] = ["start_type_description_service", "qos_overrides."];
@@ -77,7 +82,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Gives the value, if one is given and valid.
-    pub(super) fn read<T>(
+    fn read<T>(
         &mut self,
         declaration: Declaration,
         convert: impl FnOnce(&Value) -> Option<(T, Value)>,

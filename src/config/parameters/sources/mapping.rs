@@ -2,10 +2,10 @@
 
 use nalgebra::Vector3;
 
-use super::kind::{
+use super::Source;
+use crate::config::parameters::reader::kind::{
     ANY, Kind, NOT_NEGATIVE, Range, count, numbers, per_axis, point, text, texts, type_name,
 };
-use super::sources::Source;
 use crate::sensing::{MappedPaths, Mapping, SourceKind};
 
 const MAX_GRID_SIDE: usize = 64;

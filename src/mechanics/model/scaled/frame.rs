@@ -2,8 +2,8 @@
 
 use nalgebra::{Point3, Vector3};
 
-use super::{Contact, Scene, Twist, Wrench};
 use crate::mechanics::geometry::Vec6;
+use crate::mechanics::model::{Contact, Scene, Twist, Wrench};
 
 /// Contacts that spread less than this, in metres, are one point.
 const LEAST_LENGTH: f64 = 1e-9;
