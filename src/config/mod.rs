@@ -15,7 +15,9 @@ pub use parameters::{
     Configuration, Declaration, Fallback, NodeSettings, Parameters, ServiceSettings, Value,
     ValueType, configure, read_override, read_parameter_file,
 };
-pub(crate) use parameters::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
+pub(crate) use parameters::{
+    LoggedSensor, MAX_SOURCES, ReplaySettings, TIME_UNITS, configure_replay, default_number,
+};
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub use scene::{SceneError, parse_scene, read_scene};

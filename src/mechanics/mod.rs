@@ -21,7 +21,7 @@ pub use bounds::Bounds;
 pub use equilibrium::max_acceleration;
 pub(crate) use live::{Gates, holding_force, required_force, scene_holds};
 pub use live::{LiveAnalysis, LiveAnalyzer};
-pub(crate) use model::check_count;
 pub use model::{
     Body, Cone, Contact, ContactForce, Fit, Friction, Invalid, Motion, Scene, Twist, Wrench,
 };
+pub(crate) use model::{STANDARD_GRAVITY, check_count, direction_of};

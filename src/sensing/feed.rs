@@ -1,6 +1,6 @@
 //! The streams of messages that a configuration listens to.
 
-use super::{Scalar, SensingSettings, SourceKind, SourceSettings, Squeeze};
+use super::{Scalar, SensingSettings, SourceKind, SourceSettings, Squeeze, messages};
 
 /// What a feed's messages are for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,13 +102,13 @@ impl Feed {
 
     fn source(index: usize, source: &SourceSettings) -> Self {
         let message_type = match &source.kind {
-            SourceKind::Wrench(_) => WRENCH,
-            SourceKind::Force(_) => "geometry_msgs/msg/Vector3Stamped",
+            SourceKind::Wrench(_) => messages::WRENCH_STAMPED,
+            SourceKind::Force(_) => messages::VECTOR3_STAMPED,
             SourceKind::Mapped(_, mapping) => &mapping.message_type,
-            SourceKind::Contacts { .. } => "grasp_monitor/msg/ContactArray",
-            SourceKind::Gazebo(finger) if finger.is_classic => "gazebo_msgs/msg/ContactsState",
-            SourceKind::Gazebo(_) => "ros_gz_interfaces/msg/Contacts",
-            SourceKind::Pad(_) => JOINT_STATE,
+            SourceKind::Contacts { .. } => messages::CONTACT_ARRAY,
+            SourceKind::Gazebo(finger) if finger.is_classic => messages::CLASSIC_CONTACTS,
+            SourceKind::Gazebo(_) => messages::GAZEBO_CONTACTS,
+            SourceKind::Pad(_) => messages::JOINT_STATE,
         };
         Self {
             silence: source.silence,
@@ -127,10 +127,6 @@ impl Feed {
     }
 }
 
-const WRENCH: &str = "geometry_msgs/msg/WrenchStamped";
-const JOINT_STATE: &str = "sensor_msgs/msg/JointState";
-const TRANSFORMS: &str = "tf2_msgs/msg/TFMessage";
-
 impl SensingSettings {
     /// The joint comes before the sources, because pads are placed by the joint's newest message.
     pub fn feeds(&self) -> Vec<Feed> {
@@ -143,7 +139,7 @@ impl SensingSettings {
                     Role::Joint,
                     &name,
                     &gripper.topic,
-                    JOINT_STATE,
+                    messages::JOINT_STATE,
                     gripper.timeout,
                 )
             });
@@ -163,7 +159,7 @@ impl SensingSettings {
                 Role::Wrist,
                 "wrist",
                 &wrist.topic,
-                WRENCH,
+                messages::WRENCH_STAMPED,
                 wrist.timeout,
             ));
         }
@@ -172,31 +168,31 @@ impl SensingSettings {
                 Role::Imu,
                 "imu",
                 &imu.topic,
-                "sensor_msgs/msg/Imu",
+                messages::IMU,
                 imu.timeout,
             ));
         }
-        let object_type = "grasp_monitor/msg/ObjectInfo";
+
         feeds.extend([
             Feed::optional(
                 Role::Object,
                 "object",
                 &self.object.topic,
-                object_type,
+                messages::OBJECT_INFO,
                 Delivery::Occasional,
             ),
             Feed::optional(
                 Role::Transforms,
                 "tf",
                 "/tf",
-                TRANSFORMS,
+                messages::TF_MESSAGE,
                 Delivery::Transforms,
             ),
             Feed::optional(
                 Role::StaticTransforms,
                 "tf_static",
                 "/tf_static",
-                TRANSFORMS,
+                messages::TF_MESSAGE,
                 Delivery::Static,
             ),
         ]);

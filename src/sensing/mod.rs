@@ -23,11 +23,13 @@ pub use envelope::Envelope;
 pub use feed::{Delivery, Feed, Role, Silence};
 pub use load::{Loads, Object, Support};
 pub use reading::{
-    JawReading, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors, Slide, Taxel, Touch,
+    JawReading, LARGEST_VALUE, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors,
+    Slide, Taxel, Touch,
 };
 pub use sensors::Sensors;
 pub use settings::*;
 pub use stamps::{Lateness, Stamps};
+pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};
 pub use time::{Pace, Time, after, seconds_between, smoothing};
 pub use zero::Noise;
 

@@ -6,7 +6,7 @@ use super::{ForceLimit, Noise, Time};
 use crate::mechanics::{Contact, ContactForce};
 
 /// No robot's force, torque or position comes near this, and products of such numbers stay finite.
-const LARGEST_VALUE: f64 = 1e9;
+pub const LARGEST_VALUE: f64 = 1e9;
 
 /// An accepted message.
 #[derive(Debug, Default)]

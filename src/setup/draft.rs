@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use nalgebra::Vector3;
 
+use super::series::Series;
 use crate::config::{Parameters, Value};
 use crate::view::printable;
 
@@ -86,7 +87,7 @@ impl Draft {
     }
 
     pub(super) fn number(&self, key: &str) -> Option<f64> {
-        self.parameters().get(key)?.to_string().parse().ok()
+        self.parameters().get(key)?.as_number()
     }
 
     pub(super) fn states_any(&self, prefix: &str) -> bool {
@@ -105,6 +106,14 @@ impl Draft {
 
     pub(super) fn assume(&mut self, key: &str, value: Value, why: &str) {
         self.set(key, value, Basis::Assumed, why);
+    }
+
+    /// The topic of a sensor, and a timeout that suits its gaps.
+    pub(super) fn see_stream<T: Copy>(&mut self, group: &str, topic: &str, samples: &Series<T>) {
+        let rate = format!("{:.0} Hz", samples.rate());
+        self.see(&format!("{group}.topic"), text(topic), &rate);
+        let timeout = number(samples.timeout(), 1);
+        self.see(&format!("{group}.timeout"), timeout, "from its gaps");
     }
 
     fn set(&mut self, key: &str, mut value: Value, basis: Basis, note: &str) {

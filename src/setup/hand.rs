@@ -5,11 +5,13 @@ use super::draft::{Draft, text};
 use super::names::{PAD_WORDS, WRIST_WORDS, mentions, short_names};
 use super::pads::Pad;
 use super::series::greatest;
-use super::survey::{Sensor, Survey, VendorSensor, Wiring, bare, is_topic, sources_on};
+use super::survey::{Sensor, Survey, VendorSensor, Wiring, is_topic, sources_on};
+use crate::config::MAX_SOURCES;
+use crate::sensing::bare;
 
 /// Metres. No hand's fingers are ever further apart.
 const WIDEST_HAND: f64 = 0.35;
-const MOST_SOURCES: usize = 32;
+
 const WORLD_NAMES: [&str; 3] = ["world", "map", "odom"];
 
 /// The frame of a sensor: that of a Gazebo collision is its link's, as in `model::link::collision`.
@@ -164,7 +166,7 @@ fn keep_one_hand(pads: &mut Vec<Pad>, survey: &Survey, draft: &mut Draft) {
         greatest(poses.map(|pose| pose.translation.vector.norm())) > WIDEST_HAND
     };
     let mut left_out: Vec<_> = pads.extract_if(.., is_far).collect();
-    left_out.extend(pads.drain(pads.len().min(MOST_SOURCES)..));
+    left_out.extend(pads.drain(pads.len().min(MAX_SOURCES)..));
     if !left_out.is_empty() {
         let topics: Vec<_> = left_out
             .iter()

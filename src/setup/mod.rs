@@ -9,12 +9,14 @@ mod names;
 mod pads;
 mod series;
 mod survey;
+mod units;
 mod wrist;
 
 pub use columns::propose_columns;
 pub use draft::Draft;
 pub use survey::{Surveyor, may_matter};
 
+use crate::config::default_number;
 use draft::{number, text};
 use gripper::{Gripper, Jaws};
 use pads::Pad;
@@ -75,7 +77,7 @@ pub fn propose(survey: &Survey, choice: &Choice, draft: &mut Draft) -> Result<()
     );
     let world = hand::write_world_frame(&grasp_frame, survey, draft);
     let tf_timeout = greatest(fingers.iter().map(|frame| survey.tree.timeout(frame)));
-    if tf_timeout > 0.5 {
+    if tf_timeout > default_number("tf_timeout") {
         draft.see("tf_timeout", number(tf_timeout, 1), "from the gaps on /tf");
     }
     pads::place(&mut pads, survey, &grasp_frame, draft);

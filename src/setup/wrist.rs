@@ -8,9 +8,9 @@ use nalgebra::{Matrix3, Point3, Vector3};
 use super::draft::{Draft, number, text, triple};
 use super::series::{Series, greatest, mean};
 use super::survey::{Sensor, Survey};
-use crate::mechanics::Wrench;
+use crate::config::default_number;
+use crate::mechanics::{STANDARD_GRAVITY, Wrench};
 
-const GRAVITY: f64 = 9.81;
 /// m/s^2: the root-mean-square change of gravity that a turn by about 15 degrees gives.
 const TURNED: f64 = 1.2;
 /// Kilograms. A lighter hand is one that the driver has taken off.
@@ -19,6 +19,8 @@ const LIGHTEST: f64 = 0.05;
 const USUAL_OFFSET: f64 = 4.0;
 /// Metres. A frame further from the fingers is the base's, which the torque is not about.
 const LONGEST_HAND: f64 = 0.35;
+/// A load is this many times what the empty hand leaves unexplained, by root mean square.
+const LOAD_OVER_NOISE: f64 = 3.0;
 /// Seconds of each mean.
 const SMOOTHING: f64 = 0.05;
 
@@ -32,6 +34,8 @@ pub struct Wrist<'a> {
     com: Option<Vector3<f64>>,
     offset: f64,
     noise: f64,
+    /// Newtons that stand out of that noise.
+    min_load: f64,
     /// The wrench beyond the empty hand's, and its force's part along gravity.
     loads: Series<(Wrench, f64)>,
 }
@@ -59,7 +63,7 @@ impl<'a> Wrist<'a> {
         is_empty: &dyn Fn(f64) -> bool,
     ) -> Option<Self> {
         let down = |time: f64| Some(survey.tree.pose(frame, world?, time)? * -Vector3::z());
-        let gravity = |time: f64| down(time).unwrap_or_default() * GRAVITY;
+        let gravity = |time: f64| down(time).unwrap_or_default() * STANDARD_GRAVITY;
         let readings = sensor.readings.smoothed(SMOOTHING);
         // A trailing mean lags by half its length.
         let samples = readings
@@ -76,7 +80,7 @@ impl<'a> Wrist<'a> {
             .collect();
         let turn = mean(changes.iter().map(|(gravity, _)| gravity.norm_squared()))?;
         let was_turned = turn.sqrt() > TURNED;
-        let weight = level.force.dot(&mean_gravity) / GRAVITY;
+        let weight = level.force.dot(&mean_gravity) / STANDARD_GRAVITY;
         let mass = match was_turned {
             true => {
                 mean(
@@ -85,7 +89,7 @@ impl<'a> Wrist<'a> {
                         .map(|(gravity, reading)| gravity.dot(&reading.force)),
                 )? / turn
             }
-            false if weight.abs() > USUAL_OFFSET => weight / GRAVITY,
+            false if weight.abs() > USUAL_OFFSET => weight / STANDARD_GRAVITY,
             false => 0.0,
         };
         let moment = first_moment(&changes).filter(|_| was_turned && mass.abs() > LIGHTEST);
@@ -101,6 +105,7 @@ impl<'a> Wrist<'a> {
             loads.push(*time, (load, load.force.dot(gravity)));
         }
         let residuals = loads.iter().filter(|(time, _)| is_empty(*time));
+        let noise = mean(residuals.map(|(_, (load, _))| load.force.norm_squared()))?.sqrt();
         Some(Self {
             sensor,
             frame: frame.into(),
@@ -108,13 +113,10 @@ impl<'a> Wrist<'a> {
             was_turned,
             com: moment.map(|moment| moment / mass),
             offset: offset.norm(),
-            noise: mean(residuals.map(|(_, (load, _))| load.force.norm_squared()))?.sqrt(),
+            noise,
+            min_load: (LOAD_OVER_NOISE * noise).max(default_number("wrist.min_load")),
             loads,
         })
-    }
-
-    fn min_load(&self) -> f64 {
-        (3.0 * self.noise).max(0.5)
     }
 
     /// The greatest load in this time, if it carried one on the whole.
@@ -122,7 +124,7 @@ impl<'a> Wrist<'a> {
         let loads = || self.loads.between(span).iter().map(|(load, _)| &load.force);
         let sizes = || loads().map(|load| load.norm());
         // The hand's own inertia averages out, and an object's weight does not.
-        (mean(loads().copied())?.norm() > self.min_load()).then(|| greatest(sizes()))
+        (mean(loads().copied())?.norm() > self.min_load).then(|| greatest(sizes()))
     }
 
     /// The greatest torque in this time about the line through `point` of `frame` along `axis`.
@@ -152,7 +154,7 @@ impl<'a> Wrist<'a> {
             self.loads
                 .values
                 .iter()
-                .filter(|(load, _)| load.force.norm() > self.min_load())
+                .filter(|(load, _)| load.force.norm() > self.min_load)
                 .map(|(_, down)| *down),
         );
         let by_hand = (mass.abs() > LIGHTEST).then_some(mass > 0.0);
@@ -161,16 +163,7 @@ impl<'a> Wrist<'a> {
 
     pub fn write(&self, survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
         let readings = &self.sensor.readings;
-        draft.see(
-            "wrist.topic",
-            text(&self.sensor.topic),
-            &format!("{:.0} Hz", readings.rate()),
-        );
-        draft.see(
-            "wrist.timeout",
-            number(readings.timeout(), 1),
-            "from its gaps",
-        );
+        draft.see_stream("wrist", &self.sensor.topic, readings);
         draft.find(format!(
             "wrist: {} at {:.0} Hz; offset {:.1} N, noise {:.2} N",
             self.sensor.topic,
@@ -213,7 +206,7 @@ impl<'a> Wrist<'a> {
         }
         draft.see(
             "wrist.min_load",
-            number(self.min_load(), 1),
+            number(self.min_load, 1),
             "from what the empty hand showed",
         );
         let mass = number(self.mass.unwrap_or(0.0).abs(), 3);

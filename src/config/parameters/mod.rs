@@ -17,8 +17,10 @@ pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
 pub use node::{NodeSettings, ServiceSettings};
 pub use reader::{Declaration, Fallback};
 pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
+pub use sources::MAX_SOURCES;
 pub use value::{ParameterError, Parameters, Value, ValueType};
 
+use crate::mechanics::STANDARD_GRAVITY;
 use crate::pipeline::Settings;
 use crate::sensing::SensingSettings;
 use reader::Reader;
@@ -61,18 +63,34 @@ pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterErro
     })
 }
 
+/// Every parameter that could stand beside the `given` ones.
+fn declarations(given: &Parameters) -> Vec<Declaration> {
+    let mut reader = Reader::new(given);
+    pipeline(&mut reader);
+    node::read(&mut reader);
+    replay::read(&mut reader);
+    reader.declarations
+}
+
 /// What is declared for a source `NAME` of each type in turn, so most keys come several times.
 #[cfg(feature = "internals")]
 pub fn all_declarations() -> Vec<Declaration> {
-    let declare = |(name, _): &(&str, _)| {
-        let given = Parameters::from([("sources.NAME.type".into(), Value::from(*name))]);
-        let mut reader = Reader::new(&given);
-        pipeline(&mut reader);
-        node::read(&mut reader);
-        replay::read(&mut reader);
-        reader.declarations
+    let of_type = |(name, _): &(&str, _)| {
+        declarations(&[("sources.NAME.type".into(), Value::from(*name))].into())
     };
-    sources::TYPES.iter().flat_map(declare).collect()
+    sources::TYPES.iter().flat_map(of_type).collect()
+}
+
+/// Panics unless `key` is declared with a number as its default.
+pub fn default_number(key: &str) -> f64 {
+    let declarations = declarations(&Parameters::new());
+    let default = declarations
+        .iter()
+        .find_map(|declared| match &declared.fallback {
+            Fallback::Default(value) if declared.key == key => value.as_number(),
+            _ => None,
+        });
+    default.unwrap_or_else(|| panic!("{key} has no default number"))
 }
 
 fn pipeline(reader: &mut Reader) -> Settings {
@@ -87,7 +105,7 @@ fn pipeline(reader: &mut Reader) -> Settings {
         gravity: reader
             .declare("gravity", POSITIVE)
             .means("The size of gravity, in metres a second squared")
-            .or(9.81),
+            .or(STANDARD_GRAVITY),
         tf_timeout: reader
             .declare("tf_timeout", POSITIVE)
             .means("Seconds after which a transform from `/tf` is stale")

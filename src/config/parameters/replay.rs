@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use nalgebra::{Isometry3, UnitQuaternion};
 
 use super::reader::Reader;
-use super::reader::kind::{Range, choice, per_axis, point, text, texts};
+use super::reader::kind::{SCALE, choice, per_axis, point, text, texts};
 use super::{ParameterError, Parameters};
 
 /// With the nanoseconds in each.
 pub const TIME_UNITS: [(&str, f64); 4] = [("s", 1e9), ("ms", 1e6), ("us", 1e3), ("ns", 1.0)];
-const SCALE: Range = Range(-1e6, 1e6, "a number from -1e6 to 1e6");
 
 /// The node accepts these, and uses none.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use super::reader::Reader;
 use super::reader::kind::{
     NOT_NEGATIVE, POSITIVE, Range, SECONDS, SHARE, choice, count, flag, text,
 };
-use crate::config::read_scene;
-use crate::mechanics::{Cone, Fit, Scene};
+use crate::config::scene::{FITS, read_scene};
+use crate::mechanics::{Cone, Scene};
 use crate::monitor::{MonitorSettings, SlipSettings};
 
 /// A live scene is solved several times in each cycle.
@@ -13,11 +13,6 @@ const MAX_SCENE_CONTACTS: usize = 256;
 const FACTOR: Range = Range(1.0, 1e3, "a number from 1 to 1000");
 const HERTZ: Range = Range(1.0, 2000.0, "a number of hertz from 1 to 2000");
 const TIME_CONSTANT: Range = Range(1e-4, 1.0, "a number of seconds from 0.0001 to 1");
-const FITS: [(&str, Fit); 3] = [
-    ("inner", Fit::Inner),
-    ("outer", Fit::Outer),
-    ("exact", Fit::Exact),
-];
 
 pub fn read(reader: &mut Reader) -> MonitorSettings {
     let frame = reader

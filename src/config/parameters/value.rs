@@ -32,7 +32,7 @@ pub enum ValueType {
 pub struct ParameterError(pub String);
 
 impl Value {
-    pub(super) fn as_number(&self) -> Option<f64> {
+    pub(crate) fn as_number(&self) -> Option<f64> {
         match self {
             Self::Integer(number) => Some(*number as f64),
             Self::Double(number) => Some(*number),

@@ -7,11 +7,17 @@ use nalgebra::{Point3, Unit, Vector3};
 use super::field::{Field, closest};
 use crate::config::tree::Node;
 use crate::mechanics::{
-    Body, Cone, Contact, Fit, Friction, Invalid, Motion, Scene, Wrench, check_count,
+    Body, Cone, Contact, Fit, Friction, Invalid, Motion, Scene, Wrench, check_count, direction_of,
 };
 
 /// The most text for one scene: twice what the most contacts take with every digit.
 pub const MAX_BYTES: u64 = 8 << 20;
+
+pub const FITS: [(&str, Fit); 3] = [
+    ("inner", Fit::Inner),
+    ("outer", Fit::Outer),
+    ("exact", Fit::Exact),
+];
 
 pub fn scene(node: &Node) -> Result<Scene, Invalid> {
     let root = Field {
@@ -80,11 +86,12 @@ fn cone(field: &Field) -> Result<Cone, Invalid> {
         count if count.fract() == 0.0 && count >= 0.0 => Ok(count as usize),
         _ => Err(edges.expected("a whole number from 3 to 64")),
     })?;
-    let fit = field.read("fit", |fit| match fit.name()?.to_lowercase().as_str() {
-        "inner" => Ok(Fit::Inner),
-        "outer" => Ok(Fit::Outer),
-        "exact" => Ok(Fit::Exact),
-        _ => Err(fit.expected("inner, outer or exact")),
+    let fit = field.read("fit", |fit| {
+        let name = fit.name()?.to_lowercase();
+        let known = FITS.iter().find(|(known, _)| *known == name);
+        known
+            .map(|(_, fit)| *fit)
+            .ok_or_else(|| fit.expected("inner, outer or exact"))
     })?;
     Cone::new(
         edges.unwrap_or(Cone::default().edges),
@@ -242,11 +249,8 @@ impl Space {
     }
 
     fn normal(&self, field: &Field) -> Result<Unit<Vector3<f64>>, Invalid> {
-        let normal = self.linear(field)?;
-        if normal == Vector3::zeros() {
-            return Err(field.fault("must not be zero; it points into the body"));
-        }
-        Ok(Unit::new_normalize(normal / normal.amax()))
+        direction_of(self.linear(field)?)
+            .ok_or_else(|| field.fault("must not be zero; it points into the body"))
     }
 
     fn mu(&self, field: &Field, has_tangent: bool) -> Result<[f64; 2], Invalid> {

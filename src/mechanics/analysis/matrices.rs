@@ -4,7 +4,7 @@
 use nalgebra::{DMatrix, Vector3};
 
 use crate::mechanics::geometry::Vec6;
-use crate::mechanics::model::{Axes, Cone, Fit, Frame, Invalid, Model, Scene, Section, Wrench};
+use crate::mechanics::model::{Axes, Cone, Fit, Frame, Invalid, Model, Scene, Section};
 
 /// One contact's unknowns `f`, and its linearized cone as `a f <= 0`.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,20 +99,9 @@ pub fn grasp_matrix(scene: &Scene) -> Result<GraspMatrix, Invalid> {
     for (contact, scaled_contact) in scene.contacts.iter().zip(&model.contacts) {
         let axes = Axes::new(contact, scene.planar, scene.cone);
         for part in admitted(&axes) {
-            let mut wrench = Wrench::default();
-            *(if part < 3 {
-                &mut wrench.force
-            } else {
-                &mut wrench.torque
-            }) = axes.directions[part];
-            columns.push(unscaled.scale(&wrench, &contact.position));
-            scaled.push(
-                scaled_contact.basis.0[part]
-                    * (1.0
-                        / scaled_contact.basis.0[part]
-                            .careful_norm()
-                            .max(f64::MIN_POSITIVE)),
-            );
+            columns.push(unscaled.scale(&axes.wrench(part, 1.0), &contact.position));
+            let wrench = scaled_contact.basis.0[part];
+            scaled.push(wrench * (1.0 / wrench.careful_norm().max(f64::MIN_POSITIVE)));
         }
     }
     let rows = Vec6::axes(scene.planar);

@@ -66,7 +66,7 @@ pub fn max_acceleration(
         )
     });
     let inertia = Load::new(&model, inertia.collect(), 0.0);
-    let unit = [scene.gravity.norm(), present.abs(), 1.0]
+    let unit = [scene.gravity.norm(), present.abs()]
         .into_iter()
         .find(|&size| size > 0.0)
         .unwrap_or(1.0);

@@ -41,18 +41,14 @@ impl Polytope {
     }
 
     /// Searches a new set.
-    pub fn start(
-        &mut self,
-        set: &ConvexSet<impl Fn(&Vec6) -> Vec6>,
-        termination: Termination,
-    ) -> Depth {
+    pub fn start(&mut self, set: &ConvexSet<impl Fn(&Vec6) -> Vec6>, termination: Termination) {
         let mut search = Search::new(set, termination, &mut self.state);
         if set.planar {
             search.start(&mut self.planar);
         } else {
             search.start(&mut self.spatial);
         }
-        search.finish()
+        search.finish();
     }
 
     /// Goes on with the set of the last `start`, for up to `termination.limit` more work.

@@ -3,7 +3,7 @@
 use super::LiveAnalysis;
 use crate::mechanics::equilibrium::{Margin, balance, relax, tighten};
 use crate::mechanics::geometry::Vec6;
-use crate::mechanics::model::{Cone, Fit, Model, Wrench};
+use crate::mechanics::model::{Cone, Fit, MAX_MAGNITUDE, Model, Wrench};
 use crate::mechanics::solver::{Load, Undecided};
 
 /// Its edges are not used.
@@ -15,7 +15,7 @@ pub const EXACT: Cone = Cone {
 const LOAD_NOISE: f64 = 1e-11;
 
 pub fn is_usable_load(load: &Wrench) -> bool {
-    load.is_finite() && load.force.amax().max(load.torque.amax()) < 1e30
+    load.is_finite() && load.force.amax().max(load.torque.amax()) < MAX_MAGNITUDE
 }
 
 /// The load of one body, from a wrench in its frame that is a sum of measurements.

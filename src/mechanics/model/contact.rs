@@ -99,6 +99,12 @@ impl Contact {
     }
 }
 
+/// `None` for a zero vector. Scaling comes first, since the square of a tiny length underflows.
+pub fn direction_of(vector: Vector3<f64>) -> Option<Unit<Vector3<f64>>> {
+    let largest = vector.amax();
+    (largest > 0.0).then(|| Unit::new_normalize(vector / largest))
+}
+
 /// What a contact exerts on its `body`. Whatever it is `against` takes the opposite.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ContactForce {

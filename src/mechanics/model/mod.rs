@@ -9,9 +9,9 @@ mod validity;
 mod wrench;
 
 pub use cone::{Cone, Fit, Friction};
-pub use contact::{Contact, ContactForce};
+pub use contact::{Contact, ContactForce, direction_of};
 pub use invalid::Invalid;
 pub use scaled::{Axes, Frame, Local, Model, ScaledContact, Section, WrenchSet, gauge, scaled};
-pub use scene::{Body, Motion, Scene};
-pub(crate) use validity::{check_count, is_usable};
+pub use scene::{Body, Motion, STANDARD_GRAVITY, Scene};
+pub(crate) use validity::{MAX_MAGNITUDE, check_count, is_usable};
 pub use wrench::{Twist, Wrench};

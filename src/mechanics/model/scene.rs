@@ -5,7 +5,7 @@ use nalgebra::{Point3, Vector3};
 use super::{Cone, Contact, Wrench};
 
 /// In m/s², rounded as the scene format states it.
-const STANDARD_GRAVITY: f64 = 9.81;
+pub const STANDARD_GRAVITY: f64 = 9.81;
 
 /// The motion of the support's frame, at its origin and in its own axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

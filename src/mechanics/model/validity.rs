@@ -5,7 +5,7 @@ use nalgebra::Vector3;
 use super::{Body, Cone, Contact, Invalid, Scene};
 
 /// No number may be larger, so that no product of them overflows.
-const MAX_MAGNITUDE: f64 = 1e30;
+pub const MAX_MAGNITUDE: f64 = 1e30;
 /// Beside more friction than this, the normal force would be lost to rounding.
 const MAX_MU: f64 = 1e6;
 

@@ -1,4 +1,4 @@
-//! The wire layouts of the message types that are read without a schema.
+//! The names and wire layouts of the message types that are read without a schema.
 
 use nalgebra::{Isometry3, Quaternion, Unit, Vector3};
 use serde::{Deserialize, Serialize};
@@ -6,6 +6,18 @@ use serde::{Deserialize, Serialize};
 use crate::mechanics;
 use crate::sensing::reading::check_numbers;
 use crate::sensing::{Rejection, Time};
+
+pub(crate) const WRENCH_STAMPED: &str = "geometry_msgs/msg/WrenchStamped";
+pub(crate) const VECTOR3_STAMPED: &str = "geometry_msgs/msg/Vector3Stamped";
+pub(crate) const JOINT_STATE: &str = "sensor_msgs/msg/JointState";
+pub(crate) const IMU: &str = "sensor_msgs/msg/Imu";
+pub(crate) const TF_MESSAGE: &str = "tf2_msgs/msg/TFMessage";
+pub(crate) const CONTACT_ARRAY: &str = "grasp_monitor/msg/ContactArray";
+pub(crate) const OBJECT_INFO: &str = "grasp_monitor/msg/ObjectInfo";
+pub(crate) const GAZEBO_CONTACTS: &str = "ros_gz_interfaces/msg/Contacts";
+pub(crate) const CLASSIC_CONTACTS: &str = "gazebo_msgs/msg/ContactsState";
+
+const NANOSECONDS_A_SECOND: Time = 1_000_000_000;
 
 macro_rules! layouts {
     ($($name:ident { $($field:ident: $kind:ty),* })*) => {$(
@@ -67,14 +79,14 @@ impl GazeboWrench {
 impl Header {
     pub(crate) fn new(stamp: Time, frame: &str) -> Self {
         Self {
-            sec: stamp.div_euclid(1_000_000_000) as i32,
-            nanosec: stamp.rem_euclid(1_000_000_000) as u32,
+            sec: stamp.div_euclid(NANOSECONDS_A_SECOND) as i32,
+            nanosec: stamp.rem_euclid(NANOSECONDS_A_SECOND) as u32,
             frame_id: frame.into(),
         }
     }
 
     pub(crate) fn stamp(&self) -> Time {
-        Time::from(self.sec) * 1_000_000_000 + Time::from(self.nanosec)
+        Time::from(self.sec) * NANOSECONDS_A_SECOND + Time::from(self.nanosec)
     }
 }
 

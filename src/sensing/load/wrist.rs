@@ -5,7 +5,7 @@ use nalgebra::{Isometry3, Point3};
 use super::{Axes, Support};
 use crate::mechanics::Wrench;
 use crate::sensing::messages::WrenchStamped;
-use crate::sensing::tf::frames::{Frames, transformed};
+use crate::sensing::tf::frames::{Frames, rotated, transformed};
 use crate::sensing::zero::{FORCE, TORQUE, Zero};
 use crate::sensing::{
     Envelope, Pace, Rejection, Resting, SIGNIFICANT, Sample, WristSettings, smoothing,
@@ -63,7 +63,7 @@ impl Wrist {
         if let Some(frame) = &wrist.torque_about {
             grasp_from_sensor = frames.grasp_from(frame, origin.stamp)?;
             let turn = grasp_from_sensor.rotation.inverse() * origin.grasp_from_message.rotation;
-            reading = transformed(&Isometry3::from_parts([0.0; 3].into(), turn), &reading);
+            reading = rotated(&turn, &reading);
         }
         let hand = support.load(wrist.hand_mass, &wrist.hand_com);
         let hand = transformed(&grasp_from_sensor.inverse(), &hand);

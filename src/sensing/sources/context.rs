@@ -44,7 +44,8 @@ impl Context<'_> {
         &self,
         header: Option<&Header>,
         forces: &Forces,
-        (tip, sensor): (&Fingertip, &mut ForceSensor),
+        tip: &Fingertip,
+        sensor: &mut ForceSensor,
         complete: impl FnOnce(&mut Touch),
     ) -> Result<Sample, Rejection> {
         let Frames { settings, now, .. } = self.frames;

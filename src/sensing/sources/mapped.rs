@@ -43,7 +43,7 @@ impl Mapping {
 
         let measured = self.forces(forces, torques, tip)?;
         let header = picked.header.as_ref();
-        let mut sample = context.fingertip_sample(header, &measured, (tip, sensor), |touch| {
+        let mut sample = context.fingertip_sample(header, &measured, tip, sensor, |touch| {
             if forces.len() == 1 {
                 touch.sensed = Sensed::Normal;
             }

@@ -11,6 +11,7 @@ mod wrench;
 
 pub use context::Context;
 
+use crate::sensing::decode::cdr::decode;
 use crate::sensing::decode::fields::Fields;
 use crate::sensing::fingertip::ForceSensor;
 use crate::sensing::load::Axes;
@@ -51,8 +52,10 @@ impl Source {
     pub fn read(&mut self, bytes: &[u8], context: &Context) -> Result<Sample, Rejection> {
         let (sensor, axes) = (&mut self.sensor, &mut self.axes);
         let mut sample = match &context.settings.kind {
-            SourceKind::Wrench(tip) => wrench::read_wrench(bytes, tip, axes, sensor, context),
-            SourceKind::Force(tip) => wrench::read_force(bytes, tip, axes, sensor, context),
+            SourceKind::Wrench(tip) => wrench::read(&decode(bytes)?, tip, axes, sensor, context),
+            SourceKind::Force(tip) => {
+                wrench::read(&wrench::decode_force(bytes)?, tip, axes, sensor, context)
+            }
             SourceKind::Mapped(tip, mapping) => {
                 let fields = self.fields.as_ref().ok_or(Rejection::Unrelated)?;
                 mapping.read(&fields.read(bytes)?, tip, sensor, context)

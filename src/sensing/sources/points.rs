@@ -2,11 +2,12 @@
 
 use nalgebra::{Isometry3, Point3, Unit, Vector3};
 
-use crate::mechanics::Wrench;
+use crate::mechanics::{Wrench, direction_of};
 use crate::sensing::decode::messages::{
     ContactArray, GazeboContact, GazeboContacts, Triple, vector,
 };
 use crate::sensing::reading::coefficient;
+use crate::sensing::tf::frames::rotated;
 use crate::sensing::{GazeboFinger, Rejection};
 
 const MAX_POINTS: usize = 4096;
@@ -33,11 +34,6 @@ fn check_count(count: usize) -> Result<(), Rejection> {
     Ok(())
 }
 
-fn direction(vector: Vector3<f64>) -> Option<Unit<Vector3<f64>>> {
-    let largest = vector.amax();
-    (largest > 0.0).then(|| Unit::new_normalize(vector / largest))
-}
-
 pub fn from_array(
     array: &ContactArray,
     grasp_from_message: &Isometry3<f64>,
@@ -49,7 +45,7 @@ pub fn from_array(
                 "a contact's name is longer than the limit of {MAX_NAME_BYTES} bytes"
             )));
         }
-        let normal = direction(vector("a normal", &contact.normal)?)
+        let normal = direction_of(vector("a normal", &contact.normal)?)
             .ok_or_else(|| Rejection::invalid("a normal is zero"))?;
         let wrench = contact
             .has_wrench
@@ -59,10 +55,7 @@ pub fn from_array(
             name: contact.name.clone(),
             position: grasp_from_message * Point3::from(vector("a position", &contact.position)?),
             normal: grasp_from_message * normal,
-            wrench: wrench.map(|Wrench { force, torque }| Wrench {
-                force: grasp_from_message * force,
-                torque: grasp_from_message * torque,
-            }),
+            wrench: wrench.map(|wrench| rotated(&grasp_from_message.rotation, &wrench)),
             mu: coefficient("mu", contact.mu)?,
             torsion: coefficient("torsion", contact.torsion)?,
         })
@@ -110,7 +103,7 @@ impl GazeboFinger {
                 let position = grasp_from_message * Point3::from(vector("a position", position)?);
                 let outward = match self.normal {
                     Some(normal) => grasp_from_finger * normal,
-                    None => direction(position - grasp_from_finger * self.position).ok_or_else(
+                    None => direction_of(position - grasp_from_finger * self.position).ok_or_else(
                         || {
                             Rejection::invalid(
                                 "a contact is at the finger's position; set its normal",
@@ -122,7 +115,7 @@ impl GazeboFinger {
                     .map(|normals| turned("a normal", &normals[index]))
                     .transpose()?;
                 let normal = reported
-                    .and_then(|normal| direction(normal * normal.dot(&outward).signum()))
+                    .and_then(|normal| direction_of(normal * normal.dot(&outward).signum()))
                     .unwrap_or(outward);
                 let force = wrenches.map(|wrenches| turned("a force", wrenches[index].force()));
                 let wrench = force.transpose()?.map(|force| Wrench {

@@ -4,44 +4,27 @@ use super::Context;
 use crate::sensing::decode::cdr::decode;
 use crate::sensing::fingertip::{ForceSensor, Forces};
 use crate::sensing::load::Axes;
-use crate::sensing::messages::{self, Header, Vector3Stamped, WrenchStamped};
+use crate::sensing::messages::{self, Vector3Stamped, WrenchStamped};
 use crate::sensing::{Fingertip, Rejection, Sample, Sensed};
 
-pub fn read_wrench(
-    bytes: &[u8],
-    tip: &Fingertip,
-    axes: &mut Axes,
-    sensor: &mut ForceSensor,
-    context: &Context,
-) -> Result<Sample, Rejection> {
-    let message: WrenchStamped = decode(bytes)?;
-    read(&message.header, &message.wrench, tip, axes, sensor, context)
-}
-
-pub fn read_force(
-    bytes: &[u8],
-    tip: &Fingertip,
-    axes: &mut Axes,
-    sensor: &mut ForceSensor,
-    context: &Context,
-) -> Result<Sample, Rejection> {
-    let message: Vector3Stamped = decode(bytes)?;
+/// A `Vector3Stamped`, as the message of a sensor that lacks the torque's axes.
+pub fn decode_force(bytes: &[u8]) -> Result<WrenchStamped, Rejection> {
+    let Vector3Stamped { header, vector } = decode(bytes)?;
     let wrench = messages::Wrench {
-        force: message.vector,
+        force: vector,
         torque: [f64::NAN; 3],
     };
-    read(&message.header, &wrench, tip, axes, sensor, context)
+    Ok(WrenchStamped { header, wrench })
 }
 
-fn read(
-    header: &Header,
-    wrench: &messages::Wrench,
+pub fn read(
+    message: &WrenchStamped,
     tip: &Fingertip,
     axes: &mut Axes,
     sensor: &mut ForceSensor,
     context: &Context,
 ) -> Result<Sample, Rejection> {
-    let wrench = axes.read(wrench)? * tip.force_on.sign();
+    let wrench = axes.read(&message.wrench)? * tip.force_on.sign();
     if !axes.measures_along(&tip.placement.normal) {
         return Err(Rejection::invalid("the force along its normal is NaN"));
     }
@@ -51,7 +34,7 @@ fn read(
     } else {
         Forces::Force(wrench.force)
     };
-    context.fingertip_sample(Some(header), &forces, (tip, sensor), |touch| {
+    context.fingertip_sample(Some(&message.header), &forces, tip, sensor, |touch| {
         if !has_shear {
             touch.sensed = Sensed::Normal;
         }

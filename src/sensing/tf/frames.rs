@@ -1,6 +1,6 @@
 //! Brings a message's data into the grasp frame.
 
-use nalgebra::{Isometry3, Point3, Vector3};
+use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
 use super::transforms::Transforms;
 use crate::mechanics::Wrench;
@@ -89,11 +89,16 @@ impl<'a> Frames<'a> {
     }
 }
 
-/// A wrench about the old frame's origin, in the new frame and about its origin.
-pub fn transformed(new_from_old: &Isometry3<f64>, wrench: &Wrench) -> Wrench {
-    let turned = Wrench {
+/// A wrench along the new axes, about the same point.
+pub fn rotated(new_from_old: &UnitQuaternion<f64>, wrench: &Wrench) -> Wrench {
+    Wrench {
         force: new_from_old * wrench.force,
         torque: new_from_old * wrench.torque,
-    };
-    turned.moved(&new_from_old.translation.vector.into(), &Point3::origin())
+    }
+}
+
+/// A wrench about the old frame's origin, in the new frame and about its origin.
+pub fn transformed(new_from_old: &Isometry3<f64>, wrench: &Wrench) -> Wrench {
+    let old_origin = new_from_old.translation.vector.into();
+    rotated(&new_from_old.rotation, wrench).moved(&old_origin, &Point3::origin())
 }

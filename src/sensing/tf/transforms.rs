@@ -10,9 +10,10 @@ use nalgebra::Isometry3;
 use crate::sensing::decode::messages::TransformStamped;
 use crate::sensing::{Rejection, Stamps, Time, seconds_between};
 
-const MAX_FRAMES: usize = 4096;
+/// Many times a real robot's tree. The limits bound the memory and the time of a lookup.
+pub const MAX_FRAMES: usize = 4096;
+pub const MAX_DEPTH: usize = 128;
 const MAX_NAME_BYTES: usize = 256;
-const MAX_DEPTH: usize = 128;
 /// Transforms kept for each frame: 0.1 s of a fast robot's.
 const HISTORY: usize = 100;
 /// A transform that is this many seconds older than the newest comes from a restarted clock.
@@ -76,7 +77,7 @@ struct Lineage<'a> {
 }
 
 /// tf2 treats `/palm` as `palm`.
-fn bare(frame: &str) -> &str {
+pub fn bare(frame: &str) -> &str {
     frame.trim_start_matches('/')
 }
 

@@ -4,7 +4,7 @@ mod forces;
 
 use super::draft::{Draft, text};
 use super::names::{COMMAND_WORDS, FLAG_WORDS, GRIPPER_WORDS, mentions, short_names, words};
-use super::pads::{force_scale, torque_scale};
+use super::units::{force_scale, torque_scale, write_force_scale};
 use crate::config::Value;
 use forces::{Sensor, is_reading, sensors, tokens};
 
@@ -52,34 +52,20 @@ pub fn propose_columns(
                 .collect::<Vec<_>>(),
         )
     };
-    let (force, torque) = (
-        most(|sensor| &sensor.force)?,
-        most(|sensor| &sensor.torque)?,
-    );
-    let scales = (
-        force_scale(force),
-        force_scale(force) * torque_scale(torque / force),
-    );
+    let force = most(|sensor| &sensor.force)?;
+    let torque = most(|sensor| &sensor.torque)?;
+    let to_newtons = force_scale(force);
+    let to_newton_metres = to_newtons * torque_scale(torque / force);
     let labels: Vec<_> = sensors.iter().map(|sensor| sensor.label.clone()).collect();
     for (sensor, name) in sensors.iter().zip(short_names(&labels)) {
         let key = |leaf: &str| format!("replay.sensors.{name}.{leaf}");
         draft.assume(&key("force"), Value::Texts(sensor.force.clone()), by_name);
-        if scales.0 != 1.0 {
-            draft.assume(
-                &key("force_scale"),
-                Value::Double(scales.0),
-                "the readings are too large for newtons",
-            );
-            draft.miss(
-                "the sensors' unit",
-                "press a pad on a scale, and set force_scale",
-            );
-        }
+        write_force_scale(&key("force_scale"), to_newtons, draft);
         if !sensor.torque.is_empty() {
             draft.assume(&key("torque"), Value::Texts(sensor.torque.clone()), by_name);
             draft.assume(
                 &key("torque_scale"),
-                Value::Double(scales.1),
+                Value::Double(to_newton_metres),
                 "to newton metres",
             );
         }

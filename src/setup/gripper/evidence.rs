@@ -99,11 +99,11 @@ impl<'a> Command<'a> {
 impl<'a> Flag<'a> {
     /// It is raised while the jaws rest on something, and never while they rest open.
     pub fn find(survey: &'a Survey, jaws: &Jaws) -> Option<Self> {
-        let named = survey
+        let mut named = survey
             .scalars
             .iter()
             .filter(|scalar| mentions(&label(scalar), &FLAG_WORDS));
-        named.into_iter().find_map(|scalar| {
+        named.find_map(|scalar| {
             let seen = &scalar.values.values;
             let is_code = seen
                 .iter()

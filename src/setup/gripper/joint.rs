@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use crate::sensing::bare;
 use crate::setup::Choice;
 use crate::setup::draft::Draft;
 use crate::setup::names::{GRIPPER_WORDS, PAD_WORDS, mentions};
 use crate::setup::pads::Pad;
 use crate::setup::series::{Line, extent, mean, quantile};
-use crate::setup::survey::{Joint, Survey, bare};
+use crate::setup::survey::{Joint, Survey};
 
 /// A correlation that shows one thing moving another, with room for their topics' lags.
 const TIED: f64 = 0.95;

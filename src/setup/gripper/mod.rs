@@ -11,7 +11,7 @@ use super::pads::Pad;
 use super::series::{greatest, mean};
 use super::survey::Survey;
 use super::wrist::Wrist;
-use crate::config::Value;
+use crate::config::{Value, default_number};
 use evidence::{Command, Flag, REACHED};
 use joint::Rest;
 
@@ -131,7 +131,7 @@ impl<'a> Gripper<'a> {
             jaws.joint.topic,
             positions.rate()
         ));
-        if positions.timeout() > 0.5 {
+        if positions.timeout() > default_number("gripper.timeout") {
             draft.see(
                 "gripper.timeout",
                 number(positions.timeout(), 1),

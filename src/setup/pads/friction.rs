@@ -55,6 +55,11 @@ pub struct Surface {
 }
 
 impl Surface {
+    /// The force, less what a plain press reads.
+    pub fn shear(&self, force: &Vector3<f64>) -> Vector3<f64> {
+        force - (self.axis + self.cross_talk) * force.dot(&self.axis)
+    }
+
     fn samples(&self, signal: &Signal, touch: &Touch) -> Series<Sample> {
         let wrenches = signal
             .wrenches
@@ -70,7 +75,7 @@ impl Surface {
             if pressure <= firm.max(0.0) {
                 continue;
             }
-            let shear = (wrench.force - (self.axis + self.cross_talk) * pressure).norm();
+            let shear = self.shear(&wrench.force).norm();
             let center = self.axis.cross(&wrench.torque) / pressure;
             let torque = (wrench.torque - center.cross(&wrench.force)).dot(&self.axis);
             let sample = Sample {

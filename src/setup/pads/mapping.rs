@@ -6,6 +6,7 @@ use super::Pad;
 use crate::config::Value;
 use crate::setup::draft::{Draft, text, triple};
 use crate::setup::survey::VendorSensor;
+use crate::setup::units::write_force_scale;
 
 /// Metres between the taxels of a 3 by 3 PapillArray, and of a uSkin.
 const PILLAR_PITCH: f64 = 0.007;
@@ -57,17 +58,7 @@ impl Pad {
                 );
             }
         }
-        if self.force_scale != 1.0 {
-            draft.assume(
-                &self.key("force_scale"),
-                Value::Double(self.force_scale),
-                "the readings are too large for newtons",
-            );
-            draft.miss(
-                "the sensors' unit",
-                "press a pad on a scale, and set force_scale",
-            );
-        }
+        write_force_scale(&self.key("force_scale"), self.force_scale, draft);
         if self.torque_scale != 1.0 && !vendor.torque.is_empty() {
             draft.assume(
                 &self.key("torque_scale"),

@@ -14,18 +14,17 @@ pub use placing::{ASSUMED_REACH, inward, place};
 pub use sources::write_sources;
 pub use thresholds::write_thresholds;
 
+use std::ops::Range;
+
 use nalgebra::Vector3;
 
 use super::series::{mean, quantile};
 use super::survey::{Sensor, Survey, Wiring};
+use super::units;
 use friction::Surface;
 use mount::Press;
 use signal::Signal;
 
-/// No finger sensor reads this many newtons, so a greater number is in counts or grams.
-const MOST_NEWTONS: f64 = 300.0;
-/// Metres. A longer lever than this means that the torque is in newton millimetres.
-const LONGEST_LEVER: f64 = 0.2;
 /// A pad whose shear is this share of its pressure carries something.
 const LOADED: f64 = 0.05;
 
@@ -47,29 +46,16 @@ pub struct Pad {
     reads_inward: Option<bool>,
 }
 
-/// The factor to newtons for a sensor whose grip reads as `grip`.
-pub fn force_scale(grip: f64) -> f64 {
-    let mut scale = 1.0;
-    while grip * scale > MOST_NEWTONS {
-        scale /= 1000.0;
-    }
-    scale
-}
-
-/// The further factor to newton metres for a sensor whose torque over force reads as `lever`.
-pub fn torque_scale(lever: f64) -> f64 {
-    if lever > LONGEST_LEVER { 0.001 } else { 1.0 }
-}
-
 impl Pad {
     pub fn new(sensor: &Sensor, survey: &Survey) -> Self {
         let mut sensor = sensor.clone();
         let mut signal = Signal::of(&sensor, survey.duration);
-        let mut scales = (1.0, 1.0);
+        let mut force_scale = 1.0;
+        let mut torque_scale = 1.0;
         if let Wiring::Mapped(vendor) = &sensor.wiring {
-            scales.0 = force_scale(signal.grip);
-            if scales.0 < 1.0 && vendor.force.len() == 1 {
-                scales.0 = 0.00981;
+            force_scale = units::force_scale(signal.grip);
+            if force_scale < 1.0 && vendor.force.len() == 1 {
+                force_scale = units::NEWTONS_A_GRAM;
             }
             let touched = signal
                 .touches
@@ -79,10 +65,10 @@ impl Pad {
                 touched.map(|wrench| wrench.torque.norm() / wrench.force.norm()),
                 0.9,
             );
-            scales.1 = scales.0 * torque_scale(lever.unwrap_or(0.0));
+            torque_scale = force_scale * units::torque_scale(lever.unwrap_or(0.0));
             for reading in &mut sensor.readings.values {
-                reading.force *= scales.0;
-                reading.torque *= scales.1;
+                reading.force *= force_scale;
+                reading.torque *= torque_scale;
             }
             signal = Signal::of(&sensor, survey.duration);
         }
@@ -95,8 +81,8 @@ impl Pad {
             face: press.and_then(|_| mount::face(&signal, &axis)),
             sensor,
             signal,
-            force_scale: scales.0,
-            torque_scale: scales.1,
+            force_scale,
+            torque_scale,
             press,
             axis,
             reads_inward: None,
@@ -121,8 +107,8 @@ impl Pad {
             .collect()
     }
 
-    /// The mean force over this time, less what a plain press reads.
-    fn shear(&self, span: &std::ops::Range<f64>) -> Option<(Vector3<f64>, f64)> {
+    /// The mean shear and pressure over this time.
+    fn shear(&self, span: &Range<f64>) -> Option<(Vector3<f64>, f64)> {
         let force = mean(
             self.signal
                 .wrenches
@@ -130,14 +116,11 @@ impl Pad {
                 .iter()
                 .map(|wrench| wrench.force),
         )?;
-        let pressure = force.dot(&self.axis);
-        Some((
-            force - (self.axis + self.surface().cross_talk) * pressure,
-            pressure,
-        ))
+
+        Some((self.surface().shear(&force), force.dot(&self.axis)))
     }
 
-    pub fn carries(&self, span: &std::ops::Range<f64>) -> bool {
+    pub fn carries(&self, span: &Range<f64>) -> bool {
         let is_touched = self.signal.is_touched(span.start.midpoint(span.end));
         is_touched
             && self

@@ -5,8 +5,9 @@ use nalgebra::Vector3;
 use super::placing::ASSUMED_REACH;
 use super::{Pad, inward, tidied};
 use crate::config::Value;
+use crate::sensing::messages::CLASSIC_CONTACTS;
 use crate::setup::coefficients::Coefficients;
-use crate::setup::draft::{Draft, number, text, triple};
+use crate::setup::draft::{Draft, text, triple};
 use crate::setup::survey::{Survey, Wiring};
 
 pub fn write_sources(pads: &[Pad], survey: &Survey, draft: &mut Draft) {
@@ -58,10 +59,8 @@ impl Pad {
     }
 
     pub fn measures_shear(&self) -> bool {
-        let readings = self.sensor.readings.values.iter();
-        readings
-            .into_iter()
-            .any(|reading| reading.force.cross(&self.axis).norm() > 1e-6)
+        let mut readings = self.sensor.readings.values.iter();
+        readings.any(|reading| reading.force.cross(&self.axis).norm() > 1e-6)
     }
 
     fn describe(&self) -> String {
@@ -104,13 +103,8 @@ impl Pad {
             Wiring::Gazebo { .. } => "gazebo",
         };
         draft.see(&self.key("type"), text(kind), "");
-        let rate = format!("{:.0} Hz", sensor.readings.rate());
-        draft.see(&self.key("topic"), text(&sensor.topic), &rate);
-        draft.see(
-            &self.key("timeout"),
-            number(sensor.readings.timeout(), 1),
-            "from its gaps",
-        );
+        let group = format!("sources.{}", self.name);
+        draft.see_stream(&group, &sensor.topic, &sensor.readings);
         if self.is_frame_guessed {
             draft.assume(
                 &self.key("frame"),
@@ -129,7 +123,7 @@ impl Pad {
                     text(&self.frame),
                     "the collision's link",
                 );
-                if sensor.message_type.starts_with("gazebo_msgs") {
+                if sensor.message_type == CLASSIC_CONTACTS {
                     draft.see(&self.key("message_type"), text(&sensor.message_type), "");
                 }
             }
@@ -142,7 +136,7 @@ impl Pad {
         // A stated factor may turn an axis round, and a lone force has no direction.
         let is_rescaled = match draft.stated().get(&self.key("force_scale")) {
             Some(Value::Numbers(_)) => true,
-            Some(scale) => scale.to_string().starts_with('-'),
+            Some(scale) => scale.as_number().is_some_and(|scale| scale < 0.0),
             None => false,
         };
         if is_rescaled {

@@ -8,7 +8,7 @@ mod tree;
 mod vendor;
 
 pub use reader::{Surveyor, may_matter};
-pub use tree::{Tree, bare};
+pub use tree::Tree;
 pub use vendor::{MOST_FINGERS, VendorSensor};
 
 use nalgebra::Vector3;

@@ -114,12 +114,12 @@ impl<'a> Surveyor<'a> {
     fn read(&mut self, arrival: Arrival, bytes: &[u8]) -> Result<(), Rejection> {
         let survey = &mut self.survey;
         match arrival.message_type {
-            "tf2_msgs/msg/TFMessage" => {
+            messages::TF_MESSAGE => {
                 for transform in decode::<Vec<messages::TransformStamped>>(bytes)? {
                     survey.tree.add(&transform, arrival.time);
                 }
             }
-            "geometry_msgs/msg/WrenchStamped" => {
+            messages::WRENCH_STAMPED => {
                 let messages::WrenchStamped { header, wrench } = decode(bytes)?;
                 survey.add_force(
                     arrival,
@@ -129,11 +129,11 @@ impl<'a> Surveyor<'a> {
                     wrench.torque,
                 );
             }
-            "geometry_msgs/msg/Vector3Stamped" => {
+            messages::VECTOR3_STAMPED => {
                 let messages::Vector3Stamped { header, vector } = decode(bytes)?;
                 survey.add_force(arrival, Wiring::Force, &header, vector, [0.0; 3]);
             }
-            "grasp_monitor/msg/ContactArray" => {
+            messages::CONTACT_ARRAY => {
                 let array: messages::ContactArray = decode(bytes)?;
                 survey.add(
                     arrival,
@@ -142,15 +142,15 @@ impl<'a> Surveyor<'a> {
                     points::of_array(&array),
                 );
             }
-            "ros_gz_interfaces/msg/Contacts" => {
+            messages::GAZEBO_CONTACTS => {
                 survey.add_collisions(arrival, points::of_gazebo(&decode(bytes)?));
             }
-            "gazebo_msgs/msg/ContactsState" => {
+            messages::CLASSIC_CONTACTS => {
                 survey.add_collisions(arrival, points::of_classic(&decode(bytes)?));
             }
-            "sensor_msgs/msg/JointState" => survey.add_joints(arrival, &decode(bytes)?),
-            "sensor_msgs/msg/Imu" => survey.add_imu(arrival, &decode(bytes)?),
-            "grasp_monitor/msg/ObjectInfo" => {}
+            messages::JOINT_STATE => survey.add_joints(arrival, &decode(bytes)?),
+            messages::IMU => survey.add_imu(arrival, &decode(bytes)?),
+            messages::OBJECT_INFO => {}
             _ => self.read_by_paths(arrival, bytes)?,
         }
         Ok(())

@@ -2,9 +2,10 @@
 
 use nalgebra::Vector3;
 
-use super::{Imu, Joint, Sensor, Survey, Wiring, bare};
+use super::{Imu, Joint, Sensor, Survey, Wiring};
 use crate::mechanics::Wrench;
 use crate::sensing::messages::{self, Header, JointState, Triple};
+use crate::sensing::{LARGEST_VALUE, bare};
 use crate::setup::series::Series;
 
 /// Of sensors, collisions, joints and IMUs, each.
@@ -18,7 +19,7 @@ pub struct Arrival<'a> {
 }
 
 fn is_reading(number: &f64) -> bool {
-    number.abs() < 1e9
+    number.abs() < LARGEST_VALUE
 }
 
 fn find_or_add<T>(

@@ -5,13 +5,11 @@ use std::collections::BTreeMap;
 use nalgebra::Isometry3;
 
 use crate::sensing::messages::TransformStamped;
+use crate::sensing::{MAX_DEPTH, MAX_FRAMES, bare};
 use crate::setup::series::{Series, greatest};
 
 /// Seconds between the poses that are kept of one frame.
 const SPACING: f64 = 0.009;
-/// The monitor's own limits.
-const MAX_FRAMES: usize = 4096;
-const MAX_DEPTH: usize = 128;
 
 #[derive(Default)]
 pub struct Tree {
@@ -22,11 +20,6 @@ struct Edge {
     parent: String,
     /// Parent from child; never empty.
     poses: Series<Isometry3<f64>>,
-}
-
-/// tf2 treats `/palm` as `palm`.
-pub fn bare(frame: &str) -> &str {
-    frame.trim_start_matches('/')
 }
 
 impl Tree {

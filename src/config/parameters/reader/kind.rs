@@ -15,6 +15,7 @@ pub const ANY: Range = Range(-LARGEST, LARGEST, "a number from -1e9 to 1e9");
 pub const NOT_NEGATIVE: Range = Range(0.0, LARGEST, "a number from 0 to 1e9");
 pub const POSITIVE: Range = Range(1e-9, LARGEST, "a number above 0, up to 1e9");
 pub const SHARE: Range = Range(1e-9, 1.0, "a number above 0, up to 1");
+pub const SCALE: Range = Range(-1e6, 1e6, "a number from -1e6 to 1e6");
 pub const SECONDS: Range = Range(0.0, 3600.0, "a number of seconds from 0 to 3600");
 
 impl Range {

@@ -4,12 +4,11 @@ use nalgebra::Vector3;
 
 use super::Source;
 use crate::config::parameters::reader::kind::{
-    ANY, Kind, NOT_NEGATIVE, Range, count, numbers, per_axis, point, text, texts, type_name,
+    ANY, Kind, NOT_NEGATIVE, SCALE, count, numbers, per_axis, point, text, texts, type_name,
 };
 use crate::sensing::{MappedPaths, Mapping, SourceKind};
 
 const MAX_GRID_SIDE: usize = 64;
-const SCALE: Range = Range(-1e6, 1e6, "a number from -1e6 to 1e6");
 
 impl Source<'_, '_> {
     pub fn mapped(&mut self) -> SourceKind {

@@ -10,11 +10,12 @@ use super::reader::kind::{
     type_name,
 };
 use super::reader::{Reader, Statement};
+use crate::sensing::messages::{CLASSIC_CONTACTS, GAZEBO_CONTACTS};
 use crate::sensing::{
     Fingertip, GazeboFinger, GripperSettings, Placement, Shape, Silence, SourceKind, SourceSettings,
 };
 
-const MAX_SOURCES: usize = 32;
+pub const MAX_SOURCES: usize = 32;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Type {
@@ -34,10 +35,6 @@ pub const TYPES: [(&str, Type); 6] = [
     ("gazebo", Type::Gazebo),
     ("mapped", Type::Mapped),
     ("pad", Type::Pad),
-];
-const GAZEBO_TYPES: [&str; 2] = [
-    "ros_gz_interfaces/msg/Contacts",
-    "gazebo_msgs/msg/ContactsState",
 ];
 const SILENCES: [(&str, Silence); 2] = [
     ("fault", Silence::Fault),
@@ -255,13 +252,13 @@ impl<'a> Source<'_, 'a> {
             .declare("message_type", type_name())
             .means("For `gazebo`: `gazebo_msgs/msg/ContactsState` reads Gazebo Classic")
             .fixed()
-            .or(GAZEBO_TYPES[0]);
-        if !GAZEBO_TYPES.contains(&message_type.as_str()) {
-            let problem = format!("must be {}", GAZEBO_TYPES.join(" or "));
+            .or(GAZEBO_CONTACTS);
+        if ![GAZEBO_CONTACTS, CLASSIC_CONTACTS].contains(&message_type.as_str()) {
+            let problem = format!("must be {GAZEBO_CONTACTS} or {CLASSIC_CONTACTS}");
             self.reader.refuse(&self.key("message_type"), problem);
         }
         GazeboFinger {
-            is_classic: message_type == GAZEBO_TYPES[1],
+            is_classic: message_type == CLASSIC_CONTACTS,
             collision: self
                 .declare("collision", text())
                 .means("For `gazebo`: part of the name of the finger's collision")

@@ -15,19 +15,12 @@ pub struct Basis(pub [Vec6; 4]);
 
 impl Basis {
     pub fn new(contact: &Contact, planar: bool, cone: Cone, frame: &Frame) -> Self {
-        let Axes {
-            directions,
-            coefficients,
-        } = Axes::new(contact, planar, cone);
-        let zero = Vector3::zeros();
+        let axes = Axes::new(contact, planar, cone);
         Self(std::array::from_fn(|part| {
-            let vector = directions[part] * coefficients[part];
-            let (force, torque) = if part < 3 {
-                (vector, zero)
-            } else {
-                (zero, vector)
-            };
-            frame.scale(&Wrench { force, torque }, &contact.position)
+            frame.scale(
+                &axes.wrench(part, axes.coefficients[part]),
+                &contact.position,
+            )
         }))
     }
 
@@ -88,5 +81,16 @@ impl Axes {
             directions: [normal, first, second, normal],
             coefficients: [1.0, friction.mu[0], friction.mu[1], friction.torsion],
         }
+    }
+
+    /// This many newtons or newton metres of one part, at the contact.
+    pub fn wrench(&self, part: usize, size: f64) -> Wrench {
+        let mut wrench = Wrench::default();
+        if part < 3 {
+            wrench.force = self.directions[part] * size;
+        } else {
+            wrench.torque = self.directions[part] * size;
+        }
+        wrench
     }
 }

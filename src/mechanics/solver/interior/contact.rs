@@ -38,13 +38,13 @@ pub struct ContactState {
 }
 
 impl ContactState {
-    /// At half of its limit, with the product of each slack and its dual at `gap`.
-    pub fn new(section: &Section, contact: &ScaledContact, limit: f64, gap: f64) -> Self {
+    /// At half of its limit, with the product of each slack and its dual at 1.
+    pub fn new(section: &Section, contact: &ScaledContact, limit: f64) -> Self {
         let half = 0.5 * limit;
         let face = |normal| Face {
             normal,
             slack: half,
-            dual: gap / half,
+            dual: 1.0 / half,
             slack_step: 0.0,
             dual_step: 0.0,
             drift: 0.0,
@@ -59,7 +59,7 @@ impl ContactState {
             step: Vector::zeros(),
             faces: normals.chain([Vector::x()]).map(face).collect(),
             cone: sides.is_none().then(|| RoundCone {
-                dual: Vector::x() * (gap / half),
+                dual: Vector::x() * (1.0 / half),
                 ..RoundCone::default()
             }),
             compliance: Matrix4::zeros(),

@@ -97,7 +97,7 @@ impl<'a> Solver<'a> {
                 (
                     index,
                     contact,
-                    ContactState::new(&model.section, contact, limit, 1.0),
+                    ContactState::new(&model.section, contact, limit),
                 )
             })
             .collect();
