@@ -12,6 +12,8 @@ use serde::de::{
 const MAX_VALUES: usize = 1_000_000;
 /// The YAML scanner's time grows with the square of the depth of brackets.
 const MAX_BRACKET_DEPTH: usize = 200;
+/// Text counts as one value for each of these, which is the size of a [`Node`].
+const BYTES_A_VALUE: usize = 32;
 
 #[derive(Debug)]
 pub enum Node {
@@ -163,7 +165,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Node, E> {
-        self.spend(text.len() / 32)?;
+        self.spend(text.len() / BYTES_A_VALUE)?;
         Ok(Node::Text(text.to_owned()))
     }
 
@@ -175,7 +177,7 @@ impl<'de> Visitor<'de> for Builder<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Node, A::Error> {
         let mut entries = BTreeMap::new();
         while let Some(key) = source.next_key::<String>()? {
-            self.spend(key.len() / 32)?;
+            self.spend(key.len() / BYTES_A_VALUE)?;
             if entries.contains_key(&key) {
                 return Err(Error::custom(format!("the key `{key:.60}` is given twice")));
             }

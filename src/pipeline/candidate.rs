@@ -45,81 +45,80 @@ impl Pipeline {
                 contacts.len()
             ));
         }
-        let (sensing, monitor, object) = (
-            self.sensors.settings(),
-            self.monitor.settings(),
-            self.sensors.object(),
-        );
-        let configured = sensing
-            .sources
-            .first()
-            .map(|source| object.friction(source.surface.friction));
         for (index, contact) in contacts.iter_mut().enumerate() {
-            let friction = &mut contact.friction;
-            if friction.mu[0] < 0.0 {
-                let [along, across] = configured
-                    .ok_or_else(|| format!("contact {index} has no mu, and no source gives one"))?
-                    .mu;
-                friction.mu = [along.min(across); 2];
-            }
-            if friction.torsion < 0.0 {
-                friction.torsion = configured.unwrap_or_default().torsion;
-            }
-            contact.max_force = contact.max_force.or(monitor.max_squeeze);
-            let numbers = [
-                friction.mu[0],
-                friction.mu[1],
-                friction.torsion,
-                contact.max_force.unwrap_or(0.0),
-            ];
-            if !contact
-                .position
-                .iter()
-                .chain(contact.normal.iter())
-                .chain(&numbers)
-                .all(|number| number.is_finite())
-            {
-                return Err(format!(
-                    "contact {index} has a zero normal, or a number that is not finite"
-                ));
-            }
+            self.complete(contact)
+                .map_err(|problem| format!("contact {index} {problem}"))?;
         }
-        let weight = mass.or(object.mass).map(|mass| {
-            if mass == 0.0 {
-                return Ok(Wrench::default());
-            }
-            let frame = if frame.is_empty() {
-                &sensing.grasp_frame
-            } else {
-                &frame
-            };
-            let frame_from_world = self
-                .sensors
-                .transform(frame, &sensing.world_frame, now)
-                .map_err(|rejection| match rejection {
-                    Rejection::NoTransform(problem) => format!("gravity is unknown: {problem}"),
-                    _ => "gravity is unknown".into(),
-                })?;
-            let middle = contacts
-                .iter()
-                .map(|contact| contact.position.coords)
-                .sum::<Vector3<f64>>()
-                / contacts.len() as f64;
-            let support = Support {
-                gravity: frame_from_world * Vector3::z() * -sensing.gravity,
-                ..Support::default()
-            };
-            let weight = support.load(mass, &com.unwrap_or(middle.into()));
-            if weight.is_finite() {
-                Ok(weight)
-            } else {
-                Err("the mass or its centre is not finite".to_owned())
-            }
-        });
+        let positions = contacts.iter().map(|contact| contact.position.coords);
+        let middle = positions.sum::<Vector3<f64>>() / contacts.len() as f64;
+        let com = com.unwrap_or(middle.into());
+        let mass = mass.or(self.sensors.object().mass);
+        let weight = mass.map(|mass| self.weight(mass, &com, &frame, now));
         Ok(Candidate {
             weight: weight.transpose()?,
             contacts,
-            cone: monitor.cone,
+            cone: self.monitor.settings().cone,
         })
+    }
+
+    /// Gives a contact the friction and the limit that it lacks, and checks its numbers.
+    fn complete(&self, contact: &mut Contact) -> Result<(), &'static str> {
+        let object = self.sensors.object();
+        let source = self.sensors.settings().sources.first();
+        let configured = source.map(|source| object.friction(source.surface.friction));
+        let friction = &mut contact.friction;
+        if friction.mu[0] < 0.0 {
+            let [along, across] = configured.ok_or("has no mu, and no source gives one")?.mu;
+            friction.mu = [along.min(across); 2];
+        }
+        if friction.torsion < 0.0 {
+            friction.torsion = configured.unwrap_or_default().torsion;
+        }
+        contact.max_force = contact.max_force.or(self.monitor.settings().max_squeeze);
+        let geometry = contact.position.iter().chain(contact.normal.iter());
+        let amounts = friction
+            .mu
+            .iter()
+            .chain([&friction.torsion])
+            .chain(&contact.max_force);
+        if !geometry.chain(amounts).all(|number| number.is_finite()) {
+            return Err("has a zero normal, or a number that is not finite");
+        }
+        Ok(())
+    }
+
+    /// About the origin of `frame`. A mass of 0 needs no transform.
+    fn weight(
+        &self,
+        mass: f64,
+        com: &Point3<f64>,
+        frame: &str,
+        now: Time,
+    ) -> Result<Wrench, String> {
+        if mass == 0.0 {
+            return Ok(Wrench::default());
+        }
+        let sensing = self.sensors.settings();
+        let frame = if frame.is_empty() {
+            &sensing.grasp_frame
+        } else {
+            frame
+        };
+        let frame_from_world = self
+            .sensors
+            .transform(frame, &sensing.world_frame, now)
+            .map_err(|rejection| match rejection {
+                Rejection::NoTransform(problem) => format!("gravity is unknown: {problem}"),
+                _ => "gravity is unknown".into(),
+            })?;
+        let support = Support {
+            gravity: frame_from_world * Vector3::z() * -sensing.gravity,
+            ..Support::default()
+        };
+        let weight = support.load(mass, com);
+        if !weight.is_finite() {
+            return Err("the mass or its centre is not finite".into());
+        }
+        Ok(weight)
     }
 }

@@ -13,9 +13,9 @@ pub use inputs::{Input, inputs};
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution};
 use crate::sensing::{Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
 
-/// Timeouts are checked this often, however low the rate of the analysis.
+/// Seconds. Timeouts are checked this often, however low the rate of the analysis.
 const CHECK_INTERVAL: f64 = 0.01;
-/// A longer gap between calls is a stall, and a longer step back is a restart of the clock.
+/// Seconds. A longer gap between calls is a stall, and a longer step back restarts the clock.
 const CLOCK_SLACK: f64 = 0.05;
 
 #[derive(Clone, Debug)]
@@ -125,7 +125,11 @@ impl Pipeline {
     /// Refuses, and changes nothing, if the settings listen to anything else.
     pub fn reconfigure(&mut self, settings: Settings) -> Result<(), String> {
         if !inputs::same_wiring(self.sensors.settings(), &settings.sensing) {
-            return Err("sources, topics, message types, field paths and grasp_frame are fixed at the start; restart the node to change them".into());
+            return Err(
+                "sources, topics, message types, field paths and grasp_frame are fixed at the \
+                 start; restart the node to change them"
+                    .into(),
+            );
         }
         self.monitor
             .reconfigure(settings.monitor, settings.sensing.feeds());

@@ -1,4 +1,5 @@
-//! A peak envelope: the heaviest moment of a load that vibrates, which a low-pass filter would hide.
+//! A peak envelope: the heaviest moment of a load that vibrates, which a low-pass filter would
+//! hide.
 
 use super::{Time, seconds_between, smoothing};
 use crate::mechanics::Wrench;

@@ -19,7 +19,8 @@ struct Joint {
     closure: f64,
     effort: Option<f64>,
     /// Where the jaws last came to rest, and since when.
-    rest: (f64, Time),
+    rest: f64,
+    rested_since: Time,
     /// The extremes since the jaws last counted as opening or closing.
     tightest: f64,
     widest: f64,
@@ -35,6 +36,38 @@ enum Grip {
     },
     /// The object has gone, although a flag may still say otherwise.
     Emptied,
+}
+
+impl Grip {
+    /// `evidence` is any sign of an object, and `still` that the jaws have stalled.
+    fn next(self, closure: f64, evidence: bool, still: bool, gripper: &GripperSettings) -> Self {
+        let holding = |closure, slipping| Self::Holding { closure, slipping };
+        let Self::Holding {
+            closure: held,
+            slipping,
+        } = self
+        else {
+            return match self {
+                Self::Empty if evidence && still => holding(closure, false),
+                Self::Emptied if evidence => Self::Emptied,
+                _ => Self::Empty,
+            };
+        };
+        let closed_further = closure > held + gripper.slip_travel;
+        let has_moved = slipping || closure > held + gripper.tolerance / 2.0;
+        if closed_further && !slipping {
+            // Even if the jaws shut between two messages, the object left without a release.
+            holding(closure, true)
+        } else if !evidence {
+            Self::Empty
+        } else if gripper.stops(closure).shut && has_moved {
+            Self::Emptied
+        } else if closed_further {
+            holding(closure, true)
+        } else {
+            holding(held, slipping && !still)
+        }
+    }
 }
 
 impl GripperSettings {
@@ -82,17 +115,22 @@ impl Jaws {
         let joint = self.joint.get_or_insert(Joint {
             closure,
             effort,
-            rest: (closure, now),
+            rest: closure,
+            rested_since: now,
             tightest: closure,
             widest: closure,
         });
         let before = std::mem::replace(&mut joint.closure, closure);
         joint.effort = effort;
-        if (closure - joint.rest.0).abs() > gripper.tolerance / 2.0 {
-            joint.rest = (closure, now);
+        if (closure - joint.rest).abs() > gripper.tolerance / 2.0 {
+            joint.rest = closure;
+            joint.rested_since = now;
         }
-        let still = seconds_between(joint.rest.1, now) >= gripper.stall_time;
-        let unclamps = matches!(self.grip, Grip::Holding { closure: held, .. } if closure < held - gripper.slip_travel);
+        let still = seconds_between(joint.rested_since, now) >= gripper.stall_time;
+        let unclamps = match self.grip {
+            Grip::Holding { closure: held, .. } => closure < held - gripper.slip_travel,
+            _ => false,
+        };
         let opening = unclamps || joint.tightest - closure > gripper.release_travel;
         let closing = closure - joint.widest > gripper.release_travel;
         if opening || closing {
@@ -112,41 +150,7 @@ impl Jaws {
                 .is_some_and(|(least, effort)| effort >= least)
             || wrist_shows_object;
         let evidence = !wide_open && !opening && (self.detected || (!shut && pressing));
-        self.grip = match self.grip {
-            // Even if the jaws shut between two messages, the object left without a release.
-            Grip::Holding {
-                closure: held,
-                slipping: false,
-            } if closure > held + gripper.slip_travel => Grip::Holding {
-                closure,
-                slipping: true,
-            },
-            Grip::Holding {
-                closure: held,
-                slipping,
-            } if evidence => {
-                let closed_further = closure > held + gripper.slip_travel;
-                if shut && (slipping || closure > held + gripper.tolerance / 2.0) {
-                    Grip::Emptied
-                } else if closed_further {
-                    Grip::Holding {
-                        closure,
-                        slipping: true,
-                    }
-                } else {
-                    Grip::Holding {
-                        closure: held,
-                        slipping: slipping && !still,
-                    }
-                }
-            }
-            Grip::Empty if evidence && still => Grip::Holding {
-                closure,
-                slipping: false,
-            },
-            Grip::Emptied if evidence => Grip::Emptied,
-            _ => Grip::Empty,
-        };
+        self.grip = self.grip.next(closure, evidence, still, gripper);
         Ok(JawReading {
             opening,
             closing,
@@ -195,7 +199,7 @@ impl Jaws {
             *since = now;
         }
         if let Some(joint) = &mut self.joint {
-            joint.rest.1 = now;
+            joint.rested_since = now;
         }
     }
 

@@ -1,6 +1,7 @@
 //! Tells from a stream's stamps how old its readings are, whichever clock the stamps come from.
 //!
-//! The least delay from stamp to arrival is taken for the offset between the clocks. Any more is lag.
+//! The least delay from stamp to arrival is taken for the offset between the clocks. Any more
+//! is lag.
 
 use super::{Time, after, seconds_between};
 
@@ -131,7 +132,8 @@ mod tests {
 
     /// The age of the last reading, of four seconds at 100 Hz whose stamps go wrong after one.
     fn age(stamp_at: impl Fn(f64) -> f64) -> (f64, Lateness) {
-        let (mut stamps, mut age) = (Stamps::default(), 0.0);
+        let mut stamps = Stamps::default();
+        let mut age = 0.0;
         for step in 0..400 {
             let t = f64::from(step) / 100.0;
             let stamp = if t < 1.0 { t } else { stamp_at(t) };

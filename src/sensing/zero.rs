@@ -14,6 +14,8 @@ const BLOCK_TIME: f64 = 0.05;
 const BLOCK_SAMPLES: f64 = 3.0;
 /// Newtons that a resting sensor may wander: twice the slow noise of a PapillArray pad.
 const WANDER: f64 = 0.1;
+/// Means that differ by more than this many are of different levels: the three-sigma rule.
+const STANDARD_ERRORS: f64 = 3.0;
 /// Blocks that an offset is averaged over, and those that the noise is.
 const OFFSET_MEMORY: f64 = 10.0;
 const NOISE_MEMORY: f64 = 40.0;
@@ -77,11 +79,11 @@ impl Block {
         self.squares[channel] / (self.count - 1.0).max(1.0)
     }
 
-    /// Whether the forces differ by no more than wander and three standard errors. The calmer
-    /// block sets that error, because a touch scatters the other.
+    /// Whether wander and noise explain the difference of the forces. The calmer block sets the
+    /// standard error, because a touch scatters the other.
     fn agrees_with(&self, other: &Self) -> bool {
         let error = |block: &Self| block.variance(FORCE).sum() / block.count;
-        let allowed = WANDER + 3.0 * (2.0 * error(self).min(error(other))).sqrt();
+        let allowed = WANDER + STANDARD_ERRORS * (2.0 * error(self).min(error(other))).sqrt();
         (self.means[FORCE] - other.means[FORCE]).norm() <= allowed
     }
 }
@@ -142,7 +144,8 @@ impl Zero {
             return;
         };
         let step = (block.means[FORCE] - self.offsets[FORCE]).norm();
-        let is_new_level = step > WANDER + 3.0 * self.noise[FORCE].behind(1.0 / block.count);
+        let is_new_level =
+            step > WANDER + STANDARD_ERRORS * self.noise[FORCE].behind(1.0 / block.count);
         if is_new_level {
             self.offset_blocks = 0.0;
         }

@@ -18,6 +18,9 @@ pub const PATCH_LEVER: f64 = 0.004;
 const TOGETHER: f64 = 0.3;
 /// Frictions that differ by this factor are those of different objects.
 const DIFFERENT: f64 = 1.3;
+/// Shear is taken to leave at least this much of the limit surface to the twist. Nearer to sliding,
+/// a small error in `mu` would make the torsion far too large.
+const LEAST_LEFT_FOR_TWIST: f64 = 0.5;
 
 pub struct Coefficients {
     /// The lowest that is possible.
@@ -72,18 +75,18 @@ impl Coefficients {
 
     pub fn report(&self, draft: &mut Draft) {
         if self.slides > 0 {
-            return draft.find(format!(
+            return draft.report(format!(
                 "friction: {:.2}, the least of {} slide(s)",
                 self.mu, self.slides
             ));
         }
         if self.proven > 0.0 {
-            draft.find(format!(
+            draft.report(format!(
                 "friction: nothing slid, at up to {:.2} of shear for each newton of squeeze",
                 self.proven
             ));
         }
-        draft.miss(
+        draft.report_missing(
             "the friction",
             "pull an object slowly out of the closed hand",
         );
@@ -114,7 +117,7 @@ impl Coefficients {
                 }
             }
             (_, Some(high)) if self.slides > 0 => {
-                draft.see(&key("mu_range"), range(high), "other picks had more")
+                draft.detect(&key("mu_range"), range(high), "other picks had more")
             }
             (_, Some(high)) if self.mu > USUAL_RANGE[0].max(self.proven) => {
                 draft.assume(
@@ -138,12 +141,8 @@ impl Coefficients {
         // possible gives the least torsion.
         let highest = self.high.unwrap_or(self.mu);
         let limit = |trial: &Trial| {
-            Some(
-                trial.twist
-                    / (1.0 - (trial.twisted_at? / highest).powi(2))
-                        .max(0.5)
-                        .sqrt(),
-            )
+            let left = 1.0 - (trial.twisted_at? / highest).powi(2);
+            Some(trial.twist / left.max(LEAST_LEFT_FOR_TWIST).sqrt())
         };
         if let Some(torsion) = self.trials.iter().filter_map(limit).reduce(f64::min) {
             let torsion = Value::Double(rounded_down(torsion, 4));
@@ -154,7 +153,11 @@ impl Coefficients {
         let torsion = number((mu * PATCH_LEVER).max(needed), 4);
         draft.assume(&key, torsion, "2/3 mu r, for a small patch");
         if !draft.states_any(&key) {
-            draft.miss("the torsion", "with sensors of torque, slowly twist a held object until it turns; or set 2/3 mu r");
+            draft.report_missing(
+                "the torsion",
+                "with sensors of torque, slowly twist a held object until it turns; \
+                 or set 2/3 mu r",
+            );
         }
     }
 }

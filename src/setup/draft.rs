@@ -16,7 +16,7 @@ enum Basis {
     /// Replaces what the user's file states.
     Measured,
     /// Read from the recording too, but the user may know better.
-    Seen,
+    Detected,
     Assumed,
 }
 
@@ -100,8 +100,8 @@ impl Draft {
     }
 
     /// A name, a limit or a threshold from the recording. A stated one stands.
-    pub(super) fn see(&mut self, key: &str, value: Value, how: &str) {
-        self.set(key, value, Basis::Seen, how);
+    pub(super) fn detect(&mut self, key: &str, value: Value, how: &str) {
+        self.set(key, value, Basis::Detected, how);
     }
 
     pub(super) fn assume(&mut self, key: &str, value: Value, why: &str) {
@@ -109,17 +109,17 @@ impl Draft {
     }
 
     /// The topic of a sensor, and a timeout that suits its gaps.
-    pub(super) fn see_stream<T: Copy>(&mut self, group: &str, topic: &str, samples: &Series<T>) {
+    pub(super) fn detect_stream<T: Copy>(&mut self, group: &str, topic: &str, samples: &Series<T>) {
         let rate = format!("{:.0} Hz", samples.rate());
-        self.see(&format!("{group}.topic"), text(topic), &rate);
+        self.detect(&format!("{group}.topic"), text(topic), &rate);
         let timeout = number(samples.timeout(), 1);
-        self.see(&format!("{group}.timeout"), timeout, "from its gaps");
+        self.detect(&format!("{group}.timeout"), timeout, "from its gaps");
     }
 
     fn set(&mut self, key: &str, mut value: Value, basis: Basis, note: &str) {
         let mut comment = String::from(match basis {
             Basis::Assumed => "assumed",
-            Basis::Measured | Basis::Seen => "measured",
+            Basis::Measured | Basis::Detected => "measured",
         });
         if !note.is_empty() {
             comment = format!("{comment}: {note}");
@@ -140,11 +140,11 @@ impl Draft {
         });
     }
 
-    pub(super) fn find(&mut self, finding: String) {
+    pub(super) fn report(&mut self, finding: String) {
         self.findings.push(finding);
     }
 
-    pub(super) fn miss(&mut self, what: &str, remedy: &str) {
+    pub(super) fn report_missing(&mut self, what: &str, remedy: &str) {
         let gap = format!("{what}: {remedy}");
         if !self.gaps.contains(&gap) {
             self.gaps.push(gap);
@@ -183,7 +183,8 @@ impl Draft {
             .chain(kept)
             .collect();
         let mut file = String::from(
-            "# From `grasp-monitor setup`. Check what is assumed; docs/parameters.md has every key.\n",
+            "# From `grasp-monitor setup`. Check what is assumed; docs/parameters.md has every \
+             key.\n",
         );
         for gap in &self.gaps {
             let _ = writeln!(file, "# Not found: {}", printable(gap));

@@ -5,7 +5,7 @@ use super::draft::{Draft, text};
 use super::names::{PAD_WORDS, WRIST_WORDS, mentions, short_names};
 use super::pads::Pad;
 use super::series::greatest;
-use super::survey::{Sensor, Survey, VendorSensor, Wiring, is_topic, sources_on};
+use super::survey::{Sensor, SourceType, Survey, VendorSensor, is_topic, sources_on};
 use crate::config::MAX_SOURCES;
 use crate::sensing::bare;
 
@@ -16,8 +16,8 @@ const WORLD_NAMES: [&str; 3] = ["world", "map", "odom"];
 
 /// The frame of a sensor: that of a Gazebo collision is its link's, as in `model::link::collision`.
 fn frame_of<'a>(sensor: &'a Sensor, survey: &Survey) -> Option<&'a str> {
-    match &sensor.wiring {
-        Wiring::Gazebo { collision } => collision
+    match &sensor.source_type {
+        SourceType::Gazebo { collision } => collision
             .rsplit("::")
             .take(2)
             .find(|part| survey.tree.parent(part).is_some()),
@@ -26,7 +26,8 @@ fn frame_of<'a>(sensor: &'a Sensor, survey: &Survey) -> Option<&'a str> {
 }
 
 fn is_wrist(sensor: &Sensor, survey: &Survey, draft: &Draft) -> bool {
-    if sensor.wiring != Wiring::Wrench || sources_on(draft.stated(), &sensor.topic).next().is_some()
+    if sensor.source_type != SourceType::Wrench
+        || sources_on(draft.stated(), &sensor.topic).next().is_some()
     {
         return false;
     }
@@ -47,9 +48,9 @@ fn is_wrist(sensor: &Sensor, survey: &Survey, draft: &Draft) -> bool {
         return false;
     }
     let is_alone = !survey.joints.is_empty()
-        && others
-            .clone()
-            .all(|other| other.wiring == Wiring::Force && !mentions(&other.topic, &["force"]));
+        && others.clone().all(|other| {
+            other.source_type == SourceType::Force && !mentions(&other.topic, &["force"])
+        });
     // Fingertips that report in one frame of the hand are not its wrist.
     let is_shared = others.any(|other| other.frame == sensor.frame);
     mentions(&names, &WRIST_WORDS) || is_alone || bears_fingers && !is_shared
@@ -58,8 +59,8 @@ fn is_wrist(sensor: &Sensor, survey: &Survey, draft: &Draft) -> bool {
 /// `Vector3Stamped` also carries angles, speeds and magnetic fields.
 fn may_touch(sensor: &Sensor, survey: &Survey) -> bool {
     let names = format!("{} {}", sensor.topic, sensor.frame);
-    match sensor.wiring {
-        Wiring::Force => mentions(&names, &["force"]) || mentions(&names, &PAD_WORDS),
+    match sensor.source_type {
+        SourceType::Force => mentions(&names, &["force"]) || mentions(&names, &PAD_WORDS),
         _ => frame_of(sensor, survey).is_some(),
     }
 }
@@ -68,11 +69,11 @@ fn may_touch(sensor: &Sensor, survey: &Survey) -> bool {
 fn stated_name(sensor: &Sensor, draft: &Draft) -> Option<String> {
     let reads_it = |source: &&str| {
         let stated = |leaf: &str| draft.stated_text(&format!("sources.{source}.{leaf}"));
-        match &sensor.wiring {
-            Wiring::Mapped(vendor) => {
+        match &sensor.source_type {
+            SourceType::Mapped(vendor) => {
                 VendorSensor::stated(draft.stated(), source).force == vendor.force
             }
-            Wiring::Gazebo { collision } => {
+            SourceType::Gazebo { collision } => {
                 stated("collision").is_some_and(|part| collision.contains(part))
             }
             _ => stated("type") != Some("mapped"),
@@ -172,7 +173,7 @@ fn keep_one_hand(pads: &mut Vec<Pad>, survey: &Survey, draft: &mut Draft) {
             .iter()
             .map(|pad| pad.sensor.topic.as_str())
             .collect();
-        draft.find(format!(
+        draft.report(format!(
             "another hand, left out: {}. Choose it with --only or --grasp-frame",
             topics.join(", ")
         ));
@@ -231,8 +232,8 @@ pub fn write_grasp_frame(
         tree.common_ancestor(&known),
         fallback.filter(|frame| !frame.is_empty()),
     ) {
-        (Some(frame), _) => draft.see("grasp_frame", text(frame), "every finger hangs from it"),
-        (None, Some(frame)) => draft.see("grasp_frame", text(frame), "the sensor's frame"),
+        (Some(frame), _) => draft.detect("grasp_frame", text(frame), "every finger hangs from it"),
+        (None, Some(frame)) => draft.detect("grasp_frame", text(frame), "the sensor's frame"),
         (None, None) => draft.assume("grasp_frame", text("hand"), "TF shows no fingers"),
     }
     bare(&draft.text("grasp_frame").unwrap_or_default()).into()

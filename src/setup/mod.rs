@@ -16,13 +16,18 @@ pub use columns::propose_columns;
 pub use draft::Draft;
 pub use survey::{Surveyor, may_matter};
 
+use std::ops::Range;
+
 use crate::config::default_number;
 use draft::{number, text};
 use gripper::{Gripper, Jaws};
 use pads::Pad;
 use series::{greatest, mean};
-use survey::{Sensor, Survey, Wiring};
+use survey::{Sensor, SourceType, Survey};
 use wrist::Wrist;
+
+/// m/s^2: the mean size of an IMU's reading on an arm, whose motion mostly adds to gravity.
+const GRAVITY_WHILE_MOVING: Range<f64> = 8.0..13.0;
 
 /// Narrows a recording down to one hand.
 pub struct Choice<'a> {
@@ -65,7 +70,7 @@ pub fn propose(survey: &Survey, choice: &Choice, draft: &mut Draft) -> Result<()
     let arrays = pads
         .iter()
         .map(|pad| &pad.sensor)
-        .filter(|sensor| sensor.wiring == Wiring::Contacts);
+        .filter(|sensor| sensor.source_type == SourceType::Contacts);
     let fallback = arrays
         .chain(wrists.iter().copied().filter(|_| pads.is_empty()))
         .next();
@@ -78,7 +83,7 @@ pub fn propose(survey: &Survey, choice: &Choice, draft: &mut Draft) -> Result<()
     let world = hand::write_world_frame(&grasp_frame, survey, draft);
     let tf_timeout = greatest(fingers.iter().map(|frame| survey.tree.timeout(frame)));
     if tf_timeout > default_number("tf_timeout") {
-        draft.see("tf_timeout", number(tf_timeout, 1), "from the gaps on /tf");
+        draft.detect("tf_timeout", number(tf_timeout, 1), "from the gaps on /tf");
     }
     pads::place(&mut pads, survey, &grasp_frame, draft);
     pads::write_thresholds(&pads, jaws.is_some(), draft);
@@ -107,7 +112,7 @@ pub fn propose(survey: &Survey, choice: &Choice, draft: &mut Draft) -> Result<()
             gripper.write_pads(survey, &grasp_frame, draft);
         }
     } else if !draft.states_any("gripper.") {
-        draft.miss(
+        draft.report_missing(
             "a gripper joint",
             "if the hand has one, record /joint_states as it opens and closes",
         );
@@ -121,10 +126,14 @@ pub fn propose(survey: &Survey, choice: &Choice, draft: &mut Draft) -> Result<()
     }
     if wrist.is_none() && !pads.iter().any(Pad::measures_shear) && !draft.states_any("object.mass")
     {
-        draft.miss("the load", "no sensor measures it, so set object.mass or publish on ~/object; until then no grasp is STABLE");
+        draft.report_missing(
+            "the load",
+            "no sensor measures it, so set object.mass or publish on ~/object; until then no \
+             grasp is STABLE",
+        );
     }
     for problem in &survey.problems {
-        draft.find(format!("not read: {problem}"));
+        draft.report(format!("not read: {problem}"));
     }
     Ok(())
 }
@@ -151,27 +160,27 @@ fn write_imu(survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
             .tree
             .is_rigid(grasp_frame, &imu.frame, &survey.instants())
         {
-            draft.find(format!(
+            draft.report(format!(
                 "left out: {} is not fixed to {grasp_frame} on TF",
                 imu.topic
             ));
-        } else if !(8.0..13.0).contains(&size) {
-            draft.find(format!(
+        } else if !GRAVITY_WHILE_MOVING.contains(&size) {
+            draft.report(format!(
                 "left out: {} reads {size:.1} m/s^2, and not gravity",
                 imu.topic
             ));
         } else {
-            draft.see(
+            draft.detect(
                 "imu.topic",
                 text(&imu.topic),
                 &format!("{:.0} Hz, fixed to the hand", readings.rate()),
             );
-            draft.see(
+            draft.detect(
                 "imu.timeout",
                 number(readings.timeout(), 1),
                 "from its gaps",
             );
-            return draft.find(format!("imu: {} at {:.0} Hz", imu.topic, readings.rate()));
+            return draft.report(format!("imu: {} at {:.0} Hz", imu.topic, readings.rate()));
         }
     }
 }

@@ -32,7 +32,7 @@ pub fn write_force_scale(key: &str, scale: f64, draft: &mut Draft) {
             Value::Double(scale),
             "the readings are too large for newtons",
         );
-        draft.miss(
+        draft.report_missing(
             "the sensors' unit",
             "press a pad on a scale, and set force_scale",
         );

@@ -81,16 +81,15 @@ impl<'a> Wrist<'a> {
         let turn = mean(changes.iter().map(|(gravity, _)| gravity.norm_squared()))?;
         let was_turned = turn.sqrt() > TURNED;
         let weight = level.force.dot(&mean_gravity) / STANDARD_GRAVITY;
-        let mass = match was_turned {
-            true => {
-                mean(
-                    changes
-                        .iter()
-                        .map(|(gravity, reading)| gravity.dot(&reading.force)),
-                )? / turn
-            }
-            false if weight.abs() > USUAL_OFFSET => weight / STANDARD_GRAVITY,
-            false => 0.0,
+        let mass = if was_turned {
+            let products = changes
+                .iter()
+                .map(|(gravity, reading)| gravity.dot(&reading.force));
+            mean(products)? / turn
+        } else if weight.abs() > USUAL_OFFSET {
+            weight / STANDARD_GRAVITY
+        } else {
+            0.0
         };
         let moment = first_moment(&changes).filter(|_| was_turned && mass.abs() > LIGHTEST);
         let offset = level.force - mean_gravity * mass;
@@ -163,8 +162,8 @@ impl<'a> Wrist<'a> {
 
     pub fn write(&self, survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
         let readings = &self.sensor.readings;
-        draft.see_stream("wrist", &self.sensor.topic, readings);
-        draft.find(format!(
+        draft.detect_stream("wrist", &self.sensor.topic, readings);
+        draft.report(format!(
             "wrist: {} at {:.0} Hz; offset {:.1} N, noise {:.2} N",
             self.sensor.topic,
             readings.rate(),
@@ -193,7 +192,7 @@ impl<'a> Wrist<'a> {
             );
         }
         match self.reads_down() {
-            Some(down) => draft.see(
+            Some(down) => draft.detect(
                 "wrist.force_on",
                 text(if down { "sensor" } else { "object" }),
                 "the way that a weight reads",
@@ -204,7 +203,7 @@ impl<'a> Wrist<'a> {
                 "a hanging weight reads downwards",
             ),
         }
-        draft.see(
+        draft.detect(
             "wrist.min_load",
             number(self.min_load, 1),
             "from what the empty hand showed",
@@ -218,7 +217,7 @@ impl<'a> Wrist<'a> {
                 mass,
                 "one pose cannot tell it from the offset",
             );
-            draft.miss(
+            draft.report_missing(
                 "the hand's mass and centre of mass",
                 "with /tf recorded, turn the open hand about two axes",
             );

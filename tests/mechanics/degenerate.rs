@@ -97,19 +97,10 @@ fn hard_fingers_hold_only_a_load_through_their_line() {
 
 #[test]
 fn a_load_exactly_at_a_limit_is_held() {
-    assert_eq!(
-        analysed(&jaws(
-            "mu: 0.5, max_force: 9.81",
-            "mu: 0.5, max_force: 9.81"
-        ))
-        .load_margin
-        .map(f64::round),
-        Some(1.0)
-    );
-    assert!(holds(&jaws(
-        "mu: 0.5, max_force: 9.81",
-        "mu: 0.5, max_force: 9.81"
-    )));
+    let pad = "mu: 0.5, max_force: 9.81";
+    let scene = jaws(pad, pad);
+    assert_near(analysed(&scene).load_margin.unwrap(), 1.0);
+    assert!(holds(&scene));
     let mut tray = box_on_a_tray(0.05);
     tray.motion.linear_acceleration.x = 0.5 * 9.81;
     assert!(holds(&tray));
@@ -120,9 +111,10 @@ fn a_load_exactly_at_a_limit_is_held() {
 #[test]
 fn an_overload_names_the_weak_contact() {
     let analysis = analysed(&jaws("mu: 0.5, max_force: 50", "mu: 0.5, max_force: 5"));
-    assert!(
-        matches!(analysis.equilibrium, Some(Equilibrium::Overloaded { at_limit, .. }) if at_limit == [1])
-    );
+    let Some(Equilibrium::Overloaded { at_limit, .. }) = analysis.equilibrium else {
+        panic!("{:?}", analysis.equilibrium);
+    };
+    assert_eq!(at_limit, [1]);
 }
 
 #[test]

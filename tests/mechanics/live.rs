@@ -56,10 +56,8 @@ fn live_results_match_the_offline_ones() {
             .borrow_mut()
             .grasp(&scene.contacts, &loads, scene.cone);
         ensure!(!live.undecided, "undecided");
-        let (chosen, exact) = (
-            analyze(&scene).unwrap(),
-            analyze(&with_exact_cones(&scene)).unwrap(),
-        );
+        let chosen = analyze(&scene).unwrap();
+        let exact = analyze(&with_exact_cones(&scene)).unwrap();
         ensure!(
             Some(live.force_closure) == chosen.force_closure.unwrap().is_closed(),
             "force closure differs"
@@ -108,11 +106,10 @@ fn live_results_match_the_offline_ones() {
 #[test]
 fn earlier_cycles_never_move_a_margin_beyond_its_tolerance() {
     for_seeds(40, |dice| {
-        let (mut scene, mut analyzer) = (spatial_grasp(dice), LiveAnalyzer::default());
-        let (drift, noise) = (
-            dice.pick(&[0.0, 1e-4, 3e-3, 0.05]),
-            dice.pick(&[1e-3, 0.02, 0.3]),
-        );
+        let mut scene = spatial_grasp(dice);
+        let mut analyzer = LiveAnalyzer::default();
+        let drift = dice.pick(&[0.0, 1e-4, 3e-3, 0.05]);
+        let noise = dice.pick(&[1e-3, 0.02, 0.3]);
         scene.bodies[0].mass *= 0.2;
         for cycle in 0..12 {
             for contact in &mut scene.contacts {
@@ -138,9 +135,8 @@ fn earlier_cycles_never_move_a_margin_beyond_its_tolerance() {
                 warm.epsilon,
                 fresh.epsilon
             );
-            let (Some(direction), true) =
-                (fresh.weakest_direction, fresh.disturbance_margin > 1e-6)
-            else {
+            let has_margin = fresh.disturbance_margin > 1e-6;
+            let Some(direction) = fresh.weakest_direction.filter(|_| has_margin) else {
                 ensure!(
                     warm.disturbance_margin <= 2e-6,
                     "cycle {cycle}: a margin from nothing"
@@ -166,17 +162,16 @@ fn earlier_cycles_never_move_a_margin_beyond_its_tolerance() {
 #[test]
 fn measured_forces_hold_the_load_that_they_add_up_to() {
     for_seeds(1500, |dice| {
-        let (mut scene, mut load) = (spatial_grasp(dice), Wrench::default());
-        let (noise, shear) = (
-            dice.pick(&[0.0, 1e-12, 1e-6, 1e-3, 0.5]),
-            dice.pick(&[0.0, 1e-9, 0.01, 0.7, 1.0]),
-        );
+        let mut scene = spatial_grasp(dice);
+        let mut load = Wrench::default();
+        let noise = dice.pick(&[0.0, 1e-12, 1e-6, 1e-3, 0.5]);
+        let shear = dice.pick(&[0.0, 1e-9, 0.01, 0.7, 1.0]);
         let offset = dice.vector(false) * dice.pick(&[0.0, 0.1, 10.0]);
         for contact in &mut scene.contacts {
             contact.position += offset;
             let normal = 10.0 * (1.0 + noise * dice.between(-1.0, 1.0));
-            let (used, [first, second]) =
-                (dice.vector(false).normalize() * shear, contact.tangents());
+            let used = dice.vector(false).normalize() * shear;
+            let [first, second] = contact.tangents();
             let Friction { mu, torsion } = contact.friction;
             let force = *contact.normal + first * (mu[0] * used.x) + second * (mu[1] * used.y);
             let measured = Wrench {
@@ -228,7 +223,8 @@ fn without_a_load_only_the_shape_is_judged() {
 
 #[test]
 fn unlimited_contacts_give_a_margin_that_is_never_too_high() {
-    let (mut pads, weight) = (pads(10.0), [push(vector![0.0, 0.0, -2.0])]);
+    let mut pads = pads(10.0);
+    let weight = [push(vector![0.0, 0.0, -2.0])];
     pads[0].max_force = Some(1e4);
     let strong = LiveAnalyzer::default()
         .grasp(&pads, &weight, Cone::default())
@@ -274,10 +270,12 @@ fn input_that_is_not_finite_is_undecided() {
 #[test]
 fn a_moving_assembly_tracks_the_offline_friction_factor() {
     for_seeds(12, |dice| {
-        let (mut scene, mut analyzer) = (with_exact_cones(&dice.scene()), LiveAnalyzer::default());
+        let mut scene = with_exact_cones(&dice.scene());
+        let mut analyzer = LiveAnalyzer::default();
         for acceleration in [0.0, 0.01, 1.5] {
             scene.motion.linear_acceleration.x = acceleration;
-            let (live, offline) = (analyzer.assembly(&scene), analyze(&scene).unwrap());
+            let live = analyzer.assembly(&scene);
+            let offline = analyze(&scene).unwrap();
             ensure!(
                 !live.undecided && is_near(live.load_margin, offline.load_margin.unwrap()),
                 "the margin differs"

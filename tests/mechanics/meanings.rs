@@ -31,7 +31,8 @@ fn each_number_is_where_the_verdict_turns() {
             analysis.load_margin.unwrap(),
             &|scene, factor| {
                 scene.bodies.iter_mut().for_each(|body| {
-                    (body.mass, body.load) = (body.mass * factor, body.load * factor)
+                    body.mass *= factor;
+                    body.load = body.load * factor;
                 });
             },
         )?;
@@ -111,7 +112,8 @@ fn the_matrices_describe_the_same_cones() {
     for_seeds(200, |dice| {
         let mut scene = dice.grasp();
         scene.cone.fit = dice.pick(&[Fit::Inner, Fit::Outer]);
-        let (analysis, grasp) = (analysed(&scene)?, grasp_matrix(&scene).unwrap());
+        let analysis = analysed(&scene)?;
+        let grasp = grasp_matrix(&scene).unwrap();
         ensure!(
             epsilon(&scene).ok() == analysis.epsilon,
             "epsilon alone differs"

@@ -66,10 +66,8 @@ fn ordered(worse: &Scene, better: &Scene) -> Verdict {
 
 /// `changed` measures force in units of which `newton` make one newton.
 fn same(scene: &Scene, changed: &Scene, newton: f64) -> Verdict {
-    let (before, after) = (
-        qualities(&analysed(scene)?, 1.0),
-        qualities(&analysed(changed)?, newton),
-    );
+    let before = qualities(&analysed(scene)?, 1.0);
+    let after = qualities(&analysed(changed)?, newton);
     no_better(&before, &after).and(no_better(&after, &before))
 }
 
@@ -99,12 +97,12 @@ fn results_survive_rigid_motion() {
         moved.gravity = motion * scene.gravity;
         for body in &mut moved.bodies {
             body.com = motion * body.com;
-            (body.load.force, body.load.torque) =
-                (motion * body.load.force, motion * body.load.torque);
+            body.load.force = motion * body.load.force;
+            body.load.torque = motion * body.load.torque;
         }
         for contact in &mut moved.contacts {
-            (contact.position, contact.normal) =
-                (motion * contact.position, motion * contact.normal);
+            contact.position = motion * contact.position;
+            contact.normal = motion * contact.normal;
             contact.tangent = contact.tangent.map(|tangent| motion * tangent);
         }
         same(&scene, &moved, 1.0)
@@ -115,19 +113,16 @@ fn results_survive_rigid_motion() {
 fn results_survive_a_change_of_units() {
     for_seeds(100, |dice| {
         let scene = dice.scene();
-        let (metre, kilogram) = (
-            dice.pick(&[1e-6, 39.37, 1e3, 1e9]),
-            dice.pick(&[1e-12, 2.2, 1e3, 1e12]),
-        );
+        let metre = dice.pick(&[1e-6, 39.37, 1e3, 1e9]);
+        let kilogram = dice.pick(&[1e-12, 2.2, 1e3, 1e12]);
         let newton = metre * kilogram;
         let mut scaled = scene.clone();
         scaled.gravity *= metre;
         for body in &mut scaled.bodies {
-            (body.com, body.mass) = (body.com * metre, body.mass * kilogram);
-            (body.load.force, body.load.torque) = (
-                body.load.force * newton,
-                body.load.torque * (newton * metre),
-            );
+            body.com = body.com * metre;
+            body.mass = body.mass * kilogram;
+            body.load.force = body.load.force * newton;
+            body.load.torque = body.load.torque * (newton * metre);
         }
         for contact in &mut scaled.contacts {
             contact.position *= metre;
@@ -145,7 +140,8 @@ fn results_survive_a_change_of_units() {
 fn margins_survive_noise_in_the_last_digits() {
     for_seeds(100, |dice| {
         let scene = dice.grasp();
-        let (mut noisy, noise) = (scene.clone(), dice.pick(&[1e-13, 1e-12, 1e-11, 1e-10]));
+        let mut noisy = scene.clone();
+        let noise = dice.pick(&[1e-13, 1e-12, 1e-11, 1e-10]);
         for contact in &mut noisy.contacts {
             contact.position += dice.vector(scene.planar) * (0.04 * noise);
             contact.normal =
@@ -164,12 +160,13 @@ fn margins_survive_noise_in_the_last_digits() {
 fn results_survive_reordering() {
     for_seeds(100, |dice| {
         let scene = dice.scene();
-        let (mut shuffled, last) = (scene.clone(), scene.bodies.len() - 1);
+        let mut shuffled = scene.clone();
+        let last = scene.bodies.len() - 1;
         shuffled.bodies.reverse();
         shuffled.contacts.shuffle(&mut dice.0);
         for contact in &mut shuffled.contacts {
-            (contact.body, contact.against) =
-                (last - contact.body, contact.against.map(|body| last - body));
+            contact.body = last - contact.body;
+            contact.against = contact.against.map(|body| last - body);
         }
         same(&scene, &shuffled, 1.0)
     });
@@ -182,7 +179,8 @@ fn closure_survives_duplicated_contacts() {
         scene.bodies.clear();
         let analysis = analysed(&scene)?;
         let mut doubled = scene.clone();
-        (doubled.center, doubled.length) = (Some(analysis.center), Some(analysis.length));
+        doubled.center = Some(analysis.center);
+        doubled.length = Some(analysis.length);
         for contact in &scene.contacts {
             doubled
                 .contacts

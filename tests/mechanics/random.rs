@@ -72,15 +72,11 @@ impl Dice {
     /// Positions in units of 40 mm, and normals.
     fn layout(&mut self, planar: bool) -> Vec<[Vector3<f64>; 2]> {
         let count = self.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6, 8]);
-        let (dimensions, kind) = (
-            if planar { 2 } else { 3 },
-            self.pick(&[0, 0, 1, 1, 2, 3, 4]),
-        );
+        let dimensions = if planar { 2 } else { 3 };
+        let kind = self.pick(&[0, 0, 1, 1, 2, 3, 4]);
         let place = |index: usize| {
-            let (mut point, side) = (
-                self.lattice(planar),
-                if index.is_multiple_of(2) { 1.0 } else { -1.0 },
-            );
+            let mut point = self.lattice(planar);
+            let side = if index.is_multiple_of(2) { 1.0 } else { -1.0 };
             let (sin, cos) = (TAU * index as f64 / count as f64).sin_cos();
             let mut on_face = |axis: usize, side: f64| {
                 point[axis] = -side;
@@ -106,10 +102,8 @@ impl Dice {
         } else {
             Scene::spatial(Vec::new())
         };
-        let (edges, fit) = (
-            self.pick(&[3, 4, 5, 8, 8, 17]),
-            self.pick(&[Fit::Inner, Fit::Inner, Fit::Outer, Fit::Exact]),
-        );
+        let edges = self.pick(&[3, 4, 5, 8, 8, 17]);
+        let fit = self.pick(&[Fit::Inner, Fit::Inner, Fit::Outer, Fit::Exact]);
         scene.cone = Cone::new(edges, fit).unwrap();
         scene
     }
@@ -139,7 +133,9 @@ impl Dice {
     /// One body on a ball, a box, a tray, between jaws or in a ring of fingers.
     pub fn grasp(&mut self) -> Scene {
         let mut scene = self.empty_scene();
-        let (planar, shared, is_shared) = (scene.planar, self.friction(), self.chance(0.6));
+        let planar = scene.planar;
+        let shared = self.friction();
+        let is_shared = self.chance(0.6);
         for [position, normal] in self.layout(planar) {
             let contact = Contact::new((position * 0.04).into(), Unit::new_normalize(normal));
             scene.contacts.push(contact.with_friction(if is_shared {
@@ -167,13 +163,12 @@ impl Dice {
     pub fn assembly(&mut self) -> Scene {
         let mut scene = self.empty_scene();
         scene.gravity = vector![self.pick(&[0.0, 0.0, 0.7]), -9.81, 0.0];
-        let (blocks, is_arch, friction) =
-            (self.pick(&[2, 3, 5, 8]), self.chance(0.5), self.friction());
-        let (half_width, lean, spread) = (
-            self.between(0.04, 0.25),
-            self.between(0.0, 0.1),
-            self.pick(&[0.1, 0.1, 7.0]),
-        );
+        let blocks = self.pick(&[2, 3, 5, 8]);
+        let is_arch = self.chance(0.5);
+        let friction = self.friction();
+        let half_width = self.between(0.04, 0.25);
+        let lean = self.between(0.0, 0.1);
+        let spread = self.pick(&[0.1, 0.1, 7.0]);
         let along = |share: f64| match (is_arch, (PI * share / blocks as f64).sin_cos()) {
             (true, (sin, cos)) => (vector![cos, sin, 0.0], vector![-sin, cos, 0.0]),
             (false, _) => (vector![lean * share, 0.3 * share, 0.0], Vector3::y()),

@@ -115,7 +115,8 @@ fn a_fault_is_named_with_its_place() {
         (
             "[0.02, 0.0, 0.0]",
             "[0.02, 0]",
-            "line 8: contacts[1].position: expected a list of 3 numbers (contacts[0].position makes the scene spatial)",
+            "line 8: contacts[1].position: expected a list of 3 numbers (contacts[0].position \
+             makes the scene spatial)",
         ),
         (
             "torsion: 0.001",

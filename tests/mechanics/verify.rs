@@ -61,10 +61,8 @@ fn balances(
         .map(|exerted| exerted.force.norm())
         .fold(0.0, f64::max);
     for (contact, exerted) in scene.contacts.iter().zip(forces) {
-        let (normal, needed) = (
-            exerted.force.dot(&contact.normal),
-            needed(scene, contact, exerted, 1e-9 * largest),
-        );
+        let normal = exerted.force.dot(&contact.normal);
+        let needed = needed(scene, contact, exerted, 1e-9 * largest);
         ensure!(
             needed <= share * normal + 1e-12 * largest,
             "{exerted:?} needs a normal force of {needed}"
@@ -109,10 +107,8 @@ fn powers(scene: &Scene, motions: &[Twist]) -> (f64, Vec<f64>) {
         .sum();
     let brake = |contact: &Contact| {
         let at = |body: usize| motions[body].moved(&scene.bodies[body].com, &contact.position);
-        let (own, other) = (
-            at(contact.body),
-            contact.against.map(at).unwrap_or_default(),
-        );
+        let own = at(contact.body);
+        let other = contact.against.map(at).unwrap_or_default();
         let relative = Twist {
             linear: own.linear - other.linear,
             angular: own.angular - other.angular,

@@ -26,10 +26,8 @@ fn send_fingertips(
         let sensor_from_face = mount(side).inverse();
         let force = sensor_from_face * force(time, side) * sign;
         let torque = sensor_from_face.translation.vector.cross(&force);
-        let (topic, frame) = (
-            format!("/{prefix}{name}/wrench"),
-            format!("{prefix}{name}_pad"),
-        );
+        let topic = format!("/{prefix}{name}/wrench");
+        let frame = format!("{prefix}{name}_pad");
         bag.wrench(&topic, &frame, force + Vector3::new(0.9, -0.4, 0.6), torque);
     }
 }
@@ -50,7 +48,11 @@ fn a_carry_raises_no_alarm_and_leaves_the_friction_open() {
             .parameters
             .iter()
             .filter(|(key, _)| key.ends_with("mu_range"));
-        let brackets = |range: &Value| matches!(range, Value::Numbers(range) if (range[0]..range[1]).contains(&truth["mu"].as_f64().unwrap()));
+        let mu = truth["mu"].as_f64().unwrap();
+        let brackets = |range: &Value| match range {
+            Value::Numbers(range) => (range[0]..range[1]).contains(&mu),
+            _ => false,
+        };
         assert!(
             ranges.filter(|(_, range)| brackets(range)).count() >= 2,
             "{}",
@@ -127,7 +129,8 @@ fn two_arrays_in_one_message_without_a_header_are_found() {
     const SKIN: (&str, &str) = (
         "skin/msg/Stream",
         "Sensor[] sensors\n===\nMSG: skin/Sensor\nRaw[] taxels\nAxes[] forces\n\
-         ===\nMSG: skin/Raw\nuint16 x\nuint16 y\nuint16 z\n===\nMSG: skin/Axes\nfloat64 x\nfloat64 y\nfloat64 z",
+         ===\nMSG: skin/Raw\nuint16 x\nuint16 y\nuint16 z\n\
+         ===\nMSG: skin/Axes\nfloat64 x\nfloat64 y\nfloat64 z",
     );
     let bag = record(SECONDS, |bag, time| {
         send_hand(bag, time, "", upright);
@@ -163,7 +166,8 @@ fn two_arrays_in_one_message_without_a_header_are_found() {
 fn a_vendor_s_resultant_gets_its_units() {
     const PAD: (&str, &str) = (
         "vendor/msg/State",
-        "Header header\nfloat64 gfX\nfloat64 gfY\nfloat64 gfZ\nfloat64 gtX\nfloat64 gtY\nfloat64 gtZ\nfloat64 target_grip_force",
+        "Header header\nfloat64 gfX\nfloat64 gfY\nfloat64 gfZ\nfloat64 gtX\nfloat64 gtY\nfloat64 \
+         gtZ\nfloat64 target_grip_force",
     );
     let bag = record(SECONDS, |bag, time| {
         send_hand(bag, time, "", upright);

@@ -15,7 +15,8 @@ pub fn profile(time: f64, corners: &[(f64, f64)]) -> f64 {
     let next = corners
         .partition_point(|corner| corner.0 <= time)
         .clamp(1, corners.len() - 1);
-    let ((start, from), (end, to)) = (corners[next - 1], corners[next]);
+    let (start, from) = corners[next - 1];
+    let (end, to) = corners[next];
     from + (to - from) * ((time - start) / (end - start)).clamp(0.0, 1.0)
 }
 

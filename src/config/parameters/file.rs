@@ -10,6 +10,8 @@ use crate::config::{read_text, tree};
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 const SECTION: &str = "ros__parameters";
 const DEFAULT_NODE: &str = "grasp_monitor";
+const MIXED_LIST: &str = "a list must hold only numbers or only text; groups are written as \
+    `name:`, without dashes";
 
 /// The parameters for the fully qualified `node`. Without a node, those of whichever monitor the
 /// file configures. A relative `scene` is taken from the file's folder.
@@ -51,7 +53,8 @@ fn parse(text: &str, node: Option<&str>) -> Result<Parameters, String> {
     find_sections(&yaml, "", &mut sections);
     if sections.is_empty() {
         return Err(format!(
-            "there are no parameters: the file must begin with `/**:` and, indented under it, `{SECTION}:`"
+            "there are no parameters: the file must begin with `/**:` and, indented under it, \
+             `{SECTION}:`"
         ));
     }
     let node = match node {
@@ -152,15 +155,8 @@ fn flatten(key: &str, yaml: &Yaml, parameters: &mut Parameters) -> Result<(), St
                     Yaml::Number(number) => number.to_string(),
                     _ => return Err(format!("{key}: has a key that is not a name")),
                 };
-                flatten(
-                    &if key.is_empty() {
-                        name
-                    } else {
-                        format!("{key}.{name}")
-                    },
-                    value,
-                    parameters,
-                )?;
+                let dot = if key.is_empty() { "" } else { "." };
+                flatten(&format!("{key}{dot}{name}"), value, parameters)?;
             }
             return Ok(());
         }
@@ -173,21 +169,7 @@ fn flatten(key: &str, yaml: &Yaml, parameters: &mut Parameters) -> Result<(), St
             Value::Integer,
         ),
         Yaml::String(text) => Value::Text(text.clone()),
-        Yaml::Sequence(items) => {
-            let numbers = items
-                .iter()
-                .map(Yaml::as_f64)
-                .collect::<Option<_>>()
-                .map(Value::Numbers);
-            let texts = || {
-                items
-                    .iter()
-                    .map(|item| item.as_str().map(String::from))
-                    .collect::<Option<_>>()
-                    .map(Value::Texts)
-            };
-            numbers.or_else(texts).ok_or_else(|| format!("{key}: a list must hold only numbers or only text; groups are written as `name:`, without dashes"))?
-        }
+        Yaml::Sequence(items) => list(items).ok_or_else(|| format!("{key}: {MIXED_LIST}"))?,
         Yaml::Tagged(tagged) => {
             return Err(format!("{key}: the tag {} is not supported", tagged.tag));
         }
@@ -196,4 +178,12 @@ fn flatten(key: &str, yaml: &Yaml, parameters: &mut Parameters) -> Result<(), St
         Some(_) => Err(format!("{key}: is given twice")),
         None => Ok(()),
     }
+}
+
+fn list(items: &[Yaml]) -> Option<Value> {
+    let numbers: Option<_> = items.iter().map(Yaml::as_f64).collect();
+    let texts = items.iter().map(|item| item.as_str().map(String::from));
+    numbers
+        .map(Value::Numbers)
+        .or_else(|| texts.collect::<Option<_>>().map(Value::Texts))
 }

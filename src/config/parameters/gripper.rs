@@ -36,8 +36,8 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
             tolerance: reader
                 .declare("gripper.tolerance", OF_STROKE)
                 .means(
-                    "How near counts as at a stop or at the command; so also the thinnest \
-                 object that pads find",
+                    "How near counts as at a stop or at the command; so also the thinnest object \
+                     that pads find",
                 )
                 .or(0.01),
             release_travel: reader
@@ -48,7 +48,7 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
                 .declare("gripper.slip_travel", OF_STROKE)
                 .means(
                     "With pads, closing by this much while holding is a slip, and opening a \
-                 release",
+                     release",
                 )
                 .or(0.02),
             stall_time: reader
@@ -62,8 +62,8 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
             closes_fully: reader
                 .declare("gripper.closes_fully", flag())
                 .means(
-                    "The gripper is only ever told to open or close fully, so any stall \
-                 between is an object",
+                    "The gripper is only ever told to open or close fully, so any stall between \
+                     is an object",
                 )
                 .or(false),
             holding_effort: reader

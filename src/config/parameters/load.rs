@@ -37,11 +37,17 @@ pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
             .or(0.5),
         max_offset: reader
             .declare("wrist.max_offset", POSITIVE)
-            .means("Newtons. A larger offset is named in the diagnostics. A smaller force that was there from the start shows no object")
+            .means(
+                "Newtons. A larger offset is named in the diagnostics. A smaller force that was \
+                 there from the start shows no object",
+            )
             .or(5.0),
         torque_about: reader
             .declare("wrist.torque_about", text())
-            .means("The frame whose origin the torque is about, where the message's axes are another frame's")
+            .means(
+                "The frame whose origin the torque is about, where the message's axes are another \
+                 frame's",
+            )
             .optional(),
     })
 }
@@ -74,8 +80,8 @@ pub fn object(reader: &mut Reader) -> ObjectSettings {
         com: reader
             .declare("object.com", point())
             .means(
-                "The centre of mass in `grasp_frame`. Without it, the mean contact \
-                 position, which is optimistic",
+                "The centre of mass in `grasp_frame`. Without it, the mean contact position, \
+                 which is optimistic",
             )
             .optional(),
         topic: reader

@@ -54,18 +54,23 @@ pub fn read(reader: &mut Reader) -> ReplaySettings {
             .optional(),
         time_unit: reader
             .declare("replay.time_unit", choice(&TIME_UNITS))
-            .means("Without it, the unit in the column's name, or the one that gives 5 to 5000 rows a second")
+            .means(
+                "Without it, the unit in the column's name, or the one that gives 5 to 5000 rows \
+                 a second",
+            )
             .fixed()
             .optional(),
         sensors: each(reader, "replay.sensors", true, sensor),
-        joints: each(reader, "replay.joints", false, |reader, key, name| {
-            let meaning = "A log's column with the position of the joint NAME, given on `/joint_states`";
-            column(reader, key, name, meaning)
-        }),
-        values: each(reader, "replay.values", false, |reader, key, name| {
-            let meaning = "A log's column with a command, a flag or a squeeze, given as a `Float64` on `/NAME`";
-            column(reader, key, name, meaning)
-        }),
+        joints: columns(
+            reader,
+            "replay.joints",
+            "A log's column with the position of the joint NAME, given on `/joint_states`",
+        ),
+        values: columns(
+            reader,
+            "replay.values",
+            "A log's column with a command, a flag or a squeeze, given as a `Float64` on `/NAME`",
+        ),
         frames: each(reader, "replay.frames", true, frame),
     }
 }
@@ -91,13 +96,16 @@ fn each<T>(
     names.iter().map(read).collect()
 }
 
-fn column(reader: &mut Reader, key: &str, name: &str, meaning: &str) -> (String, String) {
-    let column = reader
-        .declare(key, text())
-        .means(meaning)
-        .fixed()
-        .optional();
-    (name.into(), column.unwrap_or_default())
+/// Each name in the group, with its column.
+fn columns(reader: &mut Reader, group: &str, meaning: &str) -> Vec<(String, String)> {
+    each(reader, group, false, |reader, key, name| {
+        let column = reader
+            .declare(key, text())
+            .means(meaning)
+            .fixed()
+            .optional();
+        (name.into(), column.unwrap_or_default())
+    })
 }
 
 fn sensor(reader: &mut Reader, group: &str, name: &str) -> LoggedSensor {
@@ -113,7 +121,10 @@ fn sensor(reader: &mut Reader, group: &str, name: &str) -> LoggedSensor {
         name: name.into(),
         force: reader
             .declare(&key("force"), forces)
-            .means("A log's columns of force along x, y and z, or z alone, given on `/NAME` in the frame NAME")
+            .means(
+                "A log's columns of force along x, y and z, or z alone, given on `/NAME` in the \
+                 frame NAME",
+            )
             .fixed()
             .required(),
         torque: reader

@@ -32,8 +32,8 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
     let max_squeeze = reader
         .declare("advice.max_force", POSITIVE)
         .means(
-            "The most that the hand may squeeze, in newtons. Without it, any finite \
-                 squeeze is advised",
+            "The most that the hand may squeeze, in newtons. Without it, any finite squeeze is \
+             advised",
         )
         .optional();
     MonitorSettings {
@@ -49,8 +49,8 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         max_offset: reader
             .declare("max_offset", POSITIVE)
             .means(
-                "Newtons. A free sensor that reads more than this has a wrong sign or \
-                 frame, which is `NO_DATA`",
+                "Newtons. A free sensor that reads more than this has a wrong sign or frame, \
+                 which is `NO_DATA`",
             )
             .or(3.0),
         auto_zero: reader
@@ -59,14 +59,17 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
             .or(true),
         unsensed_contacts: reader
             .declare("unsensed_contacts", flag())
-            .means("Parts of the hand, such as the palm, touch without sensors. The load must then come from a mass or a wrist sensor")
+            .means(
+                "Parts of the hand, such as the palm, touch without sensors. The load must then \
+                 come from a mass or a wrist sensor",
+            )
             .or(false),
         wrist_min_load: 0.0,
         min_load: reader
             .declare("min_load", NOT_NEGATIVE)
             .means(
-                "Newtons. A smaller load on the contacts is taken for sensor offset, and \
-                 so for no load",
+                "Newtons. A smaller load on the contacts is taken for sensor offset, and so for \
+                 no load",
             )
             .or(0.2),
         filter_time: reader
@@ -79,16 +82,12 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
             .or(0.04),
         settle_time: reader
             .declare("settle_time", SECONDS)
-            .means(
-                "How long contacts must last before the grasp is established and alarms \
-                 arm",
-            )
+            .means("How long contacts must last before the grasp is established and alarms arm")
             .or(0.1),
         min_contacts: reader
             .declare("min_contacts", count(1, 64))
             .means(
-                "Contacts that make a grasp. 1 for a palm or a hook, and by default with \
-                 `scene`",
+                "Contacts that make a grasp. 1 for a palm or a hook, and by default with `scene`",
             )
             .or(if scene.is_some() { 1 } else { 2 }),
         release_window: reader
@@ -105,8 +104,8 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         require_force_closure: reader
             .declare("require_force_closure", flag())
             .means(
-                "`STABLE` needs force closure. Turn it off for palms and hooks. It is off \
-                 by default with `scene`",
+                "`STABLE` needs force closure. Turn it off for palms and hooks. It is off by \
+                 default with `scene`",
             )
             .or(scene.is_none()),
         min_load_margin: reader
@@ -150,7 +149,7 @@ fn cone(reader: &mut Reader) -> Cone {
         .declare("cone.fit", choice(&FITS))
         .means(
             "How the linearized cone fits the exact one. It gives closure, `epsilon`, \
-                 `disturbance_margin` and the markers",
+             `disturbance_margin` and the markers",
         )
         .or("inner");
     cone
@@ -177,8 +176,7 @@ fn slip(reader: &mut Reader) -> SlipSettings {
         horizon: reader
             .declare("slip.horizon", SECONDS)
             .means(
-                "A contact close to `slip.warn` is at risk if slip is predicted within \
-                 this time",
+                "A contact close to `slip.warn` is at risk if slip is predicted within this time",
             )
             .or(0.5),
         detect_low_friction: reader
@@ -203,10 +201,7 @@ fn slip(reader: &mut Reader) -> SlipSettings {
 fn scene(reader: &mut Reader) -> Option<Scene> {
     let path = reader
         .declare("scene", text())
-        .means(
-            "A scene file to monitor in place of sources, relative to the parameter \
-                 file",
-        )
+        .means("A scene file to monitor in place of sources, relative to the parameter file")
         .optional()?;
     let problem = match read_scene(&path) {
         Err(error) => error.to_string(),

@@ -95,7 +95,8 @@ pub fn grasp_matrix(scene: &Scene) -> Result<GraspMatrix, Invalid> {
         length: 1.0,
         ..Frame::of_scene(scene)
     };
-    let (mut columns, mut scaled) = (Vec::new(), Vec::new());
+    let mut columns = Vec::new();
+    let mut scaled = Vec::new();
     for (contact, scaled_contact) in scene.contacts.iter().zip(&model.contacts) {
         let axes = Axes::new(contact, scene.planar, scene.cone);
         for part in admitted(&axes) {

@@ -9,6 +9,9 @@ use crate::mechanics::geometry::{Depth, Vec6};
 use crate::mechanics::model::{Model, Scene, Twist, WrenchSet};
 use crate::mechanics::solver::{Load, separation};
 
+/// Less than this share of the strongest contact's resistance is the solver's error.
+const LEAST_RESISTANCE: f64 = 1e-4;
+
 pub fn closure(model: &Model, epsilon: &Depth, center: &Point3<f64>) -> Closure {
     match is_closed(model, epsilon) {
         Ok(true) => squeeze(model, &vec![1.0; model.contacts.len()]).map_or(
@@ -52,7 +55,8 @@ fn plainest_escape(model: &Model, load: &Load) -> Option<Vec6> {
         return None;
     };
     // So small a load comes nowhere near the limits, and sees only the cones.
-    let (limits, target) = (vec![1.0; model.contacts.len()], direction * -1e-3);
+    let limits = vec![1.0; model.contacts.len()];
+    let target = direction * -1e-3;
     let set = WrenchSet::sum(model, &limits, Vec6::ZERO);
     let away = separation(|direction| set.support(direction), target, 1e-9)?;
     let supply = set.support(&away).dot(&away);
@@ -118,8 +122,9 @@ pub fn equilibrium(
         .map(|contact| model.resistance(contact, &margin.twists))
         .collect();
     let strongest = resistances.iter().copied().fold(0.0, f64::max);
-    let is_at_limit =
-        |&index: &usize| limits[index].is_finite() && resistances[index] > 1e-4 * strongest;
+    let is_at_limit = |&index: &usize| {
+        limits[index].is_finite() && resistances[index] > LEAST_RESISTANCE * strongest
+    };
     Equilibrium::Overloaded {
         motions: motions(scene, model, &margin.twists),
         at_limit: (0..limits.len()).filter(is_at_limit).collect(),

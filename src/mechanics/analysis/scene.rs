@@ -1,4 +1,4 @@
-//! Answers every question about a scene.
+//! Every result of one scene.
 
 use super::proofs::{closure, equilibrium};
 use super::{Analysis, Closure, Equilibrium};
@@ -21,6 +21,11 @@ pub const RESULTS: [&str; 8] = [
     "disturbance_margin",
 ];
 
+/// The work for `friction_factor`, in rough nanoseconds: ten seconds to narrow it, and a hundred
+/// to get a bracket of any use.
+const FRICTION_WORK: f64 = 1e10;
+const COARSE_FRICTION_WORK: f64 = 1e11;
+
 /// Every result that applies to the scene, each verdict with its proof.
 /// The [crate's documentation](crate) has examples.
 pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
@@ -30,7 +35,8 @@ pub fn analyze(scene: &Scene) -> Result<Analysis, Invalid> {
 /// The `wanted` ones of [`RESULTS`], and any others that come with them at no cost.
 pub fn analyze_some(scene: &Scene, wanted: &[&str]) -> Result<Analysis, Invalid> {
     scene.validate()?;
-    let (frame, model) = (Frame::of_scene(scene), Model::of_scene(scene, scene.cone));
+    let frame = Frame::of_scene(scene);
+    let model = Model::of_scene(scene, scene.cone);
     let mut analysis = Analysis {
         center: frame.center,
         length: frame.length,
@@ -133,10 +139,8 @@ fn judge_closure(
 }
 
 fn judge_load(scene: &Scene, model: &Model, wanted: &[&str], analysis: &mut Analysis) {
-    let (limits, load) = (
-        limits_of(&scene.contacts),
-        Load::of_scene(model, scene, &scene.motion),
-    );
+    let limits = limits_of(&scene.contacts);
+    let load = Load::of_scene(model, scene, &scene.motion);
     let balance = balance(model, &limits, &load);
     analysis.equilibrium = Some(equilibrium(scene, model, &limits, &load, &balance));
     analysis.required_force = balance.required_force.ok();
@@ -144,22 +148,21 @@ fn judge_load(scene: &Scene, model: &Model, wanted: &[&str], analysis: &mut Anal
     if let Ok(margin) = &balance.margin
         && wanted.contains(&"friction_factor")
     {
-        let width = if scene.bodies.len() == 1 { 1e-6 } else { 1e-3 };
         let resolution = Resolution {
-            width,
-            work: 1e10,
-            coarse_work: 1e11,
+            width: if scene.bodies.len() == 1 { 1e-6 } else { 1e-3 },
+            work: FRICTION_WORK,
+            coarse_work: COARSE_FRICTION_WORK,
         };
         analysis.friction_factor = Some(friction_factor(
             model, &limits, &load, margin, None, resolution,
         ));
     }
-    let ([body], true) = (
-        &scene.bodies[..],
-        wanted.contains(&"disturbance_margin") && limits.iter().all(|limit| limit.is_finite()),
-    ) else {
+    let [body] = &scene.bodies[..] else {
         return;
     };
+    if !wanted.contains(&"disturbance_margin") || limits.contains(&f64::INFINITY) {
+        return;
+    }
     if balance.margin.is_ok_and(|margin| !margin.holds()) {
         analysis.disturbance_margin = Some(Bounds {
             lower: 0.0,

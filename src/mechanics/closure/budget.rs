@@ -2,7 +2,9 @@
 
 use crate::mechanics::geometry::Termination;
 
-/// The promise is 1% of the true value.
+/// A margin is at least this share of its true value.
+pub const PROMISED_SHARE: f64 = 0.99;
+/// The gap that a search aims for, a little inside that promise.
 pub const ONE_PERCENT: f64 = 0.0099;
 
 /// How much work a margin may take, in facets.

@@ -1,6 +1,6 @@
 //! The disturbance margin: the depth of the origin in the load plus all that the contacts exert.
 
-use super::budget::{Budget, ONE_PERCENT};
+use super::budget::{Budget, ONE_PERCENT, PROMISED_SHARE};
 use super::tracker::{Demand, Tracker};
 use crate::mechanics::equilibrium::ceilings;
 use crate::mechanics::geometry::{Depth, Vec6};
@@ -61,9 +61,10 @@ pub fn disturbance(
         let upper = found.upper * unit + held_back.sum::<f64>();
         best.lower = best.lower.max(found.lower * unit);
         if upper < best.upper && upper >= best.lower {
-            (best.upper, best.direction) = (upper, found.direction);
+            best.upper = upper;
+            best.direction = found.direction;
         }
-        best.converged = best.lower >= enough || best.lower >= 0.99 * best.upper;
+        best.converged = best.lower >= enough || best.lower >= PROMISED_SHARE * best.upper;
         let is_held_back =
             demand != Demand::Value && upper * (1.0 - ONE_PERCENT) > found.upper * unit;
         if best.converged || !(found.converged || is_held_back) {

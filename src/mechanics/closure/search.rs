@@ -56,13 +56,11 @@ impl MarginSearch {
 
     /// Does another slice.
     pub fn proceed(&mut self, set: &WrenchSet, polytope: &mut Polytope, termination: Termination) {
-        let (set, termination) = (
-            set.convex(),
-            Termination {
-                limit: SLICE,
-                ..termination
-            },
-        );
+        let set = set.convex();
+        let termination = Termination {
+            limit: SLICE,
+            ..termination
+        };
         let is_coverable = !set.planar && termination.is_approximate() && self.depth.lower > 0.0;
         let is_cover_cheaper = self.cover.as_ref().is_none_or(|cover| {
             price(cover.work, cover.depth.lower, self.depth.upper)

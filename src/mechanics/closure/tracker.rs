@@ -195,7 +195,8 @@ fn carry(set: &WrenchSet, earlier: &WrenchSet, depth: &Depth) -> Depth {
     if set == earlier {
         return *depth;
     }
-    let (convex, mut carried) = (set.convex(), Depth::default());
+    let convex = set.convex();
+    let mut carried = Depth::default();
     carried.probe(&convex, depth.direction);
     let lower = set.carried_depth(earlier, depth.lower);
     if lower > convex.zero() {

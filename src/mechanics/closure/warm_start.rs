@@ -41,16 +41,11 @@ impl WarmStart {
         limit: usize,
     ) -> MarginSearch {
         let earlier = earlier.filter(|earlier| earlier.is_like(set));
-        if earlier.is_some_and(|earlier| {
-            self.mend(
-                set,
-                earlier,
-                Termination {
-                    limit,
-                    ..termination
-                },
-            )
-        }) {
+        let mending = Termination {
+            limit,
+            ..termination
+        };
+        if earlier.is_some_and(|earlier| self.mend(set, earlier, mending)) {
             return MarginSearch::of(&self.polytope);
         }
         self.edges.clear();
@@ -64,7 +59,8 @@ impl WarmStart {
             self.fresh_work = self.polytope.work();
         }
         let spent = self.mending_work.unwrap_or(0);
-        let (directions, contacts) = (self.polytope.directions(), set.contacts());
+        let directions = self.polytope.directions();
+        let contacts = set.contacts();
         if directions.is_empty() || spent >= LIFETIME * self.fresh_work {
             return false;
         }

@@ -8,6 +8,11 @@ use crate::mechanics::Bounds;
 use crate::mechanics::model::{Invalid, Model, Motion, Scene, Wrench};
 use crate::mechanics::solver::{Load, Undecided};
 
+/// In rough nanoseconds: half a minute of an assembly's solves.
+const WORK: f64 = 3e10;
+/// m/s². Times the largest mass and lever, it is still finite.
+const LARGEST_TRIED: f64 = 1e100;
+
 /// The largest acceleration of the support along `direction`, in m/s², that the bodies survive.
 /// The rest of the scene's motion stays. The lower bound is survived.
 ///
@@ -41,10 +46,8 @@ pub fn max_acceleration(
             "the direction must be finite, and in a planar scene's plane",
         ));
     }
-    let (model, limits) = (
-        Model::of_scene(scene, scene.cone),
-        limits_of(&scene.contacts),
-    );
+    let model = Model::of_scene(scene, scene.cone);
+    let limits = limits_of(&scene.contacts);
     let present = scene.motion.linear_acceleration.dot(&direction);
     let attempt = |value: f64| {
         let linear_acceleration =
@@ -74,7 +77,7 @@ pub fn max_acceleration(
         held: f64::NEG_INFINITY,
         lost: f64::INFINITY,
         attempt,
-        work_left: 3e10,
+        work_left: WORK,
     };
     let mut search = || {
         if !bracket.test(present)? && (present == 0.0 || !bracket.test(0.0)?) {
@@ -84,7 +87,8 @@ pub fn max_acceleration(
             .factor
             .is_infinite()
         {
-            (bracket.held, bracket.lost) = (f64::INFINITY, f64::INFINITY);
+            bracket.held = f64::INFINITY;
+            bracket.lost = f64::INFINITY;
             return Ok(());
         }
         if bracket.lost < bracket.held {
@@ -92,7 +96,10 @@ pub fn max_acceleration(
         }
         while bracket.lost.is_infinite() {
             let next = bracket.held + unit + 3.0 * bracket.held.abs();
-            bracket.test(Some(next).filter(|next| *next < 1e100).ok_or(Undecided)?)?;
+            if next >= LARGEST_TRIED {
+                return Err(Undecided);
+            }
+            bracket.test(next)?;
         }
         let width = if scene.bodies.len() == 1 { 1e-6 } else { 1e-4 };
         bracket.narrow(width, SMALL * unit)

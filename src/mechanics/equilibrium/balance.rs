@@ -8,6 +8,8 @@ use crate::mechanics::solver::{Capacity, Load, Undecided, capacity_against, load
 const HELD: f64 = 1.0 - 1e-7;
 /// The ratio of limits that one solve takes. Higher ones are lowered until they prove to matter.
 const LIMIT_RANGE: f64 = 1e3;
+/// A higher ceiling is not tried for less than this share, which is under the solvers' gap.
+const NEGLIGIBLE: f64 = 1e-5;
 
 /// Each contact's limit, which is infinite if it has none.
 pub fn limits_of(contacts: &[Contact]) -> Vec<f64> {
@@ -62,16 +64,14 @@ impl Margin {
             0.0
         };
         let is_rounded = (HELD..1.0).contains(&factor);
+        let to_load = if is_rounded {
+            boost
+        } else {
+            load.size / capacity.size
+        };
         Self {
             factor: if is_rounded { 1.0 } else { factor },
-            forces: scaled(
-                &capacity.forces,
-                if is_rounded {
-                    boost
-                } else {
-                    load.size / capacity.size
-                },
-            ),
+            forces: scaled(&capacity.forces, to_load),
             twists: if factor.is_finite() {
                 capacity.twists.clone()
             } else {
@@ -129,7 +129,8 @@ pub fn balance(model: &Model, limits: &[f64], load: &Load) -> Balance {
         if even.size == 0.0 || (lowest > 0.0 && limits.iter().all(|&limit| limit == lowest)) {
             Ok(at_lowest)
         } else {
-            // A limit too far below the others to count in their solve may yet be all that is needed.
+            // A limit too far below the others to count in their solve may yet be all that is
+            // needed.
             let is_lost = |found: &Margin| found.factor == 0.0 && lowest > 0.0;
             margin(model, limits, load, None)
                 .map(|found| if is_lost(&found) { at_lowest } else { found })
@@ -187,7 +188,7 @@ pub fn margin(
             .map(|(contact, _)| model.resistance(contact, &found.twists).max(0.0))
             .sum();
         let carried = found.size * load.demand(&found.twists);
-        let matters = carried > 0.0 && held_back * ceiling > 1e-5 * carried;
+        let matters = carried > 0.0 && held_back * ceiling > NEGLIGIBLE * carried;
         // Higher limits never carry less, so a lower answer has lost the low limits to rounding.
         let found = Margin {
             work,

@@ -35,7 +35,8 @@ impl<F: Fn(f64) -> Result<(bool, f64), Undecided>> Bracket<F> {
         while (self.held - self.lost).abs()
             > width * self.held.abs().max(self.lost.abs()).max(small)
         {
-            let (held, lost) = (self.held, self.lost);
+            let held = self.held;
+            let lost = self.lost;
             // Solvers fail right at a threshold, which a round midpoint may hit exactly.
             let between = |share: f64| held + share * (lost - held);
             self.test(between(0.501))
@@ -45,7 +46,8 @@ impl<F: Fn(f64) -> Result<(bool, f64), Undecided>> Bracket<F> {
     }
 
     pub fn bounds(&self, outcome: Result<(), Undecided>) -> Bounds {
-        let (lower, upper) = (self.held.min(self.lost), self.held.max(self.lost));
+        let lower = self.held.min(self.lost);
+        let upper = self.held.max(self.lost);
         Bounds {
             lower,
             upper,

@@ -37,7 +37,8 @@ impl Cell {
         let mut ends = [[0.0; 2]; 5];
         for (index, ends) in ends.iter_mut().enumerate() {
             let axis = index + usize::from(index >= self.face);
-            let (center, half) = (self.center.0[axis], self.half_widths.0[axis]);
+            let center = self.center.0[axis];
+            let half = self.half_widths.0[axis];
             *ends = [term(axis, center - half), term(axis, center + half)];
         }
         let [[a, b], [c, d], third, fourth, fifth] = ends;
@@ -65,12 +66,14 @@ impl Cell {
         let square = self.center.dot(&self.center);
         let slopes = self.point - self.center * (self.point.dot(&self.center) / square);
         let curvature = WIDTH_WEIGHT * radius / square.sqrt();
-        let (mut axis, mut most) = (0, f64::NEG_INFINITY);
+        let mut axis = 0;
+        let mut most = f64::NEG_INFINITY;
         for (index, half) in self.half_widths.0.into_iter().enumerate() {
             let across = 1.0 - self.center.0[index].powi(2) / square;
             let loss = half * (slopes.0[index].abs() + curvature * half * across);
             if loss > most {
-                (axis, most) = (index, loss);
+                axis = index;
+                most = loss;
             }
         }
         [-1.0, 1.0].map(|side| {
@@ -181,7 +184,8 @@ impl Cover {
                     *scale = Lanes::splat(1.0) / scale.sqrt();
                 }
                 let inherited = cell.heights(&cell.point, &scales);
-                let (mut bound, mut best_share) = (least_of_mix(&inherited, &inherited, 0.0), 0.0);
+                let mut bound = least_of_mix(&inherited, &inherited, 0.0);
+                let mut best_share = 0.0;
                 if bound > goal {
                     return bound;
                 }
@@ -191,7 +195,8 @@ impl Cover {
                 for share in MIXES {
                     let mixed = least_of_mix(&inherited, &heights, share);
                     if mixed > bound {
-                        (bound, best_share) = (mixed, share);
+                        bound = mixed;
+                        best_share = share;
                     }
                 }
                 cell.point += (support - cell.point) * best_share;

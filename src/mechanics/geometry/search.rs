@@ -1,14 +1,14 @@
 //! One search for the facet of a set that is nearest the origin.
 
-use super::mesh::{Mesh, Sight};
+use super::mesh::{Mesh, Visibility};
 use super::span::Span;
 use super::{ConvexSet, Depth, Termination, Vec6};
 
 /// How far beyond a facet a point must be to see it, as a share of the set's size.
 /// Each later value is for another try, after rounding has torn the mesh.
-const SIGHT_TOLERANCES: [f64; 4] = [1e-11, 2e-13, 2e-10, 5e-9];
+const VISIBILITY_TOLERANCES: [f64; 4] = [1e-11, 2e-13, 2e-10, 5e-9];
 /// The same for a mesh whose vertices have moved, as a share of the gap that the bounds may have.
-const MOVED_SIGHT: f64 = 0.3;
+const MOVED_TOLERANCE: f64 = 0.3;
 /// Up to this many vertices, facets beyond the upper bound are left alone, which saves a fifth of
 /// the work on average. With more, the same points come back ever more often.
 const FRUGAL_VERTICES: usize = 100;
@@ -75,11 +75,14 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
     pub fn grow<const D: usize>(&mut self, mesh: &mut Mesh<D>) {
         while self.state.simplex.is_some()
             && self
-                .expand(mesh, SIGHT_TOLERANCES[self.state.tears] * self.set.size)
+                .expand(
+                    mesh,
+                    VISIBILITY_TOLERANCES[self.state.tears] * self.set.size,
+                )
                 .is_none()
         {
             self.state.tears += 1;
-            if self.state.tears == SIGHT_TOLERANCES.len() {
+            if self.state.tears == VISIBILITY_TOLERANCES.len() {
                 self.state.simplex = None;
             }
             self.reset(mesh);
@@ -112,7 +115,7 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
         self.moved = vertices;
         let nearest = mesh.nearest()?.1.offset.min(self.state.depth.upper);
         (nearest > self.set.zero())
-            .then(|| self.expand(mesh, MOVED_SIGHT * self.termination.gap * nearest))?
+            .then(|| self.expand(mesh, MOVED_TOLERANCE * self.termination.gap * nearest))?
     }
 
     pub fn finish(self) -> Depth {
@@ -179,14 +182,14 @@ impl<'a, F: Fn(&Vec6) -> Vec6> Search<'a, F> {
                 self.moved.push(point);
             }
             self.state.work +=
-                INSERTION_COST + mesh.insert(&point, facet, self.sight(tolerance))?;
+                INSERTION_COST + mesh.insert(&point, facet, self.visibility(tolerance))?;
         }
     }
 
-    fn sight(&self, tolerance: f64) -> Sight {
+    fn visibility(&self, tolerance: f64) -> Visibility {
         let is_frugal = !self.state.is_kept && self.state.tears == 0;
         let is_ranged = is_frugal && self.state.directions.len() < FRUGAL_VERTICES;
-        Sight {
+        Visibility {
             tolerance,
             range: if is_ranged {
                 self.state.depth.upper + self.set.zero()

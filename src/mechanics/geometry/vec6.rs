@@ -26,7 +26,8 @@ impl Vec6 {
 
     #[inline(always)]
     pub fn dot(&self, other: &Self) -> f64 {
-        let (a, b) = (&self.0, &other.0);
+        let a = &self.0;
+        let b = &other.0;
         // Two independent sums fill both lanes of a vector register.
         (a[0] * b[0] + a[2] * b[2] + a[4] * b[4]) + (a[1] * b[1] + a[3] * b[3] + a[5] * b[5])
     }

@@ -97,11 +97,13 @@ impl LiveAnalyzer {
 
     fn judge_scene(&mut self, scene: &Scene, result: &mut LiveAnalysis) -> Result<(), Undecided> {
         let frame = Frame::of_scene(scene);
-        (result.center, result.length) = (frame.center, frame.length);
+        result.center = frame.center;
+        result.length = frame.length;
         if scene.bodies.len() <= 1 {
             self.margins.judge_scene(scene, result);
         }
-        let (model, limits) = (Model::of_scene(scene, EXACT), limits_of(&scene.contacts));
+        let model = Model::of_scene(scene, EXACT);
+        let limits = limits_of(&scene.contacts);
         let load = Load::of_scene(&model, scene, &scene.motion);
         let loads = (!scene.bodies.is_empty()).then(|| load.clone());
         let Some(margin) = judge_loads(&model, &limits, loads.into_iter(), result)? else {
@@ -123,7 +125,8 @@ impl LiveAnalyzer {
             self.last_friction,
             resolution,
         );
-        (self.last_friction, result.friction_factor) = (Some(factor), factor.upper);
+        self.last_friction = Some(factor);
+        result.friction_factor = factor.upper;
         result.work_limited |= !factor.converged;
         if let [body] = &scene.bodies[..] {
             let load = frame.scale(&body.total_load(&scene.gravity, &scene.motion), &body.com);

@@ -37,12 +37,14 @@ pub fn judge_loads(
     let mut worst = None;
     for (index, load) in loads.enumerate() {
         let balance = balance(model, limits, &load);
-        let (margin, required) = (balance.margin?, balance.required_force?);
+        let margin = balance.margin?;
+        let required = balance.required_force?;
         // Between equal margins, such as two that are unbounded, the load that needs more is worse.
         let is_tied_and_heavier =
             margin.factor == result.load_margin && required > result.required_force;
         if index == 0 || margin.factor < result.load_margin || is_tied_and_heavier {
-            (result.worst_load, result.load_margin) = (Some(index), margin.factor);
+            result.worst_load = Some(index);
+            result.load_margin = margin.factor;
             worst = Some((margin, balance.least_forces));
         }
         result.required_force = result.required_force.max(required);

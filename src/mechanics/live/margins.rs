@@ -51,7 +51,8 @@ impl Margins {
         epsilon: &Depth,
         result: &mut LiveAnalysis,
     ) {
-        (result.epsilon, result.epsilon_upper) = (epsilon.lower, epsilon.upper);
+        result.epsilon = epsilon.lower;
+        result.epsilon_upper = epsilon.upper;
         result.work_limited |= !epsilon.converged;
         match is_closed(model, natural) {
             Ok(true) => result.force_closure = true,

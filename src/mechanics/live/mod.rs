@@ -5,11 +5,11 @@ mod gates;
 mod loads;
 mod margins;
 mod result;
-mod suppositions;
 #[cfg(test)]
 mod tests;
+mod what_if;
 
 pub use analyzer::LiveAnalyzer;
 pub use gates::Gates;
 pub use result::LiveAnalysis;
-pub use suppositions::{holding_force, required_force, scene_holds};
+pub use what_if::{holding_force, required_force, scene_holds};

@@ -61,7 +61,8 @@ fn margins_that_gate_nothing_close_in_over_many_cycles() {
 fn carried_bounds_stay_true_as_the_grasp_changes() {
     let random = &mut StdRng::seed_from_u64(1);
     let mut analyzer = gated(Gates::default());
-    let (mut squeeze, mut weight) = (5.0, 2.0);
+    let mut squeeze = 5.0;
+    let mut weight = 2.0;
     for cycle in 0..120 {
         squeeze *= random.random_range(0.97..1.02);
         weight += random.random_range(-0.1..0.2);

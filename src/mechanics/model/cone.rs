@@ -71,7 +71,8 @@ impl Cone {
         if (Self::MIN_EDGES..=Self::MAX_EDGES).contains(&edges) {
             return Ok(Self { edges, fit });
         }
-        let (min, max) = (Self::MIN_EDGES, Self::MAX_EDGES);
+        let min = Self::MIN_EDGES;
+        let max = Self::MAX_EDGES;
         let cause = format!("a cone has {min} to {max} edges, not {edges}");
         Err(Invalid::new("cone.edges", cause))
     }

@@ -50,7 +50,8 @@ impl Body {
     /// `m (g - a - alpha x c - w x (w x c)) + load.force` and the torque
     /// `load.torque - I alpha - w x I w`.
     pub fn total_load(&self, gravity: &Vector3<f64>, motion: &Motion) -> Wrench {
-        let (spin, spin_rate) = (&motion.angular_velocity, &motion.angular_acceleration);
+        let spin = &motion.angular_velocity;
+        let spin_rate = &motion.angular_acceleration;
         let acceleration = motion.linear_acceleration
             + spin_rate.cross(&self.com.coords)
             + spin.cross(&spin.cross(&self.com.coords));

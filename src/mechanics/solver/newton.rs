@@ -40,10 +40,12 @@ struct Projection {
 
 impl Projection {
     fn new(target: Vector4<f64>) -> Self {
-        let (normal, friction) = (target[0], target.fixed_rows::<3>(1));
+        let normal = target[0];
+        let friction = target.fixed_rows::<3>(1);
         let radius = friction.norm();
         let sliding = friction.try_normalize(0.0).unwrap_or_else(Vector3::x);
-        let (middle, half) = (0.5 * (normal + radius), std::f64::consts::FRAC_1_SQRT_2);
+        let middle = 0.5 * (normal + radius);
+        let half = std::f64::consts::FRAC_1_SQRT_2;
         let upright = |normal, friction| [([1.0, 0.0], normal), ([0.0, 1.0], friction)];
         let (height, width, radial) = if radius <= normal.min(1.0) {
             (
@@ -86,7 +88,8 @@ impl Projection {
     /// The Jacobian times `vector`.
     fn apply(&self, vector: Vector4<f64>) -> Vector4<f64> {
         let along = self.sliding.dot(&vector.fixed_rows::<3>(1));
-        let (mut normal, mut sliding) = (0.0, -self.across * along);
+        let mut normal = 0.0;
+        let mut sliding = -self.across * along;
         for ([up, out], value) in self.radial {
             let amount = value * (up * vector[0] + out * along);
             normal += up * amount;
@@ -116,13 +119,13 @@ pub fn refine(
     };
     estimate.twist = estimate.twist.unit() * TWIST_NORM;
     for _ in 0..MAX_STEPS {
-        let (mut net, mut supply, mut residual) = (Vec6::ZERO, 0.0, 0.0_f64);
+        let mut net = Vec6::ZERO;
+        let mut supply = 0.0;
+        let mut residual = 0.0_f64;
         projections.clear();
         for ((basis, &limit), share) in contacts().zip(&estimate.shares) {
-            let (share, power) = (
-                Vector4::from(*share),
-                Vector4::from(basis.powers(&estimate.twist)),
-            );
+            let share = Vector4::from(*share);
+            let power = Vector4::from(basis.powers(&estimate.twist));
             let projection = Projection::new(share + power);
             net += basis.wrench(&projection.point.into()) * limit;
             supply += limit * (power[0] + power.fixed_rows::<3>(1).norm()).max(0.0);
@@ -142,7 +145,8 @@ pub fn refine(
         projections
             .iter_mut()
             .for_each(|projection| projection.close_loop(damping));
-        let (mut stiffness, mut net) = ([Vec6::ZERO; 6], Vec6::ZERO);
+        let mut stiffness = [Vec6::ZERO; 6];
+        let mut net = Vec6::ZERO;
         for (((basis, &limit), share), projection) in
             contacts().zip(&mut estimate.shares).zip(&projections)
         {

@@ -1,5 +1,5 @@
-//! A load capacity as a sparse conic program for Clarabel: maximize the size of the load, subject to
-//! the balance of every body, each contact's cone and each contact's limit.
+//! A load capacity as a sparse conic program for Clarabel: maximize the size of the load,
+//! subject to the balance of every body, each contact's cone and each contact's limit.
 
 use clarabel::algebra::CscMatrix;
 use clarabel::solver::{DefaultInfo, DefaultSettings, DefaultSolver, IPSolver, SupportedConeT};
@@ -11,6 +11,10 @@ use crate::mechanics::model::{Local, Model, ScaledContact};
 
 /// Several times the 10 to 30 that an interior-point solve takes when it succeeds.
 const MAX_ITERATIONS: f64 = 150.0;
+/// A solve that cannot afford this many is not begun.
+const LEAST_ITERATIONS: f64 = 10.0;
+/// Rough nanoseconds an iteration, for each entry of the factors.
+const ENTRY_WORK: f64 = 60.0;
 
 /// The size of force to expect on each body, and the solver's regularization.
 pub struct Conditioning {
@@ -35,7 +39,10 @@ struct Unknowns {
 /// The rows of `A x + s = b`, with `s` in `cones`.
 #[derive(Default)]
 struct Rows {
-    entries: (Vec<usize>, Vec<usize>, Vec<f64>),
+    /// The entries of `A`, as triplets.
+    row_indices: Vec<usize>,
+    column_indices: Vec<usize>,
+    values: Vec<f64>,
     bounds: Vec<f64>,
     cones: Vec<SupportedConeT<f64>>,
 }
@@ -43,9 +50,9 @@ struct Rows {
 impl Rows {
     fn set(&mut self, row: usize, column: usize, value: f64) {
         if value != 0.0 {
-            self.entries.0.push(row);
-            self.entries.1.push(column);
-            self.entries.2.push(value);
+            self.row_indices.push(row);
+            self.column_indices.push(column);
+            self.values.push(value);
         }
     }
 
@@ -92,7 +99,8 @@ pub fn solve(
     load: &Load,
     conditioning: &Conditioning,
 ) -> Result<Iterate, Undecided> {
-    let (axes, scales) = (Vec6::axes(model.planar), &conditioning.body_scales);
+    let axes = Vec6::axes(model.planar);
+    let scales = &conditioning.body_scales;
     let equations = axes.len() * model.frames.len();
     let mut rows = Rows::default();
     rows.bounds.resize(equations, 0.0);
@@ -138,7 +146,8 @@ pub fn solve(
     }
 
     let (solver, work) = run(rows, width, equations, conditioning.regularization)?;
-    let (primal, dual) = (&solver.solution.x, &solver.solution.z);
+    let primal = &solver.solution.x;
+    let dual = &solver.solution.z;
     let force = |c: &Unknowns| {
         c.columns
             .map(|column| column.map_or(0.0, |at| primal[at] * c.unit))
@@ -165,12 +174,17 @@ fn run(
     equations: usize,
     regularization: f64,
 ) -> Result<(DefaultSolver<f64>, f64), Undecided> {
-    let (row_indices, column_indices, values) = rows.entries;
-    if !values.iter().all(|value| value.is_finite()) {
+    if !rows.values.iter().all(|value| value.is_finite()) {
         return Err(Undecided);
     }
     let height = rows.bounds.len();
-    let matrix = CscMatrix::new_from_triplets(height, width, row_indices, column_indices, values);
+    let matrix = CscMatrix::new_from_triplets(
+        height,
+        width,
+        rows.row_indices,
+        rows.column_indices,
+        rows.values,
+    );
     let mut cost = vec![0.0; width];
     cost[0] = -1.0;
     let settings = DefaultSettings {
@@ -195,9 +209,9 @@ fn run(
     .map_err(|_| Undecided)?;
     let factors = &solver.info.linsolver;
     let fill = factors.nnzL.saturating_sub(factors.nnzA) as f64;
-    let step_work = 60.0 * factors.nnzL as f64 + fill * fill / equations as f64;
+    let step_work = ENTRY_WORK * factors.nnzL as f64 + fill * fill / equations as f64;
     let iterations = (MAX_WORK / step_work).min(MAX_ITERATIONS);
-    if iterations < 10.0 {
+    if iterations < LEAST_ITERATIONS {
         return Err(Undecided);
     }
     solver.set_termination_callback(move |info: &DefaultInfo<f64>| {

@@ -19,10 +19,8 @@ const MAX_REFINED_CONTACTS: usize = 16;
 
 /// `limits` are at most 1. `None` if the cast stalls.
 pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Option<Capacity> {
-    let (set, ray) = (
-        WrenchSet::sum(model, limits, Vec6::ZERO),
-        -load.directions[0],
-    );
+    let set = WrenchSet::sum(model, limits, Vec6::ZERO);
+    let ray = -load.directions[0];
     let estimate = |tolerance| {
         let hit = cast(
             |direction| set.support(direction),

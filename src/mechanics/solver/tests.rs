@@ -17,7 +17,8 @@ fn the_ray_and_clarabel_agree_on_one_body() {
         let mut draw = || Vector3::from_fn(|_, _| random.random_range(-1.0..1.0));
         let (contacts, limits): (Vec<_>, Vec<f64>) = (0..2 + case % 5)
             .map(|_| {
-                let (position, traits): (Vector3<f64>, _) = (draw(), draw().abs());
+                let position: Vector3<f64> = draw();
+                let traits = draw().abs();
                 let friction = Friction::soft(traits.x, (traits.y - 0.5).max(0.0));
                 let normal = Unit::new_normalize(draw() * 0.3 - position);
                 (

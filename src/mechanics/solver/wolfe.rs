@@ -59,10 +59,12 @@ impl Simplex {
             let mut steps = [0.0; 7];
             steps[1..].copy_from_slice(&self.span.weights(coordinates));
             steps[0] = -steps.iter().sum::<f64>();
-            let (mut share, mut blocking) = (1.0, None);
+            let mut share = 1.0;
+            let mut blocking = None;
             for (index, (corner, step)) in self.corners.iter().zip(steps).enumerate() {
                 if corner.weight + share * step < 0.0 {
-                    (share, blocking) = (corner.weight / -step, Some(index));
+                    share = corner.weight / -step;
+                    blocking = Some(index);
                 }
             }
             for (corner, step) in self.corners.iter_mut().zip(steps) {
@@ -97,7 +99,8 @@ impl Simplex {
 pub struct Hit {
     /// How far along the ray; 0 if it leaves at once.
     pub distance: f64,
-    /// The unit normal of a plane that has the set on one side, and the rest of the ray on the other.
+    /// The unit normal of a plane that has the set on one side, and the rest of the ray on the
+    /// other.
     pub normal: Vec6,
     /// Directions, and the weights on their support points that give the hit.
     pub mix: Vec<(Vec6, f64)>,
@@ -114,7 +117,8 @@ pub fn cast(
     floor: f64,
 ) -> Option<Hit> {
     let first = support(&ray);
-    let (mut distance, mut normal) = (first.dot(&ray), ray);
+    let mut distance = first.dot(&ray);
+    let mut normal = ray;
     let mut simplex = Simplex::new(first, ray, ray * distance);
     for _ in 0..MAX_STEPS {
         if distance <= floor {
@@ -140,13 +144,15 @@ pub fn cast(
         }
         let direction = simplex.miss.unit();
         let point = support(&direction);
-        // A plane must cut off every ray within the tolerance too, or rounding alone would stop one that grazes.
+        // A plane must cut off every ray within the tolerance too, or rounding alone would stop
+        // one that grazes.
         let slope = direction.dot(&ray) - 0.5 * tolerance;
         let height = direction.dot(&point).max(0.0);
         let advances = height < slope * distance;
         if advances {
             simplex.miss += ray * (height / slope - distance);
-            (distance, normal) = (height / slope, direction);
+            distance = height / slope;
+            normal = direction;
         }
         if !simplex.add(point, direction, 0.25 * ROUNDING * size) && !advances {
             return None;

@@ -5,25 +5,52 @@ pub(super) const HEADER: &str = "std_msgs/Header";
 const TIME: &str = "int32 sec\nuint32 nanosec";
 const XYZ: &str = "float64 x\nfloat64 y\nfloat64 z";
 
-#[rustfmt::skip]
 const DEFINITIONS: [(&str, &str); 17] = [
     ("builtin_interfaces/Time", TIME),
     ("builtin_interfaces/Duration", TIME),
     (HEADER, "builtin_interfaces/Time stamp\nstring frame_id"),
-    ("std_msgs/MultiArrayLayout", "MultiArrayDimension[] dim\nuint32 data_offset"),
-    ("std_msgs/MultiArrayDimension", "string label\nuint32 size\nuint32 stride"),
+    (
+        "std_msgs/MultiArrayLayout",
+        "MultiArrayDimension[] dim\nuint32 data_offset",
+    ),
+    (
+        "std_msgs/MultiArrayDimension",
+        "string label\nuint32 size\nuint32 stride",
+    ),
     ("geometry_msgs/Vector3", XYZ),
     ("geometry_msgs/Point", XYZ),
     ("geometry_msgs/Point32", "float32 x\nfloat32 y\nfloat32 z"),
     ("geometry_msgs/Polygon", "Point32[] points"),
-    ("geometry_msgs/PolygonStamped", "Header header\nPolygon polygon"),
+    (
+        "geometry_msgs/PolygonStamped",
+        "Header header\nPolygon polygon",
+    ),
     ("geometry_msgs/Wrench", "Vector3 force\nVector3 torque"),
-    ("geometry_msgs/WrenchStamped", "Header header\nWrench wrench"),
-    ("sensor_msgs/JointState", "Header header\nstring[] name\nfloat64[] position\nfloat64[] velocity\nfloat64[] effort"),
-    ("control_msgs/DynamicJointState", "Header header\nstring[] joint_names\nInterfaceValue[] interface_values"),
-    ("control_msgs/InterfaceValue", "string[] interface_names\nfloat64[] values"),
-    ("pal_statistics_msgs/Statistics", "Header header\nStatistic[] statistics"),
-    ("pal_statistics_msgs/Statistic", "string name\nfloat64 value"),
+    (
+        "geometry_msgs/WrenchStamped",
+        "Header header\nWrench wrench",
+    ),
+    (
+        "sensor_msgs/JointState",
+        "Header header\nstring[] name\n\
+         float64[] position\nfloat64[] velocity\nfloat64[] effort",
+    ),
+    (
+        "control_msgs/DynamicJointState",
+        "Header header\nstring[] joint_names\nInterfaceValue[] interface_values",
+    ),
+    (
+        "control_msgs/InterfaceValue",
+        "string[] interface_names\nfloat64[] values",
+    ),
+    (
+        "pal_statistics_msgs/Statistics",
+        "Header header\nStatistic[] statistics",
+    ),
+    (
+        "pal_statistics_msgs/Statistic",
+        "string name\nfloat64 value",
+    ),
 ];
 
 /// Each has a message in `std_msgs`, named after it.

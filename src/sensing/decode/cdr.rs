@@ -8,6 +8,7 @@ use serde::de::{DeserializeOwned, DeserializeSeed};
 
 use crate::sensing::Rejection;
 
+/// Far more than any tactile array sends. It bounds the time that one message can take.
 const MAX_MESSAGE_BYTES: usize = 2 << 20;
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Rejection> {

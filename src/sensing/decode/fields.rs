@@ -112,8 +112,8 @@ mod tests {
     use super::super::cdr::encode;
     use super::*;
 
-    const BUNDLE: &str = "Header header # when\nuint8 LIMIT = 3\nstring<=8 model \"a=b\"\nCell[] cells\nint16[2] pair\n\
-        ====\nMSG: hand/Cell\nbool on\nfloat64 z 0.5\n";
+    const BUNDLE: &str = "Header header # when\nuint8 LIMIT = 3\nstring<=8 model \"a=b\"\n\
+        Cell[] cells\nint16[2] pair\n====\nMSG: hand/Cell\nbool on\nfloat64 z 0.5\n";
 
     fn fields(paths: &[&str]) -> Result<Fields, String> {
         let mut schemas = Schemas::default();
@@ -168,7 +168,8 @@ mod tests {
     }
 
     const STATES: &str = "string[] joints\nValues[] states\nEntry[] entries\n\
-        ====\nMSG: hand/Values\nstring[] names\nfloat64[] values\n====\nMSG: hand/Entry\nstring name\nint32 value";
+        ====\nMSG: hand/Values\nstring[] names\nfloat64[] values\n\
+        ====\nMSG: hand/Entry\nstring name\nint32 value";
 
     fn by_name(path: &str) -> Result<Fields, String> {
         let mut schemas = Schemas::default();

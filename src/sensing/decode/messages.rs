@@ -22,7 +22,7 @@ const NANOSECONDS_A_SECOND: Time = 1_000_000_000;
 macro_rules! layouts {
     ($($name:ident { $($field:ident: $kind:ty),* })*) => {$(
         #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-        #[allow(dead_code, reason = "CDR has no field names, so unused fields must be declared too")]
+        #[allow(dead_code, reason = "CDR has no field names, so unused fields are declared too")]
         pub struct $name { $(pub $field: $kind),* }
     )*};
 }
@@ -34,8 +34,12 @@ layouts! {
     Wrench { force: Triple, torque: Triple }
     WrenchStamped { header: Header, wrench: Wrench }
     Vector3Stamped { header: Header, vector: Triple }
-    JointState { header: Header, name: Vec<String>, position: Vec<f64>, velocity: Vec<f64>, effort: Vec<f64> }
-    TransformStamped { header: Header, child_frame_id: String, translation: Triple, rotation: [f64; 4] }
+    JointState {
+        header: Header, name: Vec<String>, position: Vec<f64>, velocity: Vec<f64>, effort: Vec<f64>
+    }
+    TransformStamped {
+        header: Header, child_frame_id: String, translation: Triple, rotation: [f64; 4]
+    }
     Imu {
         header: Header,
         orientation: [f64; 4], orientation_covariance: [f64; 9],
@@ -43,11 +47,13 @@ layouts! {
         linear_acceleration: Triple, linear_acceleration_covariance: [f64; 9]
     }
     Contact {
-        name: String, position: Triple, normal: Triple, has_wrench: bool, wrench: Wrench, mu: f64, torsion: f64
+        name: String, position: Triple, normal: Triple, has_wrench: bool, wrench: Wrench,
+        mu: f64, torsion: f64
     }
     ContactArray { header: Header, contacts: Vec<Contact> }
     ObjectInfo {
-        header: Header, mass: f64, has_com: bool, com: Triple, mu: f64, torsion: f64, extras: Vec<(String, String)>
+        header: Header, mass: f64, has_com: bool, com: Triple, mu: f64, torsion: f64,
+        extras: Vec<(String, String)>
     }
     GazeboEntity { id: u64, name: String, kind: u8 }
     GazeboWrench {
@@ -60,8 +66,8 @@ layouts! {
     }
     GazeboContacts { header: Header, contacts: Vec<GazeboContact> }
     ClassicContact {
-        info: String, collision1_name: String, collision2_name: String, wrenches: Vec<Wrench>, total_wrench: Wrench,
-        positions: Vec<Triple>, normals: Vec<Triple>, depths: Vec<f64>
+        info: String, collision1_name: String, collision2_name: String, wrenches: Vec<Wrench>,
+        total_wrench: Wrench, positions: Vec<Triple>, normals: Vec<Triple>, depths: Vec<f64>
     }
     ClassicContacts { header: Header, states: Vec<ClassicContact> }
 }

@@ -5,11 +5,11 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{built_in, idl};
+use super::built_in::{self, HEADER};
+use super::idl;
 
+/// Deeper than real messages go. It stops a type that contains itself.
 const MAX_NESTING: usize = 16;
-
-pub(super) use super::built_in::HEADER;
 
 /// Where definitions are looked for: first those added as text, then the folders in order.
 #[derive(Clone, Debug, Default)]
@@ -66,7 +66,8 @@ impl Schemas {
         self.folders.push(folder);
     }
 
-    /// Adds a definition as bags store it, in `ros2msg` or `ros2idl`, with those that it depends on.
+    /// Adds a definition as bags store it, in `ros2msg` or `ros2idl`, with those that it
+    /// depends on.
     pub fn add_bundle(&mut self, type_name: &str, bundle: &str) {
         if idl::is_idl(bundle) {
             return self.texts.extend(idl::definitions(bundle));
@@ -114,8 +115,13 @@ impl Schemas {
         let path = places
             .iter()
             .flat_map(|place| self.folders.iter().map(move |folder| folder.join(place)))
-            .find(|path| path.is_file())
-            .ok_or_else(|| format!("there is no definition of {full}: source its package, or give replay its folder with --msg-path"))?;
+            .find(|path| path.is_file());
+        let Some(path) = path else {
+            return Err(format!(
+                "there is no definition of {full}: source its package, or give replay its folder \
+ with --msg-path"
+            ));
+        };
         let bytes = fs::read(&path).map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }

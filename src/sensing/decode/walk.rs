@@ -5,9 +5,10 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
 
+use super::built_in::HEADER;
 use super::cdr::decode_with;
 use super::messages::Header;
-use super::schema::{HEADER, Kind, Number};
+use super::schema::{Kind, Number};
 use crate::sensing::Rejection;
 
 /// The most values that one path may pick from a message.

@@ -45,10 +45,8 @@ impl Imu {
         };
         let interval = self.pace.interval(origin.stamp, timeout, frames.now);
         let filter_time = frames.settings.filter_time;
-        let (fast, slow) = (
-            smoothing(interval, filter_time),
-            smoothing(interval, GRAVITY_AVERAGING_TIME),
-        );
+        let fast = smoothing(interval, filter_time);
+        let slow = smoothing(interval, GRAVITY_AVERAGING_TIME);
         let shaking = Wrench {
             force: specific_force,
             ..Wrench::default()
@@ -72,7 +70,8 @@ impl Imu {
         self.slow_lift += (lift - self.slow_lift) * slow;
         if self.slow_lift < frames.settings.gravity / 2.0 {
             return Err(Rejection::WrongSign(format!(
-                "it reads {:.1} m/s^2 upwards, where an IMU at rest reads {:.1}; check its sign, frame and units, and that it includes gravity",
+                "it reads {:.1} m/s^2 upwards, where an IMU at rest reads {:.1}; check its sign, \
+                 frame and units, and that it includes gravity",
                 self.slow_lift, frames.settings.gravity
             )));
         }
@@ -90,7 +89,8 @@ impl Imu {
         };
         let gravity = frames.gravity_in_grasp().unwrap_or_else(|_| averaged());
         let mut motion = self.motion;
-        let (spin, arm) = (motion.angular_velocity, self.position);
+        let spin = motion.angular_velocity;
+        let arm = self.position;
         motion.linear_acceleration = self.specific_force + gravity
             - motion.angular_acceleration.cross(&arm)
             - spin.cross(&spin.cross(&arm));

@@ -72,7 +72,8 @@ impl Context<'_> {
         let offset = sensor.zero.offset(FORCE).unwrap_or_default().norm();
         if offset > settings.max_offset {
             sample.hint = Some(format!(
-                "its offset of {offset:.1} N is more than max_offset; check the sensor, and that nothing touched it with the hand open"
+                "its offset of {offset:.1} N is more than max_offset; check the sensor, and that \
+                 nothing touched it with the hand open"
             ));
         }
         Ok(sample)

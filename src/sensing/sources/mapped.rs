@@ -20,10 +20,10 @@ impl Mapping {
         let wrench = paths.force.iter().chain(&paths.torque);
         let all = wrench.chain(paths.extras().into_iter().flatten());
         let fields = Fields::new(schemas, &self.message_type, all.cloned().collect())?;
-        Ok(match paths.clock {
-            Some(_) => fields.with_unbounded_last(),
-            None => fields,
-        })
+        if paths.clock.is_some() {
+            return Ok(fields.with_unbounded_last());
+        }
+        Ok(fields)
     }
 
     pub(super) fn read(

@@ -50,7 +50,8 @@ impl Source {
     }
 
     pub fn read(&mut self, bytes: &[u8], context: &Context) -> Result<Sample, Rejection> {
-        let (sensor, axes) = (&mut self.sensor, &mut self.axes);
+        let sensor = &mut self.sensor;
+        let axes = &mut self.axes;
         let mut sample = match &context.settings.kind {
             SourceKind::Wrench(tip) => wrench::read(&decode(bytes)?, tip, axes, sensor, context),
             SourceKind::Force(tip) => {

@@ -31,8 +31,9 @@ impl ContactPoint {
         self.wrench.map(|wrench| wrench.force.dot(&self.normal))
     }
 
-    fn joins(&self, other: &Self, reach: f64) -> bool {
-        (self.position - other.position).norm() <= reach && self.normal.dot(&other.normal) > ALIGNED
+    fn joins(&self, other: &Self, merge_distance: f64) -> bool {
+        (self.position - other.position).norm() <= merge_distance
+            && self.normal.dot(&other.normal) > ALIGNED
     }
 }
 
@@ -40,15 +41,15 @@ impl Patches {
     pub fn merge(
         &mut self,
         mut points: Vec<ContactPoint>,
-        reach: f64,
+        merge_distance: f64,
         source: &str,
     ) -> Result<&[Patch], Rejection> {
-        self.undo_flips(&mut points, reach);
+        self.undo_flips(&mut points, merge_distance);
         let mut groups: Vec<Vec<ContactPoint>> = Vec::new();
         for point in points {
             if let Some(group) = groups
                 .iter_mut()
-                .find(|group| group[0].joins(&point, reach))
+                .find(|group| group[0].joins(&point, merge_distance))
             {
                 group.push(point);
             } else if groups.len() < MAX_PATCHES {
@@ -60,14 +61,15 @@ impl Patches {
             }
         }
         let mut patches: Vec<_> = groups.iter().map(|group| merged(group)).collect();
-        self.name(&mut patches, reach, source);
+        self.name(&mut patches, merge_distance, source);
         self.previous = patches;
         Ok(&self.previous)
     }
 
     /// Simulators swap the two bodies of a contact from one frame to the next. A point that faces
-    /// against the patch that was there is turned to agree with its force or, failing that, inwards.
-    fn undo_flips(&self, points: &mut [ContactPoint], reach: f64) {
+    /// against the patch that was there is turned to agree with its force or, failing that,
+    /// inwards.
+    fn undo_flips(&self, points: &mut [ContactPoint], merge_distance: f64) {
         let middle = points
             .iter()
             .map(|point| point.position.coords)
@@ -76,13 +78,17 @@ impl Patches {
         let continued: Vec<bool> = self
             .previous
             .iter()
-            .map(|old| points.iter().any(|point| old.point.joins(point, reach)))
+            .map(|old| {
+                points
+                    .iter()
+                    .any(|point| old.point.joins(point, merge_distance))
+            })
             .collect();
         for point in points {
             if self
                 .previous
                 .iter()
-                .any(|old| old.point.joins(point, reach))
+                .any(|old| old.point.joins(point, merge_distance))
             {
                 continue;
             }
@@ -94,7 +100,7 @@ impl Patches {
             let mut before = self.previous.iter().zip(&continued);
             // A patch that other points continue is the far side of a thin object, unless we pull.
             let Some((old, _)) = before.find(|(old, continued)| {
-                (pulls || !**continued) && old.point.joins(&flipped, reach)
+                (pulls || !**continued) && old.point.joins(&flipped, merge_distance)
             }) else {
                 continue;
             };
@@ -113,7 +119,7 @@ impl Patches {
 
     /// A patch keeps the name that it had, even if a simulator numbers its points afresh each time.
     /// A new one takes the message's name, or a free one.
-    fn name(&self, patches: &mut [Patch], reach: f64, source: &str) {
+    fn name(&self, patches: &mut [Patch], merge_distance: f64, source: &str) {
         for index in 0..patches.len() {
             let point = &patches[index].point;
             let is_free = |name: &String| {
@@ -129,7 +135,7 @@ impl Patches {
             let before = self
                 .previous
                 .iter()
-                .filter(|old| old.point.joins(point, reach))
+                .filter(|old| old.point.joins(point, merge_distance))
                 .map(|old| old.point.name.clone());
             let numbered = (1..).map(|number| {
                 if number == 1 {

@@ -77,6 +77,16 @@ impl GazeboFinger {
             })
     }
 
+    fn away_from_finger(
+        &self,
+        point: &Point3<f64>,
+        grasp_from_finger: &Isometry3<f64>,
+    ) -> Result<Unit<Vector3<f64>>, Rejection> {
+        direction_of(point - grasp_from_finger * self.position).ok_or_else(|| {
+            Rejection::invalid("a contact is at the finger's position; set its normal")
+        })
+    }
+
     /// Gazebo's normals and forces may refer to either body, so the finger's geometry signs both.
     pub(super) fn points(
         &self,
@@ -103,13 +113,7 @@ impl GazeboFinger {
                 let position = grasp_from_message * Point3::from(vector("a position", position)?);
                 let outward = match self.normal {
                     Some(normal) => grasp_from_finger * normal,
-                    None => direction_of(position - grasp_from_finger * self.position).ok_or_else(
-                        || {
-                            Rejection::invalid(
-                                "a contact is at the finger's position; set its normal",
-                            )
-                        },
-                    )?,
+                    None => self.away_from_finger(&position, grasp_from_finger)?,
                 };
                 let reported = normals
                     .map(|normals| turned("a normal", &normals[index]))

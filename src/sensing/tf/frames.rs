@@ -33,7 +33,8 @@ impl<'a> Frames<'a> {
 
     /// The newest pose that every transform on the way knows, and its stamp unless all are static.
     pub fn world_from_grasp(&self) -> Option<(Option<Time>, Isometry3<f64>)> {
-        let (world, grasp) = (&self.settings.world_frame, &self.settings.grasp_frame);
+        let world = &self.settings.world_frame;
+        let grasp = &self.settings.grasp_frame;
         let stamp = self.transforms.newest_common_stamp(world, grasp);
         Some((stamp, self.grasp_from(world, stamp).ok()?.inverse()))
     }
@@ -73,12 +74,10 @@ impl<'a> Frames<'a> {
             Some(frame) => (self.grasp_from(frame, stamp)?, None),
             None => {
                 let frame = &self.settings.grasp_frame;
-                (
-                    Isometry3::identity(),
-                    Some(format!(
-                        "its frame_id is empty, so {frame} is assumed; set its frame parameter"
-                    )),
-                )
+                let hint = format!(
+                    "its frame_id is empty, so {frame} is assumed; set its frame parameter"
+                );
+                (Isometry3::identity(), Some(hint))
             }
         };
         Ok(Origin {

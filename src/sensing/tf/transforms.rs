@@ -56,13 +56,15 @@ impl Edge {
     }
 
     fn at(&self, stamp: Option<Time>) -> Isometry3<f64> {
-        let (newest, oldest) = (self.history[self.history.len() - 1], self.history[0]);
+        let newest = self.history[self.history.len() - 1];
+        let oldest = self.history[0];
         // A stamp from before the history may belong to another clock.
         let Some(stamp) = stamp.filter(|stamp| (oldest.0..newest.0).contains(stamp)) else {
             return newest.1;
         };
         let next = self.history.partition_point(|(time, _)| *time <= stamp);
-        let ((start, before), (end, after)) = (self.history[next - 1], self.history[next]);
+        let (start, before) = self.history[next - 1];
+        let (end, after) = self.history[next];
         let share = seconds_between(start, stamp) / seconds_between(start, end);
         before.try_lerp_slerp(&after, share, 1e-9).unwrap_or(after)
     }
@@ -82,7 +84,8 @@ pub fn bare(frame: &str) -> &str {
 }
 
 impl Transforms {
-    /// Keeps every usable transform, and names one that is not. `arrived` is `None` for static ones.
+    /// Keeps every usable transform, and names one that is not. `arrived` is `None` for static
+    /// ones.
     pub fn insert(
         &mut self,
         transforms: &[TransformStamped],
@@ -107,10 +110,8 @@ impl Transforms {
         arrived: Option<Time>,
         timeout: f64,
     ) -> Result<(), Rejection> {
-        let (parent, child) = (
-            bare(&transform.header.frame_id),
-            bare(&transform.child_frame_id),
-        );
+        let parent = bare(&transform.header.frame_id);
+        let child = bare(&transform.child_frame_id);
         if parent == child
             || [parent, child]
                 .iter()
@@ -159,7 +160,8 @@ impl Transforms {
             let line = std::iter::successors(self.by_child.get(bare(frame)), parent);
             line.take(MAX_DEPTH).collect()
         };
-        let (mut first, mut second) = (edges(first), edges(second));
+        let mut first = edges(first);
+        let mut second = edges(second);
         while first
             .last()
             .zip(second.last())
@@ -184,7 +186,8 @@ impl Transforms {
         now: Time,
         timeout: f64,
     ) -> Result<Isometry3<f64>, Rejection> {
-        let (target, source) = (bare(target), bare(source));
+        let target = bare(target);
+        let source = bare(source);
         if target == source {
             return Ok(Isometry3::identity());
         }
@@ -195,8 +198,8 @@ impl Transforms {
         {
             return Ok(edge.at(stamp));
         }
-        let [of_source, of_target] =
-            [source, target].map(|frame| self.lineage(frame, stamp, now, timeout));
+        let of_source = self.lineage(source, stamp, now, timeout);
+        let of_target = self.lineage(target, stamp, now, timeout);
         let joined = of_source
             .ancestors
             .iter()

@@ -10,6 +10,8 @@ const UNIT_WORDS: [&str; 6] = ["n", "nm", "nmm", "mm", "m", "counts"];
 const OTHER_WORDS: [&str; 10] = [
     "pos", "displ", "acc", "gyr", "vel", "rot", "quat", "orient", "marker", "obj",
 ];
+/// The axis after x, y and z.
+const NORMAL: usize = 3;
 
 /// The columns of one sensor.
 #[derive(Default)]
@@ -77,10 +79,14 @@ fn reading(name: &str) -> Option<Reading> {
             tokens.splice(place..=place, [quantity, digits]);
             axis
         }
-        None => tokens.iter().any(|token| token == "force").then_some(3)?,
+        None => tokens
+            .iter()
+            .any(|token| token == "force")
+            .then_some(NORMAL)?,
     };
     let says = |words: &[&str]| tokens.iter().any(|token| words.contains(&token.as_str()));
-    let (is_torque, is_explicit) = (says(&TORQUE_WORDS), says(&FORCE_WORDS));
+    let is_torque = says(&TORQUE_WORDS);
+    let is_explicit = says(&FORCE_WORDS);
     tokens.retain(|token| {
         !token.is_empty()
             && ![&FORCE_WORDS[..], &TORQUE_WORDS]
@@ -147,7 +153,10 @@ pub fn sensors(names: &[String]) -> Vec<Sensor> {
     }
     let sensor = |group: &Group| Sensor {
         label: group.label.clone(),
-        force: in_order(&group.force, group.is_explicit || group.force[3].is_some()),
+        force: in_order(
+            &group.force,
+            group.is_explicit || group.force[NORMAL].is_some(),
+        ),
         torque: in_order(&group.torque, true),
     };
     let mut sensors: Vec<_> = groups.iter().map(sensor).collect();

@@ -96,7 +96,8 @@ pub fn propose_columns(
     }
     if sensors.is_empty() && !has_joint {
         return Err(format!(
-            "no column is named as a force is, such as left_fx, left_fy and left_fz. Rename them, or give replay.sensors with --params.\nThe log has the columns {:.2000}",
+            "no column is named as a force is, such as left_fx, left_fy and left_fz. Rename them, \
+             or give replay.sensors with --params.\nThe log has the columns {:.2000}",
             names.join(", ")
         ));
     }

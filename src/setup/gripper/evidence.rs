@@ -10,6 +10,8 @@ use crate::setup::survey::{Scalar, Survey};
 pub const REACHED: f64 = 0.03;
 /// Seconds. Jaws that rest for less may be about to follow a new command.
 const SETTLED: f64 = 0.3;
+/// In travels of the jaws. A command that is further beyond them belongs to another joint.
+const WIDEST_OBJECT: f64 = 10.0;
 
 pub struct Command<'a>(pub &'a Scalar);
 
@@ -30,14 +32,14 @@ fn during(scalar: &Scalar, rest: &Rest) -> Option<f64> {
 }
 
 fn write(scalar: &Scalar, group: &str, how: &str, draft: &mut Draft) {
-    draft.see(&format!("{group}.topic"), text(&scalar.topic), how);
-    draft.see(
+    draft.detect(&format!("{group}.topic"), text(&scalar.topic), how);
+    draft.detect(
         &format!("{group}.message_type"),
         text(&scalar.message_type),
         "",
     );
-    draft.see(&format!("{group}.field"), text(&scalar.field), "");
-    draft.find(format!("{group}: {}", label(scalar)));
+    draft.detect(&format!("{group}.field"), text(&scalar.field), "");
+    draft.report(format!("{group}: {}", label(scalar)));
 }
 
 impl<'a> Command<'a> {
@@ -53,11 +55,11 @@ impl<'a> Command<'a> {
                 .collect();
             let is_obeyed = |(position, command): &(f64, f64)| {
                 let short = jaws.beyond(*command, *position);
-                // Nothing stops open jaws, and no object is many times as wide as their travel.
+                // Nothing stops open jaws.
                 let most = if jaws.is_open(*position) {
                     REACHED
                 } else {
-                    10.0
+                    WIDEST_OBJECT
                 };
                 (-REACHED..most).contains(&short)
             };

@@ -6,7 +6,7 @@ use super::Gripper;
 use crate::setup::coefficients::{Coefficients, PATCH_LEVER};
 use crate::setup::draft::{Draft, number, text, triple};
 use crate::setup::names::{mentions, short_names};
-use crate::setup::pads::{ASSUMED_REACH, Trial, inward, tidied};
+use crate::setup::pads::{ASSUMED_HALF_WIDTH, Trial, inward, snap_to_axis};
 use crate::setup::survey::Survey;
 
 /// Newtons: the lowest setting of a Robotiq 2F-85.
@@ -30,7 +30,7 @@ impl Gripper<'_> {
                 number(ASSUMED_SQUEEZE, 0),
                 "no sensor measures it",
             );
-            draft.miss(
+            draft.report_missing(
                 "the squeeze",
                 "set squeeze.force to the force of your grasp goal",
             );
@@ -45,15 +45,16 @@ impl Gripper<'_> {
         let coefficients = Coefficients::from_trials(self.trials(&fingers, squeeze, survey), false);
         for finger in &fingers {
             let key = |leaf: &str| format!("sources.{}.{leaf}", finger.name);
-            let (frame, normal) = (text(&finger.frame), triple(&finger.normal, 3));
-            draft.see(&key("type"), text("pad"), "no force topic");
+            let frame = text(&finger.frame);
+            let normal = triple(&finger.normal, 3);
+            draft.detect(&key("type"), text("pad"), "no force topic");
             if is_seen {
-                draft.see(&key("frame"), frame, "the joint moves it");
+                draft.detect(&key("frame"), frame, "the joint moves it");
                 draft.measure(&key("normal"), normal, "the way that it closed");
             } else {
                 draft.assume(&key("frame"), frame, "TF shows no fingers");
                 draft.assume(&key("normal"), normal, "the jaws close along y");
-                draft.miss(
+                draft.report_missing(
                     "the fingers' frames",
                     "record /tf and /tf_static as the hand closes",
                 );
@@ -66,11 +67,11 @@ impl Gripper<'_> {
             coefficients.write_mu(draft, &finger.name);
             coefficients.write_torsion(draft, &finger.name);
         }
-        draft.miss(
+        draft.report_missing(
             "the pads' places on the fingers",
             "measure them, and correct each position",
         );
-        draft.miss(
+        draft.report_missing(
             "the friction",
             "tilt the object on a pad until it slides, and set mu to the tangent",
         );
@@ -99,7 +100,8 @@ impl Gripper<'_> {
     }
 
     fn fingers(&self, survey: &Survey, grasp_frame: &str) -> Vec<Finger> {
-        let (jaws, tree) = (self.jaws, &survey.tree);
+        let jaws = self.jaws;
+        let tree = &survey.tree;
         let origins: Vec<_> = jaws
             .fingers
             .iter()
@@ -128,7 +130,7 @@ impl Gripper<'_> {
         let finger = |(index, name): (usize, String)| {
             let frame = origins[index].0;
             let ways = inward(survey, &origins, index, tightest);
-            let normal = tidied(ways.last().copied().unwrap_or(Vector3::z()));
+            let normal = snap_to_axis(ways.last().copied().unwrap_or(Vector3::z()));
             // The pads are level with the tool's centre point, if TF has one.
             let to_center = center.and_then(|center| tree.pose(frame, center, tightest));
             let to_center = to_center.unwrap_or_default().translation.vector;
@@ -152,7 +154,7 @@ fn assumed_fingers(grasp_frame: &str) -> Vec<Finger> {
         name: name.into(),
         frame: grasp_frame.into(),
         normal,
-        position: -normal * ASSUMED_REACH,
+        position: -normal * ASSUMED_HALF_WIDTH,
     };
     [("left", -Vector3::y()), ("right", Vector3::y())]
         .map(finger)

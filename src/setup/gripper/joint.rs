@@ -19,6 +19,10 @@ const RESTING: f64 = 0.08;
 const APPROACH: f64 = 0.3;
 /// Metres or radians. A joint that travels less has not moved.
 const LEAST_TRAVEL: f64 = 5e-4;
+/// Rests within this share of the travel from the widest are all the open stop.
+const OPEN_SCATTER: f64 = 0.1;
+/// Jaws within this share of the travel from that stop are open.
+const NEARLY_OPEN: f64 = 0.05;
 
 pub struct Rest {
     pub span: Range<f64>,
@@ -205,7 +209,7 @@ impl<'a> Jaws<'a> {
             other.fingers != best.fingers || !together.is_some_and(|line| is_tied(&line))
         };
         if let Some(other) = found.find(is_other_hand) {
-            draft.find(format!(
+            draft.report(format!(
                 "another gripper joint, left out: {}. Choose it with --joint",
                 other.joint.name
             ));
@@ -226,11 +230,11 @@ impl<'a> Jaws<'a> {
     pub fn open(&self) -> f64 {
         let positions = || self.rests.iter().map(|rest| rest.position * self.closing);
         let widest = positions().fold(f64::INFINITY, f64::min);
-        let near = positions().filter(|position| position - widest < 0.1 * self.travel());
+        let near = positions().filter(|position| position - widest < OPEN_SCATTER * self.travel());
         near.fold(widest, f64::max) * self.closing
     }
 
     pub fn is_open(&self, position: f64) -> bool {
-        self.beyond(position, self.open()) < 0.05
+        self.beyond(position, self.open()) < NEARLY_OPEN
     }
 }

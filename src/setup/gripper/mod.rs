@@ -15,6 +15,10 @@ use crate::config::{Value, default_number};
 use evidence::{Command, Flag, REACHED};
 use joint::Rest;
 
+/// An effort shows an object if it is this many times that of the open jaws. The threshold, at
+/// half of it, is then a factor of two from either.
+const HOLDING_OVER_OPEN: f64 = 4.0;
+
 /// What is known of each rest of the jaws.
 pub struct Gripper<'a> {
     jaws: &'a Jaws<'a>,
@@ -77,7 +81,8 @@ impl<'a> Gripper<'a> {
         let held_wider = wider
             .iter()
             .any(|rest| self.holds(rest) || is_touched(rest));
-        // With nothing to show an object, it is safer to take a grasp for the stop than the reverse.
+        // With nothing to show an object, it is safer to take a grasp for the stop than the
+        // reverse.
         let is_stop = !here.iter().any(|rest| self.holds(rest)) && (held_wider || self.is_blind());
         (is_stop && !jaws.is_open(furthest.position)).then_some(furthest)
     }
@@ -119,20 +124,20 @@ impl<'a> Gripper<'a> {
     pub fn write(&self, draft: &mut Draft) {
         let jaws = self.jaws;
         let positions = &jaws.joint.positions;
-        draft.see(
+        draft.detect(
             "gripper.topic",
             text(&jaws.joint.topic),
             &format!("{:.0} Hz", positions.rate()),
         );
-        draft.see("gripper.joint", text(&jaws.joint.name), "");
-        draft.find(format!(
+        draft.detect("gripper.joint", text(&jaws.joint.name), "");
+        draft.report(format!(
             "gripper: {} on {} at {:.0} Hz",
             jaws.joint.name,
             jaws.joint.topic,
             positions.rate()
         ));
         if positions.timeout() > default_number("gripper.timeout") {
-            draft.see(
+            draft.detect(
                 "gripper.timeout",
                 number(positions.timeout(), 1),
                 "from its gaps",
@@ -145,14 +150,14 @@ impl<'a> Gripper<'a> {
                 "the recording begins with the hand open",
             );
         } else {
-            draft.see(
+            draft.detect(
                 "gripper.open",
                 number(jaws.open(), 5),
                 "the widest that it rested",
             );
         }
         if let Some(rest) = self.empty_close() {
-            draft.see(
+            draft.detect(
                 "gripper.closed",
                 number(rest.position, 5),
                 "where it closed on nothing",
@@ -161,7 +166,7 @@ impl<'a> Gripper<'a> {
             let (stop, why) = self.assumed_stop();
             draft.assume("gripper.closed", number(stop, 5), why);
             if !draft.states_any("gripper.closed") {
-                draft.miss(
+                draft.report_missing(
                     "the closed stop",
                     "close the hand on nothing, as well as on an object",
                 );
@@ -205,8 +210,8 @@ impl<'a> Gripper<'a> {
                     .filter_map(effort),
             )
         };
-        if most(false) > 4.0 * most(true) {
-            draft.see(
+        if most(false) > HOLDING_OVER_OPEN * most(true) {
+            draft.detect(
                 "gripper.holding_effort",
                 number(most(false) / 2.0, 4),
                 "half of what it held with",
@@ -217,7 +222,11 @@ impl<'a> Gripper<'a> {
                 Value::Bool(true),
                 "it is never told to stop half way",
             );
-            draft.miss("a sign of an object", "record the commanded position, an object flag or a wrist sensor; until then half-open jaws pass for a grasp");
+            draft.report_missing(
+                "a sign of an object",
+                "record the commanded position, an object flag or a wrist sensor; until then \
+                 half-open jaws pass for a grasp",
+            );
         }
     }
 }

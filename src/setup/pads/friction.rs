@@ -22,6 +22,10 @@ const RISE: f64 = 1.3;
 const LEAST_MU: f64 = 0.1;
 /// Metres: the torsion of the smallest and slickest pad. A smaller twist is no trial of it.
 const LEAST_TORSION: f64 = 0.0012;
+/// A drop is a slide only if the ratio before it was this share of the greatest.
+const NEAR_PEAK: f64 = 0.8;
+/// Samples with this share of the greatest ratio are at the limit of friction.
+const AT_LIMIT: f64 = 0.9;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -110,11 +114,11 @@ impl Surface {
         let usual = |share| quantile(ratios.values.iter().copied(), share).unwrap_or(ratio);
         let dropped =
             touch.ends && touch.span.end - last_carried < DROPPING && last_ratio > LEAST_MU;
-        let slid_out = dropped && last_ratio > RISE * usual(0.1) && last_ratio > 0.8 * ratio;
+        let slid_out = dropped && last_ratio > RISE * usual(0.1) && last_ratio > NEAR_PEAK * ratio;
 
         // While it slides, the shear follows a falling pressure.
         let mut at_limit = carrying.values.clone();
-        at_limit.retain(|sample| sample.ratio > 0.9 * ratio);
+        at_limit.retain(|sample| sample.ratio > AT_LIMIT * ratio);
         let lingered = at_limit.len() >= lasting;
         let follows =
             lingered && at_limit[at_limit.len() - 1].pressure * RISE < at_limit[0].pressure;

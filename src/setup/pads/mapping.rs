@@ -14,7 +14,7 @@ const TAXEL_PITCH: f64 = 0.0047;
 
 impl Pad {
     pub(super) fn write_mapping(&self, vendor: &VendorSensor, draft: &mut Draft) {
-        draft.see(
+        draft.detect(
             &self.key("message_type"),
             text(&self.sensor.message_type),
             "",
@@ -46,7 +46,7 @@ impl Pad {
             }
             if path.ends_with("slip_state") {
                 if !draft.states_any("slip_detection.") {
-                    draft.miss(
+                    draft.report_missing(
                         "the hub's slip services",
                         "copy slip_detection and timeout from config/papillarray.yaml",
                     );
@@ -100,7 +100,7 @@ impl Pad {
             triple(&up.cross(&normal), 4),
             "",
         );
-        draft.miss(
+        draft.report_missing(
             "the taxels' order and spacing",
             "take them from the data sheet; they decide the torsion",
         );

@@ -9,8 +9,8 @@ mod sources;
 mod thresholds;
 
 pub use friction::Trial;
-pub use mount::tidied;
-pub use placing::{ASSUMED_REACH, inward, place};
+pub use mount::snap_to_axis;
+pub use placing::{ASSUMED_HALF_WIDTH, inward, place};
 pub use sources::write_sources;
 pub use thresholds::write_thresholds;
 
@@ -19,7 +19,7 @@ use std::ops::Range;
 use nalgebra::Vector3;
 
 use super::series::{mean, quantile};
-use super::survey::{Sensor, Survey, Wiring};
+use super::survey::{Sensor, SourceType, Survey};
 use super::units;
 use friction::Surface;
 use mount::Press;
@@ -52,7 +52,7 @@ impl Pad {
         let mut signal = Signal::of(&sensor, survey.duration);
         let mut force_scale = 1.0;
         let mut torque_scale = 1.0;
-        if let Wiring::Mapped(vendor) = &sensor.wiring {
+        if let SourceType::Mapped(vendor) = &sensor.source_type {
             force_scale = units::force_scale(signal.grip);
             if force_scale < 1.0 && vendor.force.len() == 1 {
                 force_scale = units::NEWTONS_A_GRAM;

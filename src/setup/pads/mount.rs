@@ -55,7 +55,7 @@ fn nearest_axis(direction: &Vector3<f64>) -> Vector3<f64> {
 }
 
 /// The frame's own axis, if the direction is all but that.
-pub fn tidied(direction: Vector3<f64>) -> Vector3<f64> {
+pub fn snap_to_axis(direction: Vector3<f64>) -> Vector3<f64> {
     let axis = nearest_axis(&direction);
     if degrees(&axis, &direction) < SAME {
         axis
@@ -73,7 +73,7 @@ impl Press {
         let axis = nearest_axis(&pressed);
         let inward = inward
             .iter()
-            .map(|way| tidied(way * way.dot(&pressed).signum()));
+            .map(|way| snap_to_axis(way * way.dot(&pressed).signum()));
         let off = |way: &Vector3<f64>| degrees(way, &pressed);
         if inward.clone().any(|way| way == axis) && off(&axis) < FRICTION {
             return axis;
@@ -114,7 +114,8 @@ pub fn face(signal: &Signal, axis: &Vector3<f64>) -> Option<Vector3<f64>> {
             .try_inverse()
             .map(|inverse| inverse * moment)
     };
-    let (deep, flat) = (fit(1e-6)?, fit(1e3)?);
+    let deep = fit(1e-6)?;
+    let flat = fit(1e3)?;
     // The depth shows only under changing shear, and a contact that wanders can mimic it.
     let residual = |point: &Vector3<f64>| squares - point.dot(&moment);
     let point = if residual(&deep) < residual(&flat) / 10.0 {

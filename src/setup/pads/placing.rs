@@ -10,9 +10,11 @@ use crate::setup::series::mean;
 use crate::setup::survey::{Survey, Tree};
 
 /// Metres from the middle of an assumed hand to each pad.
-pub const ASSUMED_REACH: f64 = 0.02;
+pub const ASSUMED_HALF_WIDTH: f64 = 0.02;
 /// Metres. A shorter line gives no direction.
 const SHORTEST: f64 = 0.001;
+/// The cosine of about 75 degrees. A direction that is further from the axis lies across it.
+const ACROSS: f64 = 0.25;
 
 /// In the frame of finger `own`: the way to the middle of all the fingers at `time`, and the way
 /// that it has closed on that middle since they were widest. Each finger is a frame and a point.
@@ -62,7 +64,7 @@ pub fn place(pads: &mut [Pad], survey: &Survey, grasp_frame: &str, draft: &mut D
             // A way that lies across the pad says nothing of its sign.
             let mut agreements = ways.iter().map(|way| way.dot(&pad.axis));
             pad.reads_inward = agreements
-                .find(|cosine| cosine.abs() > 0.25)
+                .find(|cosine| cosine.abs() > ACROSS)
                 .map(|cosine| cosine > 0.0);
         }
         if !pad.sensor.gives_points() && !is_placed(pad, &survey.tree, grasp_frame) {
@@ -89,7 +91,7 @@ fn assume_frame(pad: &Pad, bearing: f64, draft: &mut Draft) {
     let inward = Vector3::new(bearing.cos(), bearing.sin(), 0.0);
     let in_hand = Matrix3::from_columns(&[inward, inward.cross(&Vector3::z()), -Vector3::z()]);
     let rotation = Rotation3::from_matrix_unchecked(in_hand * in_sensor.transpose());
-    let position = -inward * ASSUMED_REACH - rotation * pad.face.unwrap_or_default();
+    let position = -inward * ASSUMED_HALF_WIDTH - rotation * pad.face.unwrap_or_default();
     let (mut roll, pitch, mut yaw) = rotation.euler_angles();
     // At a right angle of pitch, roll and yaw are one turn, and rounding errors would split it.
     if pitch.cos() < 1e-4 {
@@ -98,9 +100,10 @@ fn assume_frame(pad: &Pad, bearing: f64, draft: &mut Draft) {
     }
     let key = |leaf: &str| format!("replay.frames.{}.{leaf}", pad.frame);
     if !draft.states_any(&key("")) {
-        draft.miss(
+        draft.report_missing(
             "the pads' places",
-            "record /tf and /tf_static, or correct replay.frames. The node needs these frames on TF",
+            "record /tf and /tf_static, or correct replay.frames. The node needs these frames on \
+             TF",
         );
     }
     draft.assume(
@@ -117,7 +120,8 @@ fn assume_frame(pad: &Pad, bearing: f64, draft: &mut Draft) {
 
 impl Pad {
     /// The way that it pushes, and the factor from a reading to the force on the object. Without
-    /// other fingers to tell, the normal is taken to lie along an axis of its frame, not against it.
+    /// other fingers to tell, the normal is taken to lie along an axis of its frame, not
+    /// against it.
     pub(super) fn normal_and_sign(&self) -> (Vector3<f64>, f64) {
         let reads_inward = self
             .reads_inward

@@ -2,13 +2,13 @@
 
 use nalgebra::Vector3;
 
-use super::placing::ASSUMED_REACH;
-use super::{Pad, inward, tidied};
+use super::placing::ASSUMED_HALF_WIDTH;
+use super::{Pad, inward, snap_to_axis};
 use crate::config::Value;
 use crate::sensing::messages::CLASSIC_CONTACTS;
 use crate::setup::coefficients::Coefficients;
 use crate::setup::draft::{Draft, text, triple};
-use crate::setup::survey::{Survey, Wiring};
+use crate::setup::survey::{SourceType, Survey};
 
 pub fn write_sources(pads: &[Pad], survey: &Survey, draft: &mut Draft) {
     let has_taxels = pads
@@ -21,15 +21,15 @@ pub fn write_sources(pads: &[Pad], survey: &Survey, draft: &mut Draft) {
         .map(|pad| (pad.frame.as_str(), Vector3::zeros()))
         .collect();
     for (index, pad) in pads.iter().enumerate() {
-        pad.write_wiring(draft);
-        match pad.sensor.wiring {
-            Wiring::Contacts => {}
-            Wiring::Gazebo { .. } => {
+        pad.write_subscription(draft);
+        match pad.sensor.source_type {
+            SourceType::Contacts => {}
+            SourceType::Gazebo { .. } => {
                 let ways = inward(survey, &fingers, index, pad.sensor.readings.times[0]);
                 if let Some(way) = ways.last() {
-                    draft.see(
+                    draft.detect(
                         &pad.key("normal"),
-                        triple(&tidied(*way), 3),
+                        triple(&snap_to_axis(*way), 3),
                         "towards the other fingers",
                     );
                 }
@@ -48,7 +48,7 @@ pub fn write_sources(pads: &[Pad], survey: &Survey, draft: &mut Draft) {
         {
             coefficients.write_torsion(draft, &pad.name);
         }
-        draft.find(pad.describe());
+        draft.report(pad.describe());
     }
     coefficients.report(draft);
 }
@@ -93,18 +93,18 @@ impl Pad {
         format!("{}: {}", self.name, facts.join("; "))
     }
 
-    fn write_wiring(&self, draft: &mut Draft) {
+    fn write_subscription(&self, draft: &mut Draft) {
         let sensor = &self.sensor;
-        let kind = match sensor.wiring {
-            Wiring::Wrench => "wrench",
-            Wiring::Force => "force",
-            Wiring::Mapped(_) => "mapped",
-            Wiring::Contacts => "contacts",
-            Wiring::Gazebo { .. } => "gazebo",
+        let kind = match sensor.source_type {
+            SourceType::Wrench => "wrench",
+            SourceType::Force => "force",
+            SourceType::Mapped(_) => "mapped",
+            SourceType::Contacts => "contacts",
+            SourceType::Gazebo { .. } => "gazebo",
         };
-        draft.see(&self.key("type"), text(kind), "");
+        draft.detect(&self.key("type"), text(kind), "");
         let group = format!("sources.{}", self.name);
-        draft.see_stream(&group, &sensor.topic, &sensor.readings);
+        draft.detect_stream(&group, &sensor.topic, &sensor.readings);
         if self.is_frame_guessed {
             draft.assume(
                 &self.key("frame"),
@@ -112,19 +112,19 @@ impl Pad {
                 "the messages name no frame of their own",
             );
         }
-        match &sensor.wiring {
-            Wiring::Mapped(vendor) if !draft.states_any(&self.key("fields.")) => {
+        match &sensor.source_type {
+            SourceType::Mapped(vendor) if !draft.states_any(&self.key("fields.")) => {
                 self.write_mapping(vendor, draft)
             }
-            Wiring::Gazebo { collision } => {
-                draft.see(&self.key("collision"), text(collision), "");
-                draft.see(
+            SourceType::Gazebo { collision } => {
+                draft.detect(&self.key("collision"), text(collision), "");
+                draft.detect(
                     &self.key("frame"),
                     text(&self.frame),
                     "the collision's link",
                 );
                 if sensor.message_type == CLASSIC_CONTACTS {
-                    draft.see(&self.key("message_type"), text(&sensor.message_type), "");
+                    draft.detect(&self.key("message_type"), text(&sensor.message_type), "");
                 }
             }
             _ => {}
@@ -142,7 +142,8 @@ impl Pad {
         if is_rescaled {
             return;
         }
-        if matches!(&self.sensor.wiring, Wiring::Mapped(vendor) if vendor.force.len() == 1) {
+        if matches!(&self.sensor.source_type, SourceType::Mapped(vendor) if vendor.force.len() == 1)
+        {
             return draft.assume(
                 &self.key("normal"),
                 triple(&Vector3::z(), 0),
@@ -171,12 +172,12 @@ impl Pad {
             draft.assume(&self.key("force_on"), force_on, "goes with the normal");
         }
         if self.press.is_none() {
-            draft.miss(
+            draft.report_missing(
                 &format!("the normal of {}", self.name),
                 "grasp something with that finger",
             );
         } else if self.signal.offset.is_none() {
-            draft.miss(
+            draft.report_missing(
                 "the sensors' zero",
                 "begin the recording with the hand open and empty",
             );
@@ -188,13 +189,13 @@ impl Pad {
             > 1;
         match self.face {
             Some(face) if !draft.states_any(&self.key("shape")) => {
-                draft.see(&self.key("position"), triple(&face, 3), "from the torque");
+                draft.detect(&self.key("position"), triple(&face, 3), "from the torque");
                 draft.assume(&self.key("shape"), text("plane"), "a flat pad");
             }
             None if shares_frame => {
                 draft.assume(
                     &self.key("position"),
-                    triple(&(-normal * ASSUMED_REACH), 3),
+                    triple(&(-normal * ASSUMED_HALF_WIDTH), 3),
                     "the pads face each other",
                 );
             }

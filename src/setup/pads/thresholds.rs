@@ -40,21 +40,21 @@ pub fn write_thresholds(pads: &[Pad], has_gripper: bool, draft: &mut Draft) {
         .max(FORCE_STEP);
     let evidence = format!("{noise:.3} N of noise, and offsets up to {offset:.2} N");
     if (contact_force - usual).abs() > FORCE_STEP {
-        draft.see("contact_force", number(contact_force, 2), &evidence);
+        draft.detect("contact_force", number(contact_force, 2), &evidence);
     }
     if unlearnt > contact_force {
-        draft.miss(
+        draft.report_missing(
             "a sign that the hand is empty",
             "record the gripper's joint, or call ~/tare with the hand open",
         );
     }
     let max_offset = MAX_OVER_OFFSET * offset;
     if max_offset > default_number("max_offset") {
-        draft.see("max_offset", number(max_offset, 1), &evidence);
+        draft.detect("max_offset", number(max_offset, 1), &evidence);
     }
     let load_noise = most(|pad| pad.signal.smooth_noise) * (pads.len() as f64).sqrt();
     let min_load = SIGNIFICANT * load_noise;
     if min_load > default_number("min_load") {
-        draft.see("min_load", number(min_load, 2), &evidence);
+        draft.detect("min_load", number(min_load, 2), &evidence);
     }
 }

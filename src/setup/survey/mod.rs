@@ -35,7 +35,7 @@ pub struct Survey {
 
 /// The source type that would read a sensor.
 #[derive(Clone, PartialEq)]
-pub enum Wiring {
+pub enum SourceType {
     Wrench,
     Force,
     Mapped(VendorSensor),
@@ -48,7 +48,7 @@ pub enum Wiring {
 pub struct Sensor {
     pub topic: String,
     pub message_type: String,
-    pub wiring: Wiring,
+    pub source_type: SourceType,
     /// Empty if the messages name none.
     pub frame: String,
     /// Contact points have their shear along x and their pressure along z.
@@ -102,20 +102,23 @@ impl Survey {
 impl Sensor {
     /// What tells it from the other sensors.
     pub fn label(&self) -> String {
-        match &self.wiring {
-            Wiring::Mapped(vendor) => format!("{} {}", self.topic, vendor.force[0]),
-            Wiring::Gazebo { collision } => format!("{} {collision}", self.topic),
+        match &self.source_type {
+            SourceType::Mapped(vendor) => format!("{} {}", self.topic, vendor.force[0]),
+            SourceType::Gazebo { collision } => format!("{} {collision}", self.topic),
             _ => self.topic.clone(),
         }
     }
 
     pub fn gives_points(&self) -> bool {
-        matches!(self.wiring, Wiring::Contacts | Wiring::Gazebo { .. })
+        matches!(
+            self.source_type,
+            SourceType::Contacts | SourceType::Gazebo { .. }
+        )
     }
 
     pub fn taxels(&self) -> usize {
-        match &self.wiring {
-            Wiring::Mapped(vendor) => vendor.taxels,
+        match &self.source_type {
+            SourceType::Mapped(vendor) => vendor.taxels,
             _ => 0,
         }
     }

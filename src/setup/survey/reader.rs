@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::streams::Arrival;
 use super::{
-    Scalar, Sensor, Survey, VendorSensor, Wiring, is_topic, points, scalars, sources_on, vendor,
+    Scalar, Sensor, SourceType, Survey, VendorSensor, is_topic, points, scalars, sources_on, vendor,
 };
 use crate::config::{Parameters, Value};
 use crate::sensing::messages;
@@ -123,7 +123,7 @@ impl<'a> Surveyor<'a> {
                 let messages::WrenchStamped { header, wrench } = decode(bytes)?;
                 survey.add_force(
                     arrival,
-                    Wiring::Wrench,
+                    SourceType::Wrench,
                     &header,
                     wrench.force,
                     wrench.torque,
@@ -131,13 +131,13 @@ impl<'a> Surveyor<'a> {
             }
             messages::VECTOR3_STAMPED => {
                 let messages::Vector3Stamped { header, vector } = decode(bytes)?;
-                survey.add_force(arrival, Wiring::Force, &header, vector, [0.0; 3]);
+                survey.add_force(arrival, SourceType::Force, &header, vector, [0.0; 3]);
             }
             messages::CONTACT_ARRAY => {
                 let array: messages::ContactArray = decode(bytes)?;
                 survey.add(
                     arrival,
-                    Wiring::Contacts,
+                    SourceType::Contacts,
                     &array.header.frame_id,
                     points::of_array(&array),
                 );
@@ -168,8 +168,12 @@ impl<'a> Surveyor<'a> {
             if let Ok(picked) = fields.read(bytes) {
                 let frame = picked.header.unwrap_or_default().frame_id;
                 let resultant = sensor.resultant(&picked.columns);
-                self.survey
-                    .add(arrival, Wiring::Mapped(sensor.clone()), &frame, resultant);
+                self.survey.add(
+                    arrival,
+                    SourceType::Mapped(sensor.clone()),
+                    &frame,
+                    resultant,
+                );
             }
         }
         for (index, fields) in &followed.scalars {
@@ -232,7 +236,10 @@ impl<'a> Surveyor<'a> {
     fn stated_sensors(&self, topic: &str, message_type: &str) -> Vec<VendorSensor> {
         let reads_this = |source: &&str| {
             let stated_type = self.stated.get(&format!("sources.{source}.message_type"));
-            matches!(stated_type, Some(Value::Text(name)) if full_type_name(name).as_deref() == Some(message_type))
+            let Some(Value::Text(name)) = stated_type else {
+                return false;
+            };
+            full_type_name(name).as_deref() == Some(message_type)
         };
         let sources = sources_on(self.stated, topic).filter(reads_this);
         let sensors = sources.map(|source| VendorSensor::stated(self.stated, source));

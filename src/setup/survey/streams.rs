@@ -2,7 +2,7 @@
 
 use nalgebra::Vector3;
 
-use super::{Imu, Joint, Sensor, Survey, Wiring};
+use super::{Imu, Joint, Sensor, SourceType, Survey};
 use crate::mechanics::Wrench;
 use crate::sensing::messages::{self, Header, JointState, Triple};
 use crate::sensing::{LARGEST_VALUE, bare};
@@ -35,22 +35,28 @@ fn find_or_add<T>(
 }
 
 impl Survey {
-    fn sensor(&mut self, arrival: Arrival, wiring: Wiring) -> Option<&mut Sensor> {
+    fn sensor(&mut self, arrival: Arrival, source_type: SourceType) -> Option<&mut Sensor> {
         find_or_add(
             &mut self.sensors,
-            |sensor| sensor.topic == arrival.topic && sensor.wiring == wiring,
+            |sensor| sensor.topic == arrival.topic && sensor.source_type == source_type,
             || Sensor {
                 topic: arrival.topic.into(),
                 message_type: arrival.message_type.into(),
-                wiring: wiring.clone(),
+                source_type: source_type.clone(),
                 frame: String::new(),
                 readings: Series::default(),
             },
         )
     }
 
-    pub(super) fn add(&mut self, arrival: Arrival, wiring: Wiring, frame: &str, reading: Wrench) {
-        if let Some(sensor) = self.sensor(arrival, wiring) {
+    pub(super) fn add(
+        &mut self,
+        arrival: Arrival,
+        source_type: SourceType,
+        frame: &str,
+        reading: Wrench,
+    ) {
+        if let Some(sensor) = self.sensor(arrival, source_type) {
             if sensor.frame.is_empty() {
                 sensor.frame = bare(frame).into();
             }
@@ -61,7 +67,7 @@ impl Survey {
     pub(super) fn add_force(
         &mut self,
         arrival: Arrival,
-        wiring: Wiring,
+        source_type: SourceType,
         header: &Header,
         force: Triple,
         torque: Triple,
@@ -75,13 +81,13 @@ impl Survey {
                 force: known(force),
                 torque: known(torque),
             };
-            self.add(arrival, wiring, &header.frame_id, reading);
+            self.add(arrival, source_type, &header.frame_id, reading);
         }
     }
 
     pub(super) fn add_collisions(&mut self, arrival: Arrival, collisions: Vec<(String, Wrench)>) {
         for (collision, reading) in collisions {
-            self.add(arrival, Wiring::Gazebo { collision }, "", reading);
+            self.add(arrival, SourceType::Gazebo { collision }, "", reading);
         }
     }
 

@@ -10,6 +10,8 @@ use crate::setup::series::{Series, greatest};
 
 /// Seconds between the poses that are kept of one frame.
 const SPACING: f64 = 0.009;
+/// Frames that move less than a millimetre or a milliradian are fixed to each other.
+const RIGID: f64 = 1e-3;
 
 #[derive(Default)]
 pub struct Tree {
@@ -101,7 +103,7 @@ impl Tree {
     pub fn is_rigid(&self, first: &str, second: &str, times: &[f64]) -> bool {
         let stays = |time: &f64| {
             self.displacement(first, second, *time)
-                .is_some_and(|by| by < 1e-3)
+                .is_some_and(|by| by < RIGID)
         };
         times.iter().all(stays)
     }

@@ -65,11 +65,11 @@ fn is_torque(stem: &str) -> bool {
 }
 
 fn is_force(stem: &str) -> bool {
-    // A pillar's `dx` is its displacement.
     // A log's taxels come as a polygon's points.
     if stem == "polygon.points[]." {
         return true;
     }
+    // A pillar's `dx` is its displacement.
     let is_other = is_torque(stem) || mentions(stem, &OTHER_WORDS) || last_word_is(stem, &["d"]);
     !is_other && (mentions(stem, &FORCE_WORDS) || last_word_is(stem, &["f", "gf"]))
 }

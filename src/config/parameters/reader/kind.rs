@@ -3,17 +3,15 @@
 use nalgebra::{Point3, Unit, Vector3};
 
 use crate::config::parameters::{Value, ValueType};
-use crate::sensing::{ForceOn, full_type_name};
-
-const LARGEST: f64 = 1e9;
+use crate::sensing::{ForceOn, LARGEST_VALUE, full_type_name};
 
 /// Inclusive bounds, and the same in words.
 #[derive(Clone, Copy)]
 pub struct Range(pub f64, pub f64, pub &'static str);
 
-pub const ANY: Range = Range(-LARGEST, LARGEST, "a number from -1e9 to 1e9");
-pub const NOT_NEGATIVE: Range = Range(0.0, LARGEST, "a number from 0 to 1e9");
-pub const POSITIVE: Range = Range(1e-9, LARGEST, "a number above 0, up to 1e9");
+pub const ANY: Range = Range(-LARGEST_VALUE, LARGEST_VALUE, "a number from -1e9 to 1e9");
+pub const NOT_NEGATIVE: Range = Range(0.0, LARGEST_VALUE, "a number from 0 to 1e9");
+pub const POSITIVE: Range = Range(1e-9, LARGEST_VALUE, "a number above 0, up to 1e9");
 pub const SHARE: Range = Range(1e-9, 1.0, "a number above 0, up to 1");
 pub const SCALE: Range = Range(-1e6, 1e6, "a number from -1e6 to 1e6");
 pub const SECONDS: Range = Range(0.0, 3600.0, "a number of seconds from 0 to 3600");

@@ -46,8 +46,7 @@ impl Source<'_, '_> {
             taxel_min_force: self
                 .declare("taxel_min_force", NOT_NEGATIVE)
                 .means(
-                    "Newtons. Weaker taxels add to the force, but not to the patch's place or \
-                 size",
+                    "Newtons. Weaker taxels add to the force, but not to the patch's place or size",
                 )
                 .or(0.05),
         };
@@ -62,10 +61,7 @@ impl Source<'_, '_> {
             .optional();
         let normal_force = self
             .declare("fields.normal_force", text())
-            .means(
-                "In place of `fields.force`, one path to a force that is positive when \
-                 pressed",
-            )
+            .means("In place of `fields.force`, one path to a force that is positive when pressed")
             .fixed()
             .optional();
         if self.reader.is_given(&self.key("fields.force")) == normal_force.is_some() {
@@ -84,14 +80,17 @@ impl Source<'_, '_> {
                 .unwrap_or_default(),
             clock: self
                 .declare("fields.clock", text())
-                .means("The path to the device's own clock or counter. If that stands still for `timeout`, the source is frozen")
+                .means(
+                    "The path to the device's own clock or counter. If that stands still for \
+                     `timeout`, the source is frozen",
+                )
                 .fixed()
                 .optional(),
             slip: self
                 .declare("fields.slip", text())
                 .means(
                     "The path to a slip flag. In an array, more than half of those that touch \
-                 must say so",
+                     must say so",
                 )
                 .fixed()
                 .optional(),

@@ -18,7 +18,7 @@ use crate::sensing::{
 pub const MAX_SOURCES: usize = 32;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Type {
+pub enum SourceType {
     #[default]
     Wrench,
     Force,
@@ -28,13 +28,13 @@ pub enum Type {
     Pad,
 }
 
-pub const TYPES: [(&str, Type); 6] = [
-    ("wrench", Type::Wrench),
-    ("force", Type::Force),
-    ("contacts", Type::Contacts),
-    ("gazebo", Type::Gazebo),
-    ("mapped", Type::Mapped),
-    ("pad", Type::Pad),
+pub const TYPES: [(&str, SourceType); 6] = [
+    ("wrench", SourceType::Wrench),
+    ("force", SourceType::Force),
+    ("contacts", SourceType::Contacts),
+    ("gazebo", SourceType::Gazebo),
+    ("mapped", SourceType::Mapped),
+    ("pad", SourceType::Pad),
 ];
 const SILENCES: [(&str, Silence); 2] = [
     ("fault", Silence::Fault),
@@ -75,12 +75,10 @@ pub fn read(
         return Vec::new();
     }
     if names.is_empty() {
+        // Its keys are then declared, and can be suggested for a misspelt one.
+        let name = "left";
         reader.group("sources.left", |reader| {
-            Source {
-                reader,
-                name: "left",
-            }
-            .read(gripper)
+            Source { reader, name }.read(gripper)
         });
     }
     names
@@ -114,30 +112,32 @@ impl<'a> Source<'_, 'a> {
             self.reader.excuse(&format!("sources.{}", self.name));
         }
         let (topic, timeout, silence) = match (source_type, gripper) {
-            (Type::Pad, Some(gripper)) => (gripper.topic.clone(), gripper.timeout, Silence::Fault),
-            (Type::Pad, None) => (String::new(), 0.0, Silence::Fault),
+            (SourceType::Pad, Some(gripper)) => {
+                (gripper.topic.clone(), gripper.timeout, Silence::Fault)
+            }
+            (SourceType::Pad, None) => (String::new(), 0.0, Silence::Fault),
             _ => self.subscription(source_type),
         };
         let frame = self
             .declare("frame", text())
             .means(
-                "Replaces the message's `frame_id`. For `gazebo` and `pad` it is \
-                 required, and is the finger's frame",
+                "Replaces the message's `frame_id`. For `gazebo` and `pad` it is required, and is \
+                 the finger's frame",
             )
             .optional();
-        if matches!(source_type, Type::Gazebo | Type::Pad) {
+        if matches!(source_type, SourceType::Gazebo | SourceType::Pad) {
             self.reader
                 .require(&self.key("frame"), "The finger's frame");
         }
         let kind = match source_type {
-            Type::Wrench => SourceKind::Wrench(self.fingertip(true)),
-            Type::Force => SourceKind::Force(self.fingertip(false)),
-            Type::Contacts => SourceKind::Contacts {
+            SourceType::Wrench => SourceKind::Wrench(self.fingertip(true)),
+            SourceType::Force => SourceKind::Force(self.fingertip(false)),
+            SourceType::Contacts => SourceKind::Contacts {
                 merge_distance: self.merge_distance("contacts", 0.015),
             },
-            Type::Gazebo => SourceKind::Gazebo(self.gazebo()),
-            Type::Mapped => self.mapped(),
-            Type::Pad => SourceKind::Pad(self.placement()),
+            SourceType::Gazebo => SourceKind::Gazebo(self.gazebo()),
+            SourceType::Mapped => self.mapped(),
+            SourceType::Pad => SourceKind::Pad(self.placement()),
         };
         let normal = match &kind {
             SourceKind::Wrench(tip) | SourceKind::Force(tip) | SourceKind::Mapped(tip, _) => {
@@ -158,16 +158,22 @@ impl<'a> Source<'_, 'a> {
             limit: self.limit(),
             measures_shear: self
                 .declare("measures_shear", flag())
-                .means("Turn it off for a source that sends only the normal force, and zeros for the rest")
+                .means(
+                    "Turn it off for a source that sends only the normal force, and zeros for the \
+                     rest",
+                )
                 .or(true),
             noise: self
                 .declare("noise", NOT_NEGATIVE)
-                .means("The standard deviation of one sample's force, in newtons. Without it, a fingertip's is learnt while it is free")
+                .means(
+                    "The standard deviation of one sample's force, in newtons. Without it, a \
+                     fingertip's is learnt while it is free",
+                )
                 .optional(),
         }
     }
 
-    fn subscription(&mut self, source_type: Type) -> (String, f64, Silence) {
+    fn subscription(&mut self, source_type: SourceType) -> (String, f64, Silence) {
         let topic = self
             .declare("topic", ros_name())
             .means("The topic to listen to. Not for `pad`, which follows the gripper's joint")
@@ -181,7 +187,7 @@ impl<'a> Source<'_, 'a> {
             .declare("silence", choice(&SILENCES))
             .means("What a timeout means. The default for `gazebo` is `no_contact`")
             .or(match source_type {
-                Type::Gazebo => "no_contact",
+                SourceType::Gazebo => "no_contact",
                 _ => "fault",
             });
         (topic, timeout, silence)
@@ -192,8 +198,8 @@ impl<'a> Source<'_, 'a> {
             position: self
                 .declare("position", point())
                 .means(
-                    "The contact point; a point of the plane; the sphere's centre; the middle \
-                 of the taxels",
+                    "The contact point; a point of the plane; the sphere's centre; the middle of \
+                     the taxels",
                 )
                 .or([0.0; 3]),
             normal: self
@@ -221,10 +227,7 @@ impl<'a> Source<'_, 'a> {
     fn shape(&mut self) -> Shape {
         let mut shape = self
             .declare("shape", choice(&SHAPES))
-            .means(
-                "The fingertip's shape. On a plane or a sphere, the torque locates the \
-                 contact",
-            )
+            .means("The fingertip's shape. On a plane or a sphere, the torque locates the contact")
             .or("point");
         let given_radius = self
             .declare("radius", POSITIVE)
@@ -274,8 +277,8 @@ impl<'a> Source<'_, 'a> {
             normal: self
                 .declare("normal", direction())
                 .means(
-                    "For `gazebo`: the way that the finger pushes. Without it, from \
-                 `position` to each contact",
+                    "For `gazebo`: the way that the finger pushes. Without it, from `position` to \
+                     each contact",
                 )
                 .optional(),
             merge_distance: self.merge_distance("gazebo", 0.03),

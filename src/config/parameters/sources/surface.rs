@@ -16,16 +16,13 @@ impl Source<'_, '_> {
     pub fn surface(&mut self, normal: Option<Unit<Vector3<f64>>>) -> Surface {
         let mu = self
             .declare("mu", per_axis::<2>(COEFFICIENT))
-            .means(
-                "The friction coefficient, or a pair for `tangent` and across it. Always \
-                 set it",
-            )
+            .means("The friction coefficient, or a pair for `tangent` and across it. Always set it")
             .or(0.5);
         let torsion = self
             .declare("torsion", COEFFICIENT)
             .means(
-                "Metres: the torque about the normal that one newton of squeeze resists. \
-                 With 0, a patch of points or taxels gives its own",
+                "Metres: the torque about the normal that one newton of squeeze resists. With 0, \
+                 a patch of points or taxels gives its own",
             )
             .or(0.0);
         let tangent = self
@@ -50,8 +47,8 @@ impl Source<'_, '_> {
         let kinetic = self
             .declare("mu_kinetic", POSITIVE)
             .means(
-                "Friction while sliding, at most the first `mu`. The other and `torsion` \
-                 scale with it",
+                "Friction while sliding, at most the first `mu`. The other and `torsion` scale \
+                 with it",
             )
             .optional();
         if kinetic.is_some_and(|kinetic| kinetic > mu[0]) {
@@ -60,10 +57,12 @@ impl Source<'_, '_> {
                 format!("must not be above mu, which is {}", mu[0]),
             );
         }
-        let is_range = |ends: &[f64]| matches!(ends, [low, high] if 0.0 < *low && low <= high && COEFFICIENT.admits(high));
         let mu_range = self
-            .declare("mu_range", numbers("[low, high], above 0 and up to 100, such as [0.25, 1.2]", is_range))
-            .means("Each object's friction is unknown, but lies between these. `mu` is then only a first guess, and `torsion` scales with it")
+            .declare("mu_range", friction_range())
+            .means(
+                "Each object's friction is unknown, but lies between these. `mu` is then only a \
+                 first guess, and `torsion` scales with it",
+            )
             .optional();
         if mu_range.is_some() && mu[0] == 0.0 {
             self.reader
@@ -82,6 +81,17 @@ impl Source<'_, '_> {
             .means("The limit on the normal force. A palm or a hook is `unlimited`")
             .or("present")
     }
+}
+
+fn friction_range() -> Kind<Vec<f64>> {
+    let is_range = |ends: &[f64]| match *ends {
+        [low, high] => 0.0 < low && low <= high && COEFFICIENT.admits(&high),
+        _ => false,
+    };
+    numbers(
+        "[low, high], above 0 and up to 100, such as [0.25, 1.2]",
+        is_range,
+    )
 }
 
 fn force_limit() -> Kind<ForceLimit> {

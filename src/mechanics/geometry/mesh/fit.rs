@@ -101,7 +101,8 @@ fn fitted_normals<const D: usize>(
         let point = |vertices: &[u32; D]| &points[vertices[slot] as usize];
         *edge = gather([point(a.1), point(b.1), point(c.1), point(d.1)]);
     }
-    let (base, mut floors) = (edges[D - 1], [Lanes::ZERO; D]);
+    let base = edges[D - 1];
+    let mut floors = [Lanes::ZERO; D];
     for (edge, floor) in edges.iter_mut().zip(&mut floors) {
         subtract(edge, &base, Lanes::splat(1.0));
         *floor = dot(edge, edge) * (LEAST_RISE * LEAST_RISE);
@@ -109,7 +110,8 @@ fn fitted_normals<const D: usize>(
     // Modified Gram-Schmidt, with the normal as the last vector.
     edges[D - 1] = gather([a.0, b.0, c.0, d.0]);
     for slot in 0..D - 1 {
-        let (edge, square) = (edges[slot], dot(&edges[slot], &edges[slot]));
+        let edge = edges[slot];
+        let square = dot(&edges[slot], &edges[slot]);
         let scale = square.if_above(floors[slot], Lanes::splat(1.0) / square, Lanes::ZERO);
         for later in &mut edges[slot + 1..] {
             subtract(later, &edge, dot(later, &edge) * scale);

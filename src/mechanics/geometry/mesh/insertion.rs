@@ -10,7 +10,7 @@ use crate::mechanics::geometry::{Vec6, vectorized};
 /// vertices are on or beyond it, and the middle of the first simplex is behind it. The surface
 /// therefore goes on surrounding that point, and with it every point behind all the planes.
 #[derive(Clone, Copy)]
-pub struct Sight {
+pub struct Visibility {
     /// The vertex must be more than this beyond a facet.
     pub tolerance: f64,
     /// Facets that are further from the origin are left alone.
@@ -21,14 +21,14 @@ pub struct Sight {
 }
 
 impl<const D: usize> Mesh<D> {
-    /// Replaces the facets in `sight` of `point`, of which `seed` is one. Returns how many facets
+    /// Replaces the facets that `point` sees, of which `seed` is one. Returns how many facets
     /// it made, or `None` if the mesh is torn.
-    pub fn insert(&mut self, point: &Vec6, seed: u32, sight: Sight) -> Option<usize> {
+    pub fn insert(&mut self, point: &Vec6, seed: u32, visibility: Visibility) -> Option<usize> {
         let (vertex, _) = self.add_vertex();
         vectorized(
             #[inline(always)]
             || {
-                let (visible, made) = self.find_horizon(*point, vertex, seed, sight);
+                let (visible, made) = self.find_horizon(*point, vertex, seed, visibility);
                 let needed = made.saturating_sub(self.vacant.len());
                 let end = self.facets.len();
                 self.vacant.extend(end as u32..(end + needed) as u32);
@@ -41,7 +41,7 @@ impl<const D: usize> Mesh<D> {
                     &mut self.facets,
                     &self.keys,
                     &self.vacant[first..],
-                    !sight.is_convex,
+                    !visibility.is_convex,
                 )?;
                 self.unfitted.clear();
                 self.unfitted.extend_from_slice(&self.vacant[first..]);
@@ -63,18 +63,20 @@ impl<const D: usize> Mesh<D> {
         point: Vec6,
         vertex: u32,
         seed: u32,
-        sight: Sight,
+        visibility: Visibility,
     ) -> (usize, usize) {
-        let Sight {
+        let Visibility {
             tolerance, range, ..
-        } = sight;
+        } = visibility;
         let facets = &mut self.facets[..];
         make_room(&mut self.visible, facets.len() + D);
         make_room(&mut self.measured, facets.len() + D);
-        let (visible, measured) = (&mut self.visible[..], &mut self.measured[..]);
+        let visible = &mut self.visible[..];
+        let measured = &mut self.measured[..];
         measured[0] = seed;
         facets[seed as usize].measured = vertex;
-        let (mut visible_end, mut measured_end) = (0, 1);
+        let mut visible_end = 0;
+        let mut measured_end = 1;
         // Ring by ring, so that each loop's steps do not wait for each other.
         while measured_end > 0 {
             let ring_start = visible_end;
@@ -100,7 +102,8 @@ impl<const D: usize> Mesh<D> {
             }
         }
         make_room(&mut self.horizon, visible_end * D + 1);
-        let (horizon, mut horizon_end) = (&mut self.horizon[..], 0);
+        let horizon = &mut self.horizon[..];
+        let mut horizon_end = 0;
         for &facet in &visible[..visible_end] {
             for (side, index) in (facet * SLOTS..).zip(facets[facet as usize].neighbours) {
                 horizon[horizon_end] = side;
@@ -114,10 +117,12 @@ impl<const D: usize> Mesh<D> {
     /// The vertex takes the last slot.
     #[inline(always)]
     fn raise(&mut self, vertex: u32, first: usize) -> Option<()> {
-        let (facets, keys) = (&mut self.facets[..], &self.keys[..]);
+        let facets = &mut self.facets[..];
+        let keys = &self.keys[..];
         let vertex_key = keys[vertex as usize];
         for (&side, &index) in self.horizon.iter().zip(&self.vacant[first..]) {
-            let (visible, slot) = (side / SLOTS, (side % SLOTS) as usize);
+            let visible = side / SLOTS;
+            let slot = (side % SLOTS) as usize;
             let across = facets[visible as usize].neighbours[slot];
             let places = [visible, across, index].map(|at| at as usize);
             let [seen, hidden, new]: [&mut Facet<D>; 3] = facets.get_disjoint_mut(places).ok()?;

@@ -7,7 +7,7 @@ mod offsets;
 mod pairing;
 
 use facet::{Facet, Plane};
-pub use insertion::Sight;
+pub use insertion::Visibility;
 use offsets::Offsets;
 use pairing::Pairing;
 

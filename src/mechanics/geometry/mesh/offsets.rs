@@ -30,7 +30,8 @@ impl Offsets {
     /// A facet that is gone has an infinite offset.
     #[inline(always)]
     pub fn set(&mut self, facet: u32, offset: f64) {
-        let (block, place) = (facet as usize / BLOCK, facet as usize % BLOCK);
+        let block = facet as usize / BLOCK;
+        let place = facet as usize % BLOCK;
         self.blocks[block][place / LANES].0[place % LANES] = offset;
         self.minima[block] = f64::NAN;
     }
@@ -38,7 +39,8 @@ impl Offsets {
     /// The facet of least offset.
     #[inline(always)]
     pub fn nearest(&mut self) -> Option<u32> {
-        let (mut nearest, mut least) = (0, f64::INFINITY);
+        let mut nearest = 0;
+        let mut least = f64::INFINITY;
         for (index, (block, minimum)) in self.blocks.iter().zip(&mut self.minima).enumerate() {
             if minimum.is_nan() {
                 let mut lowest = [Lanes::splat(f64::INFINITY); 2];
@@ -48,7 +50,8 @@ impl Offsets {
                 *minimum = lowest[0].min(lowest[1]).least();
             }
             if *minimum < least {
-                (nearest, least) = (index, *minimum);
+                nearest = index;
+                least = *minimum;
             }
         }
         let block = self.blocks.get(nearest).filter(|_| least.is_finite())?;

@@ -42,7 +42,8 @@ impl Pairing {
             }
         }
         make_room(&mut self.unpaired, new.len() * D);
-        let (unpaired, mut left) = (&mut self.unpaired[..], 0);
+        let unpaired = &mut self.unpaired[..];
+        let mut left = 0;
         for &index in new {
             for (side, neighbour) in
                 (index * SLOTS..).zip(&mut facets[index as usize].neighbours[..D - 1])

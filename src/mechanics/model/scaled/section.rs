@@ -41,7 +41,8 @@ impl Section {
     /// The same for a pull in each lane.
     #[inline(always)]
     pub fn furthest_of_four(&self, [x, y, z]: [Lanes; 3]) -> ([Lanes; 3], Lanes) {
-        let (zero, one) = (Lanes::ZERO, Lanes::splat(1.0));
+        let zero = Lanes::ZERO;
+        let one = Lanes::splat(1.0);
         if self.is_ball() {
             let norm = (x * x + y * y + z * z).sqrt();
             let scale = norm.if_above(Lanes::splat(LEAST_PULL), one / norm, zero);
@@ -54,8 +55,11 @@ impl Section {
         } else {
             (one, edges / 2)
         };
-        let (folded_x, folded_y) = (x.flipped_by(x_sign), y.abs());
-        let (mut best_x, mut best_y, mut furthest) = (one, zero, folded_x);
+        let folded_x = x.flipped_by(x_sign);
+        let folded_y = y.abs();
+        let mut best_x = one;
+        let mut best_y = zero;
+        let mut furthest = folded_x;
         for &[cos, sin] in &self.ring[1..=last] {
             let along = folded_x * cos + folded_y * sin;
             best_x = along.if_above(furthest, Lanes::splat(cos), best_x);

@@ -45,7 +45,8 @@ impl WrenchSet {
         let mut packs = vec![Pack::default(); count.div_ceil(LANES)];
         let mut packed_limits = vec![Lanes::ZERO; packs.len()];
         for index in 0..packs.len() * LANES {
-            let (pack, lane) = (index / LANES, index % LANES);
+            let pack = index / LANES;
+            let lane = index % LANES;
             let basis = &model.contacts[index.min(count - 1)].basis;
             for (part, wrench) in packs[pack].iter_mut().zip(&basis.0) {
                 for (lanes, value) in part.iter_mut().zip(wrench.0) {
@@ -153,7 +154,8 @@ impl WrenchSet {
         let changes = (0..self.count).map(|index| {
             let wanted = scale * earlier.limit(index);
             let given = wanted.min(self.limit(index));
-            let (before, now) = (earlier.basis(index).0, self.basis(index).0);
+            let before = earlier.basis(index).0;
+            let now = self.basis(index).0;
             Basis(std::array::from_fn(|part| {
                 before[part] * wanted - now[part] * given
             }))
@@ -201,7 +203,8 @@ impl WrenchSet {
 
     #[inline(always)]
     fn best_contact(&self, direction: &Vec6) -> Option<(usize, Local)> {
-        let (mut most, mut index) = (Lanes::splat(f64::NEG_INFINITY), Lanes::ZERO);
+        let mut most = Lanes::splat(f64::NEG_INFINITY);
+        let mut index = Lanes::ZERO;
         let mut best = [Lanes::ZERO; 3];
         for (place, pack) in self.packs.iter().enumerate() {
             let (edge, power) = self.best_edges(pack, direction);
@@ -249,7 +252,9 @@ fn local([x, y, z]: &[Lanes; 3], lane: usize) -> Local {
 /// About half of its normal force, a contact's [`Local`] is in a ball of radius `sqrt(5)/2`. So the
 /// sum is in a sum of ellipsoids, which Cauchy-Schwarz puts inside one.
 fn sum_radius(bases: impl Iterator<Item = Basis>, offset: Vec6) -> f64 {
-    let (mut middle, mut shape, mut total) = (offset, Matrix6::zeros(), 0.0);
+    let mut middle = offset;
+    let mut shape = Matrix6::zeros();
+    let mut total = 0.0;
     for Basis(parts) in bases {
         middle += parts[0] * 0.5;
         let size = parts.iter().map(|part| part.dot(part)).sum::<f64>().sqrt();

@@ -24,7 +24,8 @@ pub struct Cholesky {
 }
 
 impl Cholesky {
-    /// Lays out the factors. Eliminating the body with the fewest neighbours first keeps them sparse.
+    /// Lays out the factors. Eliminating the body with the fewest neighbours first keeps them
+    /// sparse.
     pub fn new(bodies: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Self {
         let mut graph = vec![vec![0_u64; bodies.div_ceil(64)]; bodies];
         let loops = (0..bodies).map(|body| [body, body]);
@@ -33,7 +34,9 @@ impl Cholesky {
         }
         let count = |set: &[u64]| set.iter().map(|word| word.count_ones()).sum::<u32>();
         let mut degrees: Vec<u32> = graph.iter().map(|set| count(set)).collect();
-        let (mut places, mut starts, mut rows) = (vec![0; bodies], vec![0], Vec::new());
+        let mut places = vec![0; bodies];
+        let mut starts = vec![0];
+        let mut rows = Vec::new();
         for place in 0..bodies {
             let body = (0..bodies).min_by_key(|&body| degrees[body]).unwrap_or(0);
             let clique = graph[body].clone();
@@ -80,7 +83,8 @@ impl Cholesky {
 
     /// Adds `left right'` to the block of their two bodies, if that is in the lower triangle.
     pub fn add(&mut self, (body, left): &(usize, [Vec6; 4]), (other, right): &(usize, [Vec6; 4])) {
-        let (row, column) = (self.places[*body], self.places[*other]);
+        let row = self.places[*body];
+        let column = self.places[*other];
         let start = self.starts[column];
         if let Ok(offset) = self.rows[start..self.starts[column + 1]].binary_search(&row) {
             for (axis, sum) in self.blocks[start + offset].iter_mut().enumerate() {
@@ -102,9 +106,11 @@ impl Cholesky {
                 #[inline(always)]
                 || {
                     for &(earlier, first) in &self.lefts[column] {
-                        let (below, right) = (first..self.starts[earlier + 1], done[first]);
+                        let below = first..self.starts[earlier + 1];
+                        let right = done[first];
                         for (left, &row) in done[below.clone()].iter().zip(&self.rows[below]) {
-                            let (left, block) = (*left, &mut own[offsets[row]]);
+                            let left = *left;
+                            let block = &mut own[offsets[row]];
                             for (axis, sum) in block.iter_mut().enumerate() {
                                 *sum -= combination(&left, &right, axis);
                             }
@@ -134,7 +140,8 @@ impl Cholesky {
             values[place] = *wrench;
         }
         for (column, ends) in self.starts.windows(2).enumerate() {
-            let (Vec6(value), diagonal) = (&mut values[column], &self.blocks[ends[0]]);
+            let Vec6(value) = &mut values[column];
+            let diagonal = &self.blocks[ends[0]];
             for axis in 0..6 {
                 let known: f64 = (0..axis)
                     .map(|earlier| diagonal[earlier].0[axis] * value[earlier])
@@ -149,7 +156,8 @@ impl Cholesky {
             }
         }
         for (column, ends) in self.starts.windows(2).enumerate().rev() {
-            let (Vec6(mut value), diagonal) = (values[column], &self.blocks[ends[0]]);
+            let Vec6(mut value) = values[column];
+            let diagonal = &self.blocks[ends[0]];
             for index in ends[0] + 1..ends[1] {
                 for (entry, part) in value.iter_mut().zip(&self.blocks[index]) {
                     *entry -= part.dot(&values[self.rows[index]]);

@@ -85,16 +85,19 @@ impl ContactState {
     /// Starts an iteration. The Hessian is a sum of squares whose weights span twenty decades, so
     /// it is never formed: each is rotated into its factors `U' D U` (Gentleman's method).
     pub fn linearize(&mut self) {
-        let (mut diagonal, mut upper) = ([0.0_f64; 4], Matrix4::<f64>::identity());
+        let mut diagonal = [0.0_f64; 4];
+        let mut upper = Matrix4::<f64>::identity();
         let mut add_square = |mut weight: f64, row: Vector| {
             let mut row: RowVector4<f64> = row.transpose();
             for part in 0..4 {
-                let (entry, before) = (row[part], diagonal[part]);
+                let entry = row[part];
+                let before = diagonal[part];
                 let after = before + weight * entry * entry;
                 if entry == 0.0 || after == 0.0 {
                     continue;
                 }
-                let (keep, take) = (before / after, weight * entry / after);
+                let keep = before / after;
+                let take = weight * entry / after;
                 for later in part + 1..4 {
                     let old = upper[(part, later)];
                     upper[(part, later)] = keep * old + take * row[later];
@@ -115,14 +118,12 @@ impl ContactState {
         }
         for (part, weight) in diagonal.into_iter().enumerate() {
             // A part that the contact lacks has no weight, and stays at zero.
-            let mut column = Vector::ith(
-                part,
-                if weight > 0.0 {
-                    1.0 / weight.sqrt()
-                } else {
-                    0.0
-                },
-            );
+            let scale = if weight > 0.0 {
+                1.0 / weight.sqrt()
+            } else {
+                0.0
+            };
+            let mut column = Vector::ith(part, scale);
             for row in (0..part).rev() {
                 column[row] = -(row + 1..=part)
                     .map(|later| upper[(row, later)] * column[later])
@@ -133,7 +134,8 @@ impl ContactState {
     }
 
     /// Aims each slack times its dual at `target`, less the product of their last steps, as
-    /// Mehrotra's corrector does. `power` is that of the twists. Returns the step if they stood still.
+    /// Mehrotra's corrector does. `power` is that of the twists. Returns the step if they stood
+    /// still.
     pub fn aim(&mut self, target: f64, power: Vector) -> Vector {
         self.drive = power;
         for face in &mut self.faces {
@@ -158,7 +160,8 @@ impl ContactState {
     /// the primal and of the dual step that reach a boundary.
     pub fn respond(&mut self, power: Vector) -> [f64; 2] {
         self.step = self.compliance * self.compliance.tr_mul(&(self.drive + power));
-        let (mut primal, mut dual) = (0.0_f64, 0.0_f64);
+        let mut primal = 0.0_f64;
+        let mut dual = 0.0_f64;
         for face in &mut self.faces {
             face.slack_step = -face.normal.dot(&self.step);
             let rate = -face.slack_step / face.slack;

@@ -55,8 +55,10 @@ pub struct Scaling {
 
 impl Scaling {
     pub fn new(primal: &Vector, dual: &Vector) -> Self {
-        let (primal_size, dual_size) = (determinant(primal).sqrt(), determinant(dual).sqrt());
-        let (primal, dual) = (primal / primal_size, dual / dual_size);
+        let primal_size = determinant(primal).sqrt();
+        let dual_size = determinant(dual).sqrt();
+        let primal = primal / primal_size;
+        let dual = dual / dual_size;
         Self {
             axis: (primal + reflected(&dual)) / (2.0 + 2.0 * primal.dot(&dual)).sqrt(),
             factor: (primal_size / dual_size).sqrt(),
