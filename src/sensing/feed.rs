@@ -90,6 +90,10 @@ impl Feed {
                 Silence::Normal
             },
             timeout: scalar.timeout.unwrap_or(f64::INFINITY),
+            group: match role {
+                Role::Squeeze => "squeeze.from".into(),
+                _ => name.into(),
+            },
             ..Self::optional(
                 role,
                 name,
@@ -199,7 +203,7 @@ impl SensingSettings {
         feeds
     }
 
-    /// Each configured scalar, with its role and the name of its parameters.
+    /// Each configured scalar, with its role and its name.
     pub fn scalars(&self) -> impl Iterator<Item = (Role, &'static str, &Scalar)> {
         let gripper = self.gripper.as_ref();
         let squeeze = match &self.squeeze {

@@ -128,3 +128,44 @@ fn pipeline(reader: &mut Reader) -> Settings {
         .unwrap_or_default();
     Settings { sensing, monitor }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The diagnostics advise a slow input to set `GROUP.timeout`.
+    #[test]
+    fn each_input_that_can_be_stale_names_the_group_of_its_timeout() {
+        let given = [
+            ("grasp_frame", "palm".into()),
+            ("sources.tip.type", "wrench".into()),
+            ("sources.tip.topic", "/tip".into()),
+            ("sources.pad.type", "pad".into()),
+            ("sources.pad.frame", "pad".into()),
+            ("gripper.joint", "jaw".into()),
+            ("gripper.open", 0.0.into()),
+            ("gripper.closed", 1.0.into()),
+            ("gripper.command.topic", "/command".into()),
+            ("gripper.command.timeout", 1.0.into()),
+            ("gripper.detected.topic", "/detected".into()),
+            ("gripper.detected.timeout", 1.0.into()),
+            ("squeeze.from.topic", "/squeeze".into()),
+            ("squeeze.from.timeout", 1.0.into()),
+            ("wrist.topic", "/wrist".into()),
+            ("imu.topic", "/imu".into()),
+        ];
+        let configuration =
+            configure(&given.map(|(key, value)| (key.into(), value)).into()).unwrap();
+        let mut feeds = configuration.settings.sensing.feeds();
+        feeds.retain(|feed| feed.timeout.is_finite());
+        assert_eq!(feeds.len(), 8);
+        for feed in feeds {
+            let key = format!("{}.timeout", feed.group);
+            assert_eq!(
+                configuration.effective.get(&key),
+                Some(&feed.timeout.into()),
+                "{key}"
+            );
+        }
+    }
+}
