@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::path::{Absent, Path, field_names};
 use super::schema::Kind;
 pub use super::walk::Picked;
-use super::walk::{Steps, pick};
+use super::walk::{MAX_PATHS, Steps, pick};
 use crate::sensing::reading::check_numbers;
 use crate::sensing::{Rejection, Schemas};
 
@@ -27,8 +27,13 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// There may be 32 paths at most.
     pub fn new(schemas: &Schemas, message_type: &str, texts: Vec<String>) -> Result<Self, String> {
+        if texts.len() > MAX_PATHS {
+            let count = texts.len();
+            return Err(format!(
+                "{count} field paths are more than the limit of {MAX_PATHS}"
+            ));
+        }
         let root = Kind::Message(schemas.layout(message_type)?);
         let to_number = |text: &String| {
             let path = Path::parse(&root, text).and_then(|path| match &path.end {
@@ -165,6 +170,13 @@ mod tests {
             let error = fields(&[path]).err().unwrap();
             assert!(error.contains(expected), "{path}: {error}");
         }
+    }
+
+    #[test]
+    fn too_many_paths_are_refused() {
+        assert!(fields(&["pair[0]"; MAX_PATHS]).is_ok());
+        let error = fields(&["pair[0]"; 70]).err().unwrap();
+        assert_eq!(error, "70 field paths are more than the limit of 32");
     }
 
     const STATES: &str = "string[] joints\nValues[] states\nEntry[] entries\n\

@@ -30,17 +30,32 @@ impl Schemas {
         Ok(paths)
     }
 
-    /// The texts at a path of one message; none if it has no such path.
+    /// The texts at a path of one message; none unless the path leads to text.
     pub(crate) fn texts_at(&self, message_type: &str, path: &str, bytes: &[u8]) -> Vec<String> {
         let texts = || {
             let root = Kind::Message(self.layout(message_type).ok()?);
-            let steps = Path::parse(&root, path)
-                .ok()?
-                .resolve(&root, bytes)
-                .ok()?
-                .ok()?;
+            let path = Path::parse(&root, path)
+                .ok()
+                .filter(|path| matches!(path.end, Kind::Text))?;
+            let steps = path.resolve(&root, bytes).ok()?.ok()?;
             Some(pick(&root, &[steps], bytes).ok()?.texts)
         };
         texts().unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::cdr::encode;
+    use super::*;
+
+    #[test]
+    fn a_path_that_ends_short_of_text_has_none() {
+        let mut schemas = Schemas::default();
+        let bundle = "Name[] joint_names\n===\nMSG: hand/Name\nstring data";
+        schemas.add_bundle("hand/msg/State", bundle);
+        let texts = |path| schemas.texts_at("hand/msg/State", path, &encode(&vec!["jaw"]));
+        assert_eq!(texts("joint_names[].data"), ["jaw"]);
+        assert!(texts("joint_names[]").is_empty());
     }
 }

@@ -13,6 +13,8 @@ use crate::sensing::Rejection;
 
 /// The most values that one path may pick from a message.
 const MAX_VALUES: usize = 4096;
+/// Each path has a bit in one word. A source needs ten at most.
+pub(super) const MAX_PATHS: usize = 32;
 
 /// The field or element taken at each depth; `None` takes every element.
 pub(super) type Steps = Vec<Option<usize>>;
@@ -25,7 +27,7 @@ pub struct Picked {
     pub(super) texts: Vec<String>,
 }
 
-/// Follows up to 32 paths in one pass.
+/// Follows up to [`MAX_PATHS`] paths in one pass. Each must end in a number or a text.
 pub(super) fn pick(root: &Kind, steps: &[Steps], bytes: &[u8]) -> Result<Picked, Rejection> {
     let mut picked = Picked {
         header: None,
