@@ -37,6 +37,28 @@ fn a_log_is_set_up_and_judged_without_transforms() {
 }
 
 #[test]
+fn sensors_may_be_named_in_any_alphabet() {
+    let table = log(1.0, 1.0)
+        .replace("left", "левый")
+        .replace("right", "правый");
+    let setup = Folder::with("log.csv", table).set_up("log.csv", &[]);
+    setup.assert_routine_is_judged();
+}
+
+#[test]
+fn columns_that_read_alike_are_named() {
+    let header = "time,Fx (left),Fy (left),Fz (left),Fx (right),Fy (right),Fz (right),gripper,note";
+    let table = log(1.0, 1.0).replace(HEADER, header);
+    let findings = Folder::with("log.csv", table)
+        .set_up("log.csv", &[])
+        .findings;
+    assert!(
+        findings.contains("the column Fx (right) reads like Fx (left)"),
+        "{findings}"
+    );
+}
+
+#[test]
 fn a_log_of_taxels_is_an_array() {
     let mut table = String::new();
     for (row, line) in log(1.0, 1.0 / 9.0).lines().enumerate() {

@@ -1,6 +1,8 @@
 //! Groups a log's columns of force and torque into sensors.
 
-use crate::setup::names::{COMMAND_WORDS, mentions, words};
+use std::collections::HashMap;
+
+use crate::setup::names::{COMMAND_WORDS, mentions};
 use crate::setup::survey::MOST_FINGERS;
 
 const FORCE_WORDS: [&str; 5] = ["force", "forces", "f", "shear", "tangential"];
@@ -32,19 +34,24 @@ struct Reading {
     is_explicit: bool,
 }
 
-/// Words end at signs, at digits and before a capital.
+/// Words end at signs, at digits, before a capital and where the alphabet changes.
 pub fn tokens(name: &str) -> Vec<String> {
     let name = name.split(['(', '[']).next().unwrap_or_default();
     let mut spaced = String::new();
     for letter in name.chars() {
         let last = spaced.chars().last().unwrap_or(' ');
         let rises = last.is_lowercase() && letter.is_uppercase();
-        if rises || last.is_ascii_digit() && letter.is_alphabetic() {
+        let follows_digit = last.is_ascii_digit() && letter.is_alphabetic();
+        if rises || follows_digit || last.is_ascii() != letter.is_ascii() {
             spaced.push(' ');
         }
         spaced.push(letter);
     }
-    words(&spaced)
+    let words = spaced.split(|letter: char| !letter.is_alphabetic() && !letter.is_ascii_digit());
+    words
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }
 
 fn reading(name: &str) -> Option<Reading> {
@@ -52,7 +59,7 @@ fn reading(name: &str) -> Option<Reading> {
     let axis_of = |token: &str| {
         let letters = token.trim_end_matches(char::is_numeric);
         let letters = if letters == "normal" { "fn" } else { letters };
-        let (quantity, axis) = letters.split_at(letters.len().checked_sub(1)?);
+        let (quantity, axis) = letters.split_at_checked(letters.len().checked_sub(1)?)?;
         let quantity = quantity.strip_prefix('g').unwrap_or(quantity);
         let is_known = quantity.is_empty()
             || FORCE_WORDS.contains(&quantity)
@@ -168,12 +175,10 @@ pub fn sensors(names: &[String]) -> Vec<Sensor> {
 
 /// Many sensors whose labels differ in their last number are the taxels of one.
 fn join_taxels(sensors: Vec<Sensor>) -> Vec<Sensor> {
-    let family = |sensor: &Sensor| match sensor.label.rfind(char::is_numeric) {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let family = |sensor: &Sensor| match sensor.label.rfind(is_digit) {
         Some(last) => {
-            sensor.label[..last]
-                .trim_end_matches(char::is_numeric)
-                .to_owned()
-                + &sensor.label[last + 1..]
+            sensor.label[..last].trim_end_matches(is_digit).to_owned() + &sensor.label[last + 1..]
         }
         None => sensor.label.clone(),
     };
@@ -200,6 +205,22 @@ fn join_taxels(sensors: Vec<Sensor>) -> Vec<Sensor> {
         resultants.extend(arrays);
     }
     resultants
+}
+
+/// Each column whose name says the same as an earlier one's, with that earlier one.
+pub fn repeats(names: &[String]) -> Vec<(&String, &String)> {
+    let mut firsts = HashMap::new();
+    let repeat = |name| {
+        let Reading {
+            label,
+            is_torque,
+            axis,
+            ..
+        } = reading(String::as_str(name))?;
+        let first = *firsts.entry((label, is_torque, axis)).or_insert(name);
+        (first != name).then_some((name, first))
+    };
+    names.iter().filter_map(repeat).collect()
 }
 
 pub fn is_reading(name: &str) -> bool {
@@ -239,6 +260,11 @@ mod tests {
                 "thumb_force,index_force,target_force",
                 &["index_force", "thumb_force"],
             ),
+            (
+                "左fx,左fy,左fz,右fx,右fy,右fz,温度",
+                &["右fx,右fy,右fz", "左fx,左fy,左fz"],
+            ),
+            ("Größe,Лев_Fz,Прав_Fz", &["Лев_Fz", "Прав_Fz"]),
             (
                 "S0_P0_DX,S0_P0_DY,S0_P0_DZ,S0_G_FX,S0_G_FY,S0_G_FZ",
                 &["S0_G_FX,S0_G_FY,S0_G_FZ"],

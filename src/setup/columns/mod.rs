@@ -6,7 +6,7 @@ use super::draft::{Draft, text};
 use super::names::{COMMAND_WORDS, FLAG_WORDS, GRIPPER_WORDS, mentions, short_names, words};
 use super::units::{force_scale, torque_scale, write_force_scale};
 use crate::config::Value;
-use forces::{Sensor, is_reading, sensors, tokens};
+use forces::{Sensor, is_reading, repeats, sensors, tokens};
 
 const TIME_WORDS: [&str; 9] = [
     "t",
@@ -69,6 +69,15 @@ pub fn propose_columns(
                 "to newton metres",
             );
         }
+    }
+
+    let is_force = |column| sensors.iter().any(|sensor| sensor.force.contains(column));
+    let mut repeats = repeats(names).into_iter();
+    if let Some((column, first)) = repeats.find(|(_, first)| is_force(*first)) {
+        draft.report(format!(
+            "left out: the column {column} reads like {first}. If it is another sensor's, begin \
+             the names with left_ and right_"
+        ));
     }
 
     let mut others: Vec<_> = names
