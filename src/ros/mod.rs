@@ -14,15 +14,12 @@
 
 mod arguments;
 mod clock;
-mod diagnostics;
 mod handle;
 mod inputs;
 mod logging;
-mod markers;
 mod messages;
 mod monitor_loop;
-mod outbox;
-mod reporter;
+mod outputs;
 mod services;
 mod solver;
 
@@ -44,9 +41,12 @@ use handle::MonitorHandle;
 use inputs::Inputs;
 use logging::Logger;
 use monitor_loop::MonitorLoop;
-use outbox::Outbox;
-use reporter::Reporter;
+use outputs::{Outbox, Reporter};
 use services::{Calls, ParameterStore, Services};
+
+/// Linux gives a thread at these a third and a ninth of the monitor's share of a busy core.
+const SOLVER_NICENESS: i32 = 5;
+const CHECKER_NICENESS: i32 = 10;
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
@@ -78,7 +78,7 @@ pub fn run() -> ExitCode {
             .enable_all()
             .max_blocking_threads(1)
             .thread_name("checker")
-            .on_thread_start(|| yield_to_monitor(10))
+            .on_thread_start(|| yield_to_monitor(CHECKER_NICENESS))
             .build()?;
         let outcome = runtime.block_on(serve(&arguments));
         runtime.shutdown_background();
@@ -89,11 +89,10 @@ pub fn run() -> ExitCode {
     };
     let cause = printable_lines(&failure.to_string());
     let _ = writeln!(std::io::stderr(), "grasp_monitor_node: error: {cause}");
-    ExitCode::from(if matches!(failure, Failure::BadInput(_)) {
-        2
-    } else {
-        1
-    })
+    match failure {
+        Failure::BadInput(_) => ExitCode::from(2),
+        _ => ExitCode::FAILURE,
+    }
 }
 
 async fn serve(arguments: &Arguments) -> Result<(), Failure> {

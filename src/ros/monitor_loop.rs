@@ -9,10 +9,9 @@ use r2r::Node;
 
 use super::Failure;
 use super::clock::Clock;
-use super::diagnostics::{Health, SolveTimes};
 use super::handle::Request;
 use super::inputs::{Inputs, SENSOR_DEPTH};
-use super::outbox::Outbox;
+use super::outputs::{Health, Outbox, SolveTimes};
 use super::services::Services;
 use super::solver::SolverThread;
 use crate::pipeline::Pipeline;

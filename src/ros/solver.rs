@@ -3,7 +3,7 @@
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::time::{Duration, Instant};
 
-use super::{Failure, spawn, yield_to_monitor};
+use super::{Failure, SOLVER_NICENESS, spawn, yield_to_monitor};
 use crate::monitor::{Job, Solution, Solver};
 
 /// A sample of a 1 kHz sensor ends the spin by then, so looking costs no spin of its own.
@@ -21,7 +21,7 @@ impl SolverThread {
         let (jobs, job_queue) = mpsc::channel();
         let (solved, solutions) = mpsc::channel();
         spawn("solver", move || {
-            yield_to_monitor(5);
+            yield_to_monitor(SOLVER_NICENESS);
             let mut solver = Solver::default();
             for job in job_queue {
                 let started = Instant::now();

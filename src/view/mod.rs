@@ -17,8 +17,12 @@ pub(crate) use check::{AccelerationLimit, CheckedScene};
 pub(crate) use csv::StatusTable;
 pub(crate) use escape::{escape_markup, printable, printable_lines};
 #[cfg(feature = "ros")]
-pub(crate) use markers::{Marker, MarkerScene};
+pub(crate) use markers::MarkerScene;
 pub(crate) use message::{Definitions, NodeMessages, NodeTopic, write_status_json};
+#[cfg(feature = "ros")]
+pub(crate) use message::{
+    MARKER_PERIOD, encode_markers, encode_regrasp, encode_slip, encode_status, without_nul,
+};
 pub(crate) use picks::{Picks, write_picks_csv, write_picks_text};
 pub(crate) use report::{Provenance, Report};
 #[cfg(feature = "ros")]

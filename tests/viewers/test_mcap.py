@@ -51,6 +51,9 @@ def test_it_holds_what_the_node_would_publish(fade):
     assert {w.contact for w in topics[f"{NODE}/slip"] if w.severity == 2} == {"left", "right"}
     assert [event.number for event in topics[f"{NODE}/regrasp"]] == [1]
     assert [flag.data for flag in topics[f"{NODE}/regrasp_needed"]] == [False, True]
+    squeezes = [force.data for force in topics[f"{NODE}/grip_force"]]
+    stated = [float(e.value) for s in statuses for e in s.extras if e.key == "grip_force"]
+    assert squeezes == pytest.approx(stated, abs=0.001) and len(set(squeezes)) > 10
     arrays = topics[f"{NODE}/markers"]
     assert 70 <= len(arrays) <= 95
     assert any("STABLE" in marker.text for marker in arrays[40].markers)

@@ -68,7 +68,7 @@ impl Recorder {
         let mut spool = BufReader::new(zstd::Decoder::new(file)?);
         let mut recording = Recording::new(out, sources.schemas)?;
         let mut own = Vec::new();
-        for (name, type_name) in NodeTopic::ALL {
+        for (name, type_name) in NodeTopic::ALL.map(NodeTopic::name_and_type) {
             let name = format!("{}/{name}", sources.node);
             own.push(recording.add_channel(&name, type_name, None)?);
         }

@@ -2,16 +2,22 @@
 
 use serde::Serialize;
 
-use super::parts::{Header, Xyz};
-use crate::sensing::Time;
+use super::parts::{Header, Text, Xyz};
+use crate::sensing::{Time, encode};
 use crate::view::markers::Marker;
+
+/// A `MarkerArray`, with this stamp on each marker.
+pub(crate) fn encode_markers(markers: &[Marker], stamp: Time) -> Vec<u8> {
+    let stamped = |marker| MarkerMessage::new(marker, stamp);
+    encode(&markers.iter().map(stamped).collect::<Vec<_>>())
+}
 
 /// A string that is empty, or a list that is: its elements' type then makes no difference.
 type Unused = &'static str;
 type NoElements = &'static [u8];
 
 #[derive(Serialize)]
-pub(super) struct MarkerMessage<'a> {
+struct MarkerMessage<'a> {
     header: Header<'a>,
     ns: &'a str,
     id: i32,
@@ -27,15 +33,14 @@ pub(super) struct MarkerMessage<'a> {
     texture_resource: Unused,
     texture: (Header<'a>, Unused, NoElements),
     uv_coordinates: NoElements,
-    text: &'a str,
+    text: Text<&'a str>,
     mesh_resource: Unused,
     mesh_file: (Unused, NoElements),
     mesh_use_embedded_materials: bool,
 }
 
 impl<'a> MarkerMessage<'a> {
-    /// A viewer of recordings counts the lifetime from the stamp, so unlike the node's it is not 0.
-    pub(super) fn new(marker: &'a Marker, time: Time) -> Self {
+    fn new(marker: &'a Marker, time: Time) -> Self {
         let lifetime = marker.lifetime;
         Self {
             header: Header::new(time, &marker.frame),
@@ -53,7 +58,7 @@ impl<'a> MarkerMessage<'a> {
             texture_resource: "",
             texture: (Header::new(0, ""), "", &[]),
             uv_coordinates: &[],
-            text: &marker.text,
+            text: Text(&marker.text),
             mesh_resource: "",
             mesh_file: ("", &[]),
             mesh_use_embedded_materials: false,

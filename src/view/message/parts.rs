@@ -1,5 +1,7 @@
 //! The standard messages that ours are made of.
 
+use std::borrow::Cow;
+
 use nalgebra::Vector3;
 use serde::{Serialize, Serializer};
 
@@ -13,10 +15,10 @@ pub(in crate::view) fn epoch_seconds(time: Time) -> f64 {
     time.div_euclid(NANOSECONDS) as f64 + time.rem_euclid(NANOSECONDS) as f64 / 1e9
 }
 
-/// A value that JSON shows as the first, and a recording as the second.
-pub(super) struct Dual<Text, Wire>(pub Text, pub Wire);
+/// A value that JSON shows as the first, and CDR as the second.
+pub(super) struct Dual<Json, Cdr>(pub Json, pub Cdr);
 
-impl<Text: Serialize, Wire: Serialize> Serialize for Dual<Text, Wire> {
+impl<Json: Serialize, Cdr: Serialize> Serialize for Dual<Json, Cdr> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if serializer.is_human_readable() {
             self.0.serialize(serializer)
@@ -26,10 +28,29 @@ impl<Text: Serialize, Wire: Serialize> Serialize for Dual<Text, Wire> {
     }
 }
 
+/// ROS ends a string at a NUL, and names come from outside.
+pub(crate) fn without_nul(text: &str) -> Cow<'_, str> {
+    if text.contains('\0') {
+        text.replace('\0', "\u{fffd}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// A `string` field.
+pub(super) struct Text<S>(pub S);
+
+impl<S: AsRef<str>> Serialize for Text<S> {
+    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+        let text = self.0.as_ref();
+        Dual(text, without_nul(text)).serialize(serializer)
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct Header<'a> {
     stamp: Stamp,
-    frame_id: &'a str,
+    frame_id: Text<&'a str>,
 }
 
 impl<'a> Header<'a> {
@@ -39,7 +60,10 @@ impl<'a> Header<'a> {
             sec: Dual(seconds, seconds as i32),
             nanosec: time.rem_euclid(NANOSECONDS) as u32,
         };
-        Self { stamp, frame_id }
+        Self {
+            stamp,
+            frame_id: Text(frame_id),
+        }
     }
 }
 
@@ -89,11 +113,14 @@ pub(super) struct TwistMessage {
 
 #[derive(Serialize)]
 pub(super) struct KeyValue {
-    key: String,
-    value: String,
+    key: Text<String>,
+    value: Text<String>,
 }
 
 pub(super) fn key_values(pairs: Vec<(String, String)>) -> Vec<KeyValue> {
-    let pair = |(key, value)| KeyValue { key, value };
+    let pair = |(key, value)| KeyValue {
+        key: Text(key),
+        value: Text(value),
+    };
     pairs.into_iter().map(pair).collect()
 }

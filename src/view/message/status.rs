@@ -1,9 +1,34 @@
-//! The layouts of `msg/`, field for field.
+//! The layouts of `msg/`, field for field and in their order, since CDR has no names.
+
+use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::parts::{Dual, Header, KeyValue, TwistMessage, WrenchMessage, Xyz, key_values};
+use super::parts::{
+    Dual, Header, KeyValue, Text, TwistMessage, WrenchMessage, Xyz, epoch_seconds, key_values,
+};
 use crate::monitor::{Advice, ContactStatus, SlipWarning, Status};
+use crate::sensing::encode;
+
+pub(crate) fn encode_status(status: &Status) -> Vec<u8> {
+    encode(&StatusMessage::from(status))
+}
+
+pub(crate) fn encode_slip(warning: &SlipWarning) -> Vec<u8> {
+    encode(&SlipMessage::from(warning))
+}
+
+pub(crate) fn encode_regrasp(status: &Status) -> Vec<u8> {
+    encode(&RegraspMessage::from(status))
+}
+
+/// Numbers that are unbounded or unknown become `null`.
+pub(crate) fn write_status_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
+    let mut message = StatusMessage::from(status);
+    message.t = Some(epoch_seconds(status.time));
+    serde_json::to_writer(&mut *out, &message)?;
+    out.write_all(b"\n")
+}
 
 /// A constant's name, and its value.
 type Code = Dual<&'static str, u8>;
@@ -15,14 +40,14 @@ macro_rules! code {
 }
 
 #[derive(Serialize)]
-pub(super) struct StatusMessage<'a> {
+struct StatusMessage<'a> {
     /// Only JSON has it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub t: Option<f64>,
+    t: Option<f64>,
     header: Header<'a>,
     state: Code,
     cause: Code,
-    reason: &'a str,
+    reason: Text<&'a str>,
     grasp_id: u32,
     regrasp_needed: bool,
     regrasp_count: u32,
@@ -50,7 +75,7 @@ pub(super) struct StatusMessage<'a> {
 
 #[derive(Serialize)]
 struct ContactMessage<'a> {
-    name: &'a str,
+    name: Text<&'a str>,
     state: Code,
     position: Xyz,
     normal: Xyz,
@@ -70,14 +95,14 @@ struct AdviceMessage<'a> {
     action: Code,
     force: f64,
     offset: Xyz,
-    text: &'a str,
+    text: Text<&'a str>,
 }
 
 #[derive(Serialize)]
-pub(super) struct SlipMessage<'a> {
+struct SlipMessage<'a> {
     header: Header<'a>,
     grasp_id: u32,
-    contact: &'a str,
+    contact: Text<&'a str>,
     severity: Code,
     mode: Code,
     direction: Xyz,
@@ -88,13 +113,13 @@ pub(super) struct SlipMessage<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct RegraspMessage<'a> {
+struct RegraspMessage<'a> {
     header: Header<'a>,
     number: u32,
     grasp_id: u32,
     state: Code,
     cause: Code,
-    reason: &'a str,
+    reason: Text<&'a str>,
     advice: AdviceMessage<'a>,
     extras: Vec<KeyValue>,
 }
@@ -107,7 +132,7 @@ impl<'a> From<&'a Status> for StatusMessage<'a> {
             header: Header::new(status.time, &status.frame),
             state: code!(status.state),
             cause: code!(status.cause),
-            reason: &status.reason,
+            reason: Text(&status.reason),
             grasp_id: status.grasp_id,
             regrasp_needed: status.regrasp_needed,
             regrasp_count: status.regrasp_count,
@@ -142,7 +167,7 @@ impl<'a> From<&'a ContactStatus> for ContactMessage<'a> {
     fn from(status: &'a ContactStatus) -> Self {
         let contact = &status.contact;
         Self {
-            name: &contact.name,
+            name: Text(&contact.name),
             state: code!(status.state),
             position: contact.position.coords.into(),
             normal: contact.normal.into_inner().into(),
@@ -165,7 +190,7 @@ impl<'a> From<&'a Advice> for AdviceMessage<'a> {
             action: code!(advice.action),
             force: advice.force,
             offset: advice.offset.into(),
-            text: &advice.text,
+            text: Text(&advice.text),
         }
     }
 }
@@ -175,7 +200,7 @@ impl<'a> From<&'a SlipWarning> for SlipMessage<'a> {
         Self {
             header: Header::new(warning.time, &warning.frame),
             grasp_id: warning.grasp_id,
-            contact: &warning.contact,
+            contact: Text(&warning.contact),
             severity: code!(warning.severity),
             mode: code!(warning.mode),
             direction: warning.direction.into(),
@@ -195,7 +220,7 @@ impl<'a> From<&'a Status> for RegraspMessage<'a> {
             grasp_id: status.grasp_id,
             state: code!(status.state),
             cause: code!(status.cause),
-            reason: &status.reason,
+            reason: Text(&status.reason),
             advice: (&status.advice).into(),
             extras: Vec::new(),
         }
@@ -204,13 +229,11 @@ impl<'a> From<&'a Status> for RegraspMessage<'a> {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
-
     use serde_json::{Value, json};
 
     use super::*;
+    use crate::monitor::{Cause, Severity, SlipMode};
     use crate::view::fixtures::stable_pinch;
-    use crate::view::write_status_json;
 
     fn parsed(status: &Status) -> Value {
         let mut line = Vec::new();
@@ -218,38 +241,50 @@ mod tests {
         serde_json::from_slice(&line).unwrap()
     }
 
+    /// The names of a message's own fields, in the order in which they are written.
+    fn written_fields(message: impl Serialize) -> Vec<String> {
+        let text = serde_json::to_string_pretty(&message).unwrap();
+        let own = text.lines().filter_map(|line| line.strip_prefix("  \""));
+        own.map(|line| line.split('"').next().unwrap().into())
+            .collect()
+    }
+
+    fn declared_fields(definition: &str) -> Vec<&str> {
+        definition
+            .lines()
+            .filter_map(|line| line.split('#').next())
+            .filter(|line| !line.contains('='))
+            .filter_map(|line| line.split_whitespace().nth(1))
+            .collect()
+    }
+
     #[test]
-    fn the_keys_are_the_fields_of_the_messages() {
-        let mut status = parsed(&stable_pinch());
-        assert_eq!(
-            status.as_object_mut().unwrap().remove("t").unwrap(),
-            1_700_000_000.25
-        );
-        for (object, definition) in [
-            (&status, include_str!("../../../msg/GraspStatus.msg")),
-            (
-                &status["contacts"][0],
-                include_str!("../../../msg/ContactStatus.msg"),
-            ),
-            (&status["advice"], include_str!("../../../msg/Advice.msg")),
-        ] {
-            let declarations = definition
-                .lines()
-                .filter_map(|line| line.split('#').next())
-                .filter(|line| !line.contains('='));
-            let fields: BTreeSet<_> = declarations
-                .filter_map(|line| line.split_whitespace().nth(1))
-                .collect();
-            assert_eq!(
-                fields,
-                object
-                    .as_object()
-                    .unwrap()
-                    .keys()
-                    .map(String::as_str)
-                    .collect()
-            );
+    fn each_layout_has_the_fields_of_its_message_in_order() {
+        macro_rules! check {
+            ($message:expr, $name:literal) => {
+                let definition = include_str!(concat!("../../../msg/", $name, ".msg"));
+                assert_eq!(written_fields($message), declared_fields(definition));
+            };
         }
+        let status = stable_pinch();
+        let warning = SlipWarning {
+            time: status.time,
+            frame: "palm".into(),
+            grasp_id: 1,
+            contact: "left".into(),
+            severity: Severity::AtRisk,
+            cause: Cause::NearSlip,
+            mode: SlipMode::Sliding,
+            direction: status.contacts[0].direction,
+            utilization: 0.8,
+            time_to_slip: 0.2,
+            recommended_force: 25.0,
+        };
+        check!(StatusMessage::from(&status), "GraspStatus");
+        check!(ContactMessage::from(&status.contacts[0]), "ContactStatus");
+        check!(AdviceMessage::from(&status.advice), "Advice");
+        check!(RegraspMessage::from(&status), "RegraspEvent");
+        check!(SlipMessage::from(&warning), "SlipWarning");
     }
 
     #[test]
@@ -258,6 +293,7 @@ mod tests {
             load_margin: f64::INFINITY,
             ..stable_pinch()
         });
+        assert_eq!(status["t"], 1_700_000_000.25);
         assert_eq!(status["state"], "stable");
         assert_eq!(
             status["header"]["stamp"],
@@ -268,5 +304,23 @@ mod tests {
             json!({"x": -20.0, "y": 0.0, "z": 2.5})
         );
         assert!(status["load_margin"].is_null() && status["friction_estimate"].is_null());
+    }
+
+    #[test]
+    fn a_nul_in_a_name_does_not_reach_ros() {
+        let named = |name: &str| {
+            let mut status = stable_pinch();
+            status.frame = name.into();
+            status.reason = name.into();
+            status.advice.text = name.into();
+            status.contacts[0].contact.name = name.into();
+            status.extras = vec![(name.into(), name.into())];
+            status
+        };
+        assert_eq!(
+            encode_status(&named("a\0b")),
+            encode_status(&named("a\u{fffd}b"))
+        );
+        assert_eq!(parsed(&named("a\0b"))["reason"], "a\0b");
     }
 }

@@ -3,17 +3,17 @@
 use std::time::Instant;
 
 use r2r::diagnostic_msgs::msg::DiagnosticArray;
-use r2r::grasp_monitor::msg::{GraspStatus, RegraspEvent};
-use r2r::std_msgs::msg::{Bool, Float64};
 use r2r::{Node, Publisher, QosProfile};
 
-use super::clock::STALL;
 use super::diagnostics::Health;
 use super::markers::MarkerPublisher;
-use super::messages::{self, publish};
-use super::services::Calls;
+use super::publisher::SerializedPublisher;
 use crate::monitor::{State, Status};
-use crate::view::status_line;
+use crate::ros::clock::STALL;
+use crate::ros::messages::publish;
+use crate::ros::services::Calls;
+use crate::sensing::encode;
+use crate::view::{NodeTopic, encode_regrasp, encode_status, status_line};
 
 /// An `Instant` is when the report was true.
 pub enum Report {
@@ -24,10 +24,10 @@ pub enum Report {
 
 pub struct Reporter {
     node_name: String,
-    status: Publisher<GraspStatus>,
-    regrasp: Publisher<RegraspEvent>,
-    regrasp_needed: Publisher<Bool>,
-    grip_force: Publisher<Float64>,
+    status: SerializedPublisher,
+    regrasp: SerializedPublisher,
+    regrasp_needed: SerializedPublisher,
+    grip_force: SerializedPublisher,
     diagnostics: Publisher<DiagnosticArray>,
     markers: MarkerPublisher,
     calls: Calls,
@@ -40,10 +40,10 @@ impl Reporter {
         let latched = reliable().keep_last(1).transient_local();
         Ok(Self {
             node_name: node.fully_qualified_name()?,
-            status: node.create_publisher("~/status", reliable().keep_last(100))?,
-            regrasp: node.create_publisher("~/regrasp", reliable())?,
-            regrasp_needed: node.create_publisher("~/regrasp_needed", latched)?,
-            grip_force: node.create_publisher("~/grip_force", reliable())?,
+            status: SerializedPublisher::new(node, NodeTopic::Status, reliable().keep_last(100))?,
+            regrasp: SerializedPublisher::new(node, NodeTopic::Regrasp, reliable())?,
+            regrasp_needed: SerializedPublisher::new(node, NodeTopic::RegraspNeeded, latched)?,
+            grip_force: SerializedPublisher::new(node, NodeTopic::GripForce, reliable())?,
             diagnostics: node.create_publisher("/diagnostics", reliable())?,
             markers: MarkerPublisher::new(node)?,
             calls,
@@ -62,7 +62,7 @@ impl Reporter {
                 }
             }
             Report::Regrasp(status) => {
-                publish(&self.regrasp, &messages::regrasp(&status));
+                self.regrasp.publish(&encode_regrasp(&status));
                 self.calls.ask_for_regrasp(status.regrasp_count);
             }
             Report::Health(health, as_of) => {
@@ -74,18 +74,13 @@ impl Reporter {
     }
 
     fn report_status(&mut self, status: Box<Status>) {
-        publish(&self.status, &messages::status(&status));
-        if let Some(data) = status.grip_force {
-            publish(&self.grip_force, &Float64 { data });
+        self.status.publish(&encode_status(&status));
+        if let Some(force) = status.grip_force {
+            self.grip_force.publish(&encode(&force));
         }
         let before = self.latest.as_deref();
         if before.is_none_or(|before| before.regrasp_needed != status.regrasp_needed) {
-            publish(
-                &self.regrasp_needed,
-                &Bool {
-                    data: status.regrasp_needed,
-                },
-            );
+            self.regrasp_needed.publish(&encode(&status.regrasp_needed));
         }
         if before.is_none_or(|before| (before.state, before.cause) != (status.state, status.cause))
         {
@@ -102,12 +97,7 @@ impl Reporter {
 
     fn report_health(&self, health: &Health) {
         if let Some(status) = &self.latest {
-            publish(
-                &self.regrasp_needed,
-                &Bool {
-                    data: status.regrasp_needed,
-                },
-            );
+            self.regrasp_needed.publish(&encode(&status.regrasp_needed));
             publish(&self.diagnostics, &health.message(&self.node_name, status));
         }
     }

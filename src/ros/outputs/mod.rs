@@ -1,25 +1,33 @@
 //! What the monitor thread has to say, on its way out. Nothing here waits for the reporter.
 
+mod diagnostics;
+mod markers;
+mod publisher;
+mod reporter;
+
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, SyncSender, TrySendError};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
-use r2r::grasp_monitor::msg::SlipWarning;
-use r2r::{Node, Publisher, QosProfile};
+use r2r::{Node, QosProfile};
 
-use super::diagnostics::Health;
-use super::reporter::{Report, Reporter};
-use super::{Failure, messages, spawn};
+pub use diagnostics::{Health, SolveTimes};
+use publisher::SerializedPublisher;
+use reporter::Report;
+pub use reporter::Reporter;
+
+use super::{Failure, spawn};
 use crate::monitor::Event;
 use crate::pipeline::Pipeline;
+use crate::view::{NodeTopic, encode_slip};
 
 /// Over two seconds of statuses at the default rate.
 const QUEUE_LENGTH: usize = 256;
 
 /// Publishes slip warnings at once, and holds all else back until the spin's samples are judged.
 pub struct Outbox {
-    slip: Publisher<SlipWarning>,
+    slip: SerializedPublisher,
     held_back: VecDeque<Report>,
     queue: SyncSender<Report>,
     reporter: JoinHandle<()>,
@@ -30,7 +38,11 @@ impl Outbox {
     pub fn start(node: &mut Node, mut reporter: Reporter) -> Result<Self, Failure> {
         let (queue, reports) = mpsc::sync_channel(QUEUE_LENGTH);
         Ok(Self {
-            slip: node.create_publisher("~/slip", QosProfile::default().keep_last(100))?,
+            slip: SerializedPublisher::new(
+                node,
+                NodeTopic::Slip,
+                QosProfile::default().keep_last(100),
+            )?,
             held_back: VecDeque::new(),
             queue,
             reporter: spawn("reporter", move || {
@@ -44,7 +56,7 @@ impl Outbox {
     pub fn collect(&mut self, pipeline: &mut Pipeline, as_of: Instant) {
         while let Some(event) = pipeline.poll_event() {
             match event {
-                Event::Slip(warning) => messages::publish(&self.slip, &messages::slip(&warning)),
+                Event::Slip(warning) => self.slip.publish(&encode_slip(&warning)),
                 Event::Status(status) => self.held_back.push_back(Report::Status(status, as_of)),
                 Event::Regrasp(status) => self.held_back.push_back(Report::Regrasp(status)),
             }

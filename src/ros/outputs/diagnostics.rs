@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use r2r::diagnostic_msgs::msg::{DiagnosticArray, DiagnosticStatus, KeyValue};
+use r2r::std_msgs::msg::Header;
 
-use super::messages::{header, key_value, key_values, text};
 use crate::monitor::{InputHealth, State, Status};
+use crate::ros::messages::{stamp, text};
 use crate::sensing::Time;
 
 const OK: u8 = DiagnosticStatus::OK as u8;
@@ -61,7 +62,10 @@ impl Health {
             entries.push(entry(&input.name, level, &message, input_values(input)));
         }
         DiagnosticArray {
-            header: header(self.time, ""),
+            header: Header {
+                stamp: stamp(self.time),
+                frame_id: String::new(),
+            },
             status: entries,
         }
     }
@@ -94,6 +98,18 @@ fn input_values(input: &InputHealth) -> Vec<KeyValue> {
         key_value("accepted", input.accepted),
         key_value("rejected", input.rejected),
     ];
-    values.extend(key_values(&input.values));
+    values.extend(
+        input
+            .values
+            .iter()
+            .map(|(key, value)| key_value(key, value)),
+    );
     values
+}
+
+fn key_value(key: &str, value: impl ToString) -> KeyValue {
+    KeyValue {
+        key: text(key),
+        value: text(&value.to_string()),
+    }
 }
