@@ -207,7 +207,10 @@ fn a_closed_pipe_is_no_error() {
 
 /// A soft pinch on a box of this mass, as one line.
 fn pinch(mass: f64) -> String {
-    let pad = |side: f64| json!({"position": [-0.02 * side, 0, 0], "normal": [side, 0, 0], "mu": 0.5, "torsion": 0.004, "max_force": 9.81});
+    let pad = |side: f64| {
+        json!({"position": [-0.02 * side, 0, 0], "normal": [side, 0, 0],
+               "mu": 0.5, "torsion": 0.004, "max_force": 9.81})
+    };
     json!({"bodies": [{"mass": mass, "com": [0, 0, 0]}], "contacts": [pad(1.0), pad(-1.0)]})
         .to_string()
 }

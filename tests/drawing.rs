@@ -51,7 +51,10 @@ fn texts_inside(frame: roxmltree::Node) -> Vec<String> {
 }
 
 fn pinch(names: [&str; 3], mass: f64) -> Value {
-    let pad = |name, side: f64| json!({"name": name, "position": [-0.02 * side, 0, 0], "normal": [side, 0, 0], "mu": 0.5, "torsion": 0.004, "max_force": 9.81});
+    let pad = |name, side: f64| {
+        json!({"name": name, "position": [-0.02 * side, 0, 0], "normal": [side, 0, 0],
+               "mu": 0.5, "torsion": 0.004, "max_force": 9.81})
+    };
     json!({
         "bodies": [{"name": names[0], "mass": mass, "com": [0, 0, 0]}],
         "contacts": [pad(names[1], 1.0), pad(names[2], -1.0)],
@@ -74,7 +77,11 @@ fn what_the_text_names_is_labelled_among_many() {
     let bodies = (0..20).map(
         |i| json!({"name": format!("block{i}"), "mass": 1, "com": [f64::from(i + i / 19), 0.5]}),
     );
-    let feet = (0..40).map(|i| json!({"body": format!("block{}", i / 2), "position": [f64::from(i) / 2.0 - 0.25, 0], "normal": [0, 1], "mu": 1}));
+    let feet = (0..40).map(|i| {
+        let body = format!("block{}", i / 2);
+        let x = f64::from(i) / 2.0 - 0.25;
+        json!({"body": body, "position": [x, 0], "normal": [0, 1], "mu": 1})
+    });
     let scene = json!({"bodies": bodies.collect::<Vec<_>>(), "contacts": feet.collect::<Vec<_>>()});
     let (lines, labels) = drawn(&scene);
     for name in ["block19", "contacts[38]"] {

@@ -1,7 +1,8 @@
 //! The MCAP container (<https://mcap.dev/spec>), read front to back without its index.
 //!
-//! The readers of the `mcap` crate hold each record whole and give up at the first bad chunk. Here
-//! camera images are skipped without being held, and a damaged chunk costs only its own messages.
+//! The readers of the `mcap` crate hold each record whole, and give up at the first bad chunk or at
+//! a record past their length limit. Here camera images are skipped without being held, and a
+//! damaged chunk costs only its own messages.
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Read, Take};

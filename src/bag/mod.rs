@@ -4,10 +4,10 @@
 //! every file is read once, front to back, and the wanted topics go to a [`Spool`] that gives them
 //! back sorted. Memory does not grow with the recording's length.
 
-mod borrow;
 mod files;
 mod log;
 mod mcap;
+mod merge;
 mod spool;
 mod sqlite;
 #[cfg(test)]
@@ -23,7 +23,7 @@ pub use files::BagFiles;
 pub(crate) use log::{Table, is_log};
 use spool::Spool;
 
-/// The largest message of a wanted topic, after decompression.
+/// The largest message of a wanted topic, after decompression. It bounds what a damaged length costs.
 const MAX_MESSAGE_BYTES: u64 = 16 << 20;
 /// The type of a channel without a schema.
 const UNKNOWN_TYPE: &str = "unknown";

@@ -7,6 +7,7 @@ use rusqlite::Connection;
 
 use super::{BagError, Fault, Filter, MAX_MESSAGE_BYTES, Message, Topic, ZSTD_MAGIC};
 
+/// Far more than a robot has. Like the next, it bounds the memory that a damaged file can claim.
 const MAX_TOPICS: usize = 10_000;
 /// For the names and definitions of all topics together.
 pub(super) const MAX_CATALOG_BYTES: usize = 32 << 20;

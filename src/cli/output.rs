@@ -20,6 +20,9 @@ impl OutputFile {
         let refuse = |cause: &dyn std::fmt::Display| {
             Failure::BadInput(format!("cannot write {}: {cause}", path.display()))
         };
+        if path == Path::new("-") {
+            return Err(refuse(&"this output is not printed: give it a file"));
+        }
         let destination = resolve(path);
         if in_use.iter().any(|other| resolve(other) == destination) {
             return Err(refuse(&"this command already uses that file"));

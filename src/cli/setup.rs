@@ -11,7 +11,7 @@ use crate::bag::{Bag, BagError, BagFiles, Table, is_log};
 use crate::config::{self, Configuration, Parameters};
 use crate::sensing::Schemas;
 use crate::setup::{self, Choice, Draft, Surveyor};
-use crate::view::{Picks, Timeline, printable};
+use crate::view::{Picks, Timeline};
 
 /// The closing replay shows this many changes of state.
 const STATES_SHOWN: usize = 24;
@@ -141,8 +141,10 @@ fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result
         lines.truncate(STATES_SHOWN);
         lines.push("  ... `grasp-monitor replay` shows the rest".into());
     }
-    for (heading, value) in timeline.summary(&picks) {
-        lines.push(format!("  {heading:<18} {}", printable(&value)));
-    }
+    lines.extend(
+        timeline
+            .summary_lines(&picks)
+            .map(|line| format!("  {line}")),
+    );
     Ok(lines.join("\n") + "\n")
 }

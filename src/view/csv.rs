@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
-use super::contact_slots::{ContactSlots, normal_and_shear};
+use super::contact_forces::ContactForces;
+use super::contact_slots::ContactSlots;
 use super::message::epoch_seconds;
 use super::printable;
 use crate::monitor::{ContactState, ContactStatus, Status};
@@ -41,8 +42,10 @@ const STATUS_COLUMNS: &[Column<Status>] = &[
 
 const CONTACT_COLUMNS: &[Column<ContactStatus>] = &[
     ("state", |c| c.state.name().into()),
-    ("normal_force", |c| number(normal_and_shear(c).0)),
-    ("shear_force", |c| number(normal_and_shear(c).1)),
+    ("normal_force", |c| {
+        number(ContactForces::filtered(c).normal)
+    }),
+    ("shear_force", |c| number(ContactForces::filtered(c).shear)),
     ("torque", |c| number(c.torque)),
     ("mu", |c| number(c.contact.friction.mu[0])),
     ("utilization", |c| number(c.utilization)),

@@ -1,6 +1,7 @@
 //! Shows verdicts as text, JSON, pages and markers. It decides nothing.
 
 mod check;
+mod contact_forces;
 mod contact_slots;
 mod csv;
 mod escape;

@@ -12,6 +12,7 @@ pub(super) const ORANGE: Rgb = [230, 159, 0];
 pub(super) const VERMILION: Rgb = [213, 94, 0];
 pub(super) const PURPLE: Rgb = [204, 121, 167];
 pub(super) const GREY: Rgb = [150, 150, 150];
+pub(super) const INK: Rgb = [34, 34, 34];
 pub(super) const WHITE: Rgb = [235, 235, 235];
 
 pub(super) fn hex([red, green, blue]: Rgb) -> String {

@@ -5,6 +5,7 @@ mod corruption;
 mod exports;
 mod inputs;
 mod picks;
+mod recorder;
 #[cfg(target_os = "linux")]
 mod shift;
 

@@ -43,6 +43,10 @@ fn only_one_table_is_printed() {
     }
     let run = sandbox.replay(&["--mcap", "bag.mcap"]);
     run.assert_refused(&["already uses that file"]);
+    for option in ["--mcap", "--report"] {
+        let run = sandbox.replay(&[option, "-"]);
+        run.assert_refused(&["is not printed"]);
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(crate) fn is_log(path: &Path) -> bool {
 }
 
 /// One topic that a row may have a message for.
-enum Output<'a> {
+enum LoggedTopic<'a> {
     Sensor(&'a LoggedSensor),
     Joint(&'a str),
     Value(&'a str),
@@ -40,7 +40,7 @@ fn scaled(values: &[f64], scale: [f64; 3]) -> [f64; 3] {
     std::array::from_fn(|axis| axes[axis] * scale[axis])
 }
 
-impl Output<'_> {
+impl LoggedTopic<'_> {
     fn topic_and_type(&self) -> (String, &'static str) {
         match self {
             Self::Sensor(sensor) if sensor.force.len() > 3 => (
@@ -88,22 +88,22 @@ impl Output<'_> {
     }
 }
 
-fn outputs(settings: &ReplaySettings) -> Vec<(Output<'_>, Vec<&str>)> {
-    let mut outputs = Vec::new();
+fn logged_topics(settings: &ReplaySettings) -> Vec<(LoggedTopic<'_>, Vec<&str>)> {
+    let mut logged_topics = Vec::new();
     for (name, column) in &settings.values {
-        outputs.push((Output::Value(name), vec![column.as_str()]));
+        logged_topics.push((LoggedTopic::Value(name), vec![column.as_str()]));
     }
     for (name, column) in &settings.joints {
-        outputs.push((Output::Joint(name), vec![column.as_str()]));
+        logged_topics.push((LoggedTopic::Joint(name), vec![column.as_str()]));
     }
     for sensor in &settings.sensors {
         let columns = sensor.force.iter().chain(&sensor.torque);
-        outputs.push((
-            Output::Sensor(sensor),
+        logged_topics.push((
+            LoggedTopic::Sensor(sensor),
             columns.map(String::as_str).collect(),
         ));
     }
-    outputs
+    logged_topics
 }
 
 impl Bag {
@@ -118,8 +118,8 @@ impl Bag {
             Fault::Spool(error) => error.into(),
             _ => unreadable("the parameters name too many columns".into()),
         };
-        let outputs = outputs(settings);
-        if outputs.is_empty() {
+        let logged_topics = logged_topics(settings);
+        if logged_topics.is_empty() {
             return Err(unreadable(
                 "the parameters name none of its columns; `grasp-monitor setup` proposes them"
                     .into(),
@@ -127,7 +127,7 @@ impl Bag {
         }
         let time = settings.time.as_ref().unwrap_or(&table.names()[0]);
         let mut columns = vec![time.as_str()];
-        columns.extend(outputs.iter().flat_map(|(_, columns)| columns));
+        columns.extend(logged_topics.iter().flat_map(|(_, columns)| columns));
         let mut read = table.rows(&columns).map_err(unreadable)?;
         read.rows
             .retain(|(_, values)| !values.iter().all(|value| value.is_nan()));
@@ -140,8 +140,8 @@ impl Bag {
 
         let mut spool = Spool::new(Box::new(|_, _| true))?;
         let mut topics = Vec::new();
-        for (output, _) in &outputs {
-            let (topic, message_type) = output.topic_and_type();
+        for (logged, _) in &logged_topics {
+            let (topic, message_type) = logged.topic_and_type();
             topics.push(
                 spool
                     .declare(&topic, message_type, "cdr", None)
@@ -150,12 +150,12 @@ impl Bag {
         }
         for ((_, row), time) in read.rows.iter().zip(times) {
             let mut rest = &row[1..];
-            for ((output, columns), topic) in outputs.iter().zip(&topics) {
+            for ((logged, columns), topic) in logged_topics.iter().zip(&topics) {
                 let values = rest.split_off(..columns.len()).unwrap_or_default();
                 // A device that is slower than the log leaves its cells empty.
                 if !values.iter().all(|value| value.is_nan()) {
                     spool
-                        .add(*topic, time, Some(&output.message(values, time)))
+                        .add(*topic, time, Some(&logged.message(values, time)))
                         .map_err(failed)?;
                 }
             }

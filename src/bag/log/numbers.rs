@@ -47,9 +47,8 @@ impl Numbers {
         self.has_point |= cell.contains('.');
         self.has_comma |= cell.contains(',');
         if self.has_point && self.has_comma {
-            return Err(
-                "is ambiguous, as the numbers have both points and commas; save them without thousands separators",
-            );
+            return Err("is ambiguous, as the numbers have both points and commas; \
+                 save them without thousands separators");
         }
         let may_group = self.has_comma || self.points_may_group;
         match cell.split_once(['.', ',']) {
@@ -70,7 +69,8 @@ impl Numbers {
             .filter(|_| self.has_integer && !self.has_fraction)
         {
             Some(cell) => Err(format!(
-                "numbers such as {cell} may have a decimal mark or a thousands separator; save them without separators, or with another number of decimals"
+                "numbers such as {cell} may have a decimal mark or a thousands separator; \
+                 save them without separators, or with another number of decimals"
             )),
             None => Ok(()),
         }

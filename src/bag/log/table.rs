@@ -8,6 +8,7 @@ use super::numbers::{Numbers, number};
 use crate::bag::BagError;
 use crate::config::read_text;
 
+/// A log is held in memory. This is about an hour of 16 taxels at 200 Hz.
 const MAX_BYTES: u64 = 256 << 20;
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 /// The header and the first samples lie within this many rows.
@@ -182,7 +183,8 @@ impl Table {
             if record.iter().skip(width).any(|cell| !cell.is_empty()) {
                 let count = record.len();
                 return Err(format!(
-                    "line {line} has {count} cells and the header {width}; with decimal commas, separate the cells by semicolons"
+                    "line {line} has {count} cells and the header {width}; \
+                     with decimal commas, separate the cells by semicolons"
                 ));
             }
             let is_short = indices.iter().any(|index| *index >= record.len());

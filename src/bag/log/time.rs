@@ -13,6 +13,9 @@ const POSSIBLE_STEP: Range<f64> = 1e4..5e8;
 /// Nanoseconds by which rows from several devices may be out of order.
 const DISORDER: f64 = 5e7;
 
+/// Rows come in batches of a few. Far more with one time means that its digits were lost.
+const MAX_ROWS_PER_TIME: usize = 50;
+
 /// The unit in a name such as `time_ms` or `t [s]`.
 fn named_unit(column: &str) -> Option<f64> {
     let column = column.to_lowercase().replace(['\u{b5}', '\u{3bc}'], "u");
@@ -40,13 +43,13 @@ pub(super) fn times(
         .collect();
     steps.retain(|step| *step > 0.0);
     steps.sort_by(f64::total_cmp);
-    // Rows come in batches of a few. Far more at one time means that its digits were lost.
     let Some(step) = steps
         .get(steps.len() / 2)
-        .filter(|_| steps.len() * 50 >= values.len())
+        .filter(|_| steps.len() * MAX_ROWS_PER_TIME >= values.len())
     else {
         return Err(format!(
-            "the times in the column {column} hardly change; name the right one in replay.time, and save it with all its digits"
+            "the times in the column {column} hardly change; name the right one in \
+             replay.time, and save it with all its digits"
         ));
     };
     let fitting = TIME_UNITS
@@ -54,9 +57,12 @@ pub(super) fn times(
         .map(|(_, unit)| *unit)
         .find(|unit| USUAL_STEP.contains(&(step * unit)));
     let unit = stated_unit.or(named_unit(column)).or(fitting);
-    let unit = unit.filter(|unit| POSSIBLE_STEP.contains(&(step * unit))).ok_or(format!(
-        "the times in the column {column} are {step} apart, which is no sensor's rate in their unit; set replay.time_unit to s, ms, us or ns"
-    ))?;
+    let Some(unit) = unit.filter(|unit| POSSIBLE_STEP.contains(&(step * unit))) else {
+        return Err(format!(
+            "the times in the column {column} are {step} apart, which is no sensor's rate in \
+             their unit; set replay.time_unit to s, ms, us or ns"
+        ));
+    };
     if let Some(pair) = values
         .windows(2)
         .find(|pair| (pair[0].1 - pair[1].1) * unit > DISORDER)

@@ -1,10 +1,11 @@
 //! `grasp-monitor replay`: a recording through the node's own pipeline.
 
 mod excerpt;
+mod mcap_writer;
 mod outputs;
 mod recorder;
 mod robot;
-mod story;
+mod text;
 
 use std::path::PathBuf;
 
@@ -15,11 +16,12 @@ use super::recording::{
     Naming, Playback, Remap, add_definitions, progress_bar, route, schema_folders, warn,
 };
 use crate::bag::{Bag, BagFiles, Table, is_log};
-use crate::config::{self, Parameters, Value};
+use crate::config::{self, Configuration, Parameters, Value};
+use crate::pipeline::inputs;
 use crate::view::Provenance;
 use outputs::Outputs;
 use recorder::Sources;
-use robot::Lender;
+use robot::TransformSource;
 
 /// Judges a recording or a log as the node would have, and prints a timeline and a summary
 #[derive(clap::Args)]
@@ -40,7 +42,7 @@ pub(super) struct Arguments {
     /// The node's full name, such as /left/grasp_monitor, to pick its parameters and namespace
     #[arg(long, value_name = "NAME")]
     node: Option<String>,
-    /// Read the topic FROM under the name TO [repeatable]
+    /// Where the monitor wants the topic FROM, read the recorded topic TO [repeatable]
     #[arg(long, value_name = "FROM:=TO")]
     remap: Vec<Remap>,
 }
@@ -61,8 +63,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     if let Some(Value::Text(scene)) = parameters.get("scene") {
         in_use.push(scene.into());
     }
-    let lender = Lender::find(arguments.transforms.as_deref())?;
-    in_use.extend(lender.iter().flat_map(Lender::paths));
+    let transforms = TransformSource::find(arguments.transforms.as_deref())?;
+    in_use.extend(transforms.iter().flat_map(TransformSource::paths));
     let mut outputs = Outputs::open(&arguments.outputs, in_use)?;
 
     let names = naming.topics(&configuration);
@@ -77,8 +79,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         let wanted = [names.clone(), shown.map(|t| naming.resolve(t)).collect()].concat();
         Bag::read(&files, &wanted, &progress_bar("Reading", files.bytes()))?
     };
-    if let Some(lender) = lender {
-        lender.lend_to(&mut bag, &naming)?;
+    if let Some(transforms) = transforms {
+        transforms.add_to(&mut bag, &naming)?;
     }
     bag.warnings().iter().for_each(|warning| warn(warning));
     let routes = route(&configuration, &names, bag.topics())
@@ -110,10 +112,22 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let sources = Sources {
         bag: &bag,
         schemas: &schemas,
-        node: naming.node(),
+        naming: &naming,
+        types: message_types(&bag, &routes, &configuration),
         frames,
     };
     outputs.finish(&provenance, sources)
+}
+
+/// Of each recorded topic. An input has its configured type even where the recording names none.
+fn message_types(bag: &Bag, routes: &[Vec<usize>], configuration: &Configuration) -> Vec<String> {
+    let inputs = inputs(&configuration.settings);
+    let routed = bag.topics().iter().zip(routes);
+    let types = routed.map(|(topic, route)| match route.first() {
+        Some(&input) => &inputs[input].message_type,
+        None => &topic.type_name,
+    });
+    types.cloned().collect()
 }
 
 fn as_text(parameters: &Parameters) -> Vec<(String, String)> {

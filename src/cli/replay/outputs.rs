@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::excerpt::Excerpt;
 use super::recorder::{Recorder, Sources};
-use super::story::Story;
+use super::text::TextOutput;
 use crate::cli::Failure;
 use crate::cli::output::OutputFile;
 use crate::monitor::Event;
@@ -36,7 +36,7 @@ pub(super) struct Arguments {
 
 /// What standard output shows.
 enum Printed {
-    Story(Box<Story>),
+    Text(Box<TextOutput>),
     Json,
     Table(Box<StatusTable>),
     Picks,
@@ -56,9 +56,6 @@ impl Printed {
                 "{first} and {second} cannot both be printed: give {second} a file"
             ))
         };
-        if prints(&arguments.mcap) {
-            return Err(Failure::bad_input("--mcap is not printed: give it a file"));
-        }
         match (
             arguments.json,
             prints(&arguments.csv),
@@ -70,7 +67,7 @@ impl Printed {
             (true, ..) => Ok(Self::Json),
             (_, true, _) => Ok(Self::Table(Box::new(StatusTable::new()?))),
             (.., true) => Ok(Self::Picks),
-            _ => Ok(Self::Story(Box::new(Story::new()?))),
+            _ => Ok(Self::Text(Box::new(TextOutput::new()?))),
         }
     }
 }
@@ -161,7 +158,7 @@ impl Outputs {
         match (&mut self.printed, event) {
             (Printed::Json, Event::Status(status)) => write_status_json(&mut self.stdout, status),
             (Printed::Table(table), Event::Status(status)) => table.add(status),
-            (Printed::Story(story), _) => story.observe(event, &self.picks),
+            (Printed::Text(text), _) => text.observe(event, &self.picks),
             _ => Ok(()),
         }
     }
@@ -199,7 +196,7 @@ impl Outputs {
         match self.printed {
             Printed::Table(table) => table.write(&mut self.stdout)?,
             Printed::Picks => write_picks_csv(&mut self.stdout, &self.picks)?,
-            Printed::Story(story) => story.write(&mut self.stdout, &self.picks)?,
+            Printed::Text(text) => text.write(&mut self.stdout, &self.picks)?,
             Printed::Json | Printed::Nothing => {}
         }
         Ok(self.stdout.flush()?)

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::CheckedScene;
-use crate::mechanics::{Bounds, Closure, ContactForce, Equilibrium, Twist};
+use crate::mechanics::{Bounds, Closure, ContactForce, Equilibrium, Twist, Wrench};
 
 /// The fields are in the order of the line. A number that is not finite is written as null.
 #[derive(Serialize)]
@@ -85,6 +85,7 @@ impl CheckedScene {
             Some(Equilibrium::Undecided) | None => (None, None, None),
         };
         let (undecided, work_limited) = self.shortfalls(acceleration);
+        let grasp_matrix = self.grasp_matrix.as_ref().filter(|_| self.cones.is_some());
         Line {
             scene: &self.file,
             force_closure: analysis.force_closure.as_ref().and_then(Closure::is_closed),
@@ -105,17 +106,18 @@ impl CheckedScene {
             center: self.coordinates(&analysis.center.coords),
             length: analysis.length,
             rank: self.grasp_matrix.as_ref().map(|grasp| grasp.rank),
-            weakest_direction: analysis.weakest_direction.map(|wrench| {
-                json!({"force": self.coordinates(&wrench.force), "torque": self.angular(&wrench.torque)})
-            }),
+            weakest_direction: analysis
+                .weakest_direction
+                .map(|wrench| self.wrench_json(&wrench)),
             squeeze,
             escape,
             form_squeeze,
             form_escape,
             forces,
-            motions: motions.map(|motions| motions.iter().map(|twist| self.twist_json(twist)).collect()),
+            motions: motions
+                .map(|motions| motions.iter().map(|twist| self.twist_json(twist)).collect()),
             at_limit,
-            grasp_matrix: self.cones.as_ref().and(self.grasp_matrix.as_ref()).map(|grasp| rows(&grasp.matrix)),
+            grasp_matrix: grasp_matrix.map(|grasp| rows(&grasp.matrix)),
             cones: self.cones_json(),
             line: self.line,
         }
@@ -156,12 +158,19 @@ impl CheckedScene {
         }
     }
 
+    fn wrench_json(&self, wrench: &Wrench) -> Value {
+        json!({"force": self.coordinates(&wrench.force), "torque": self.angular(&wrench.torque)})
+    }
+
     fn twist_json(&self, twist: &Twist) -> Value {
         json!({"linear": self.coordinates(&twist.linear), "angular": self.angular(&twist.angular)})
     }
 
     fn forces_json(&self, forces: &[ContactForce]) -> Value {
-        let entry = |exerted: &ContactForce| json!({"force": self.coordinates(&exerted.force), "torque": exerted.torque});
+        let entry = |exerted: &ContactForce| {
+            let force = self.coordinates(&exerted.force);
+            json!({"force": force, "torque": exerted.torque})
+        };
         forces.iter().map(entry).collect()
     }
 

@@ -1,5 +1,7 @@
 //! What `grasp-monitor check` shows: a report, a line of JSON and a drawing.
 
+mod collapse;
+mod findings;
 mod json;
 mod motion;
 mod report;

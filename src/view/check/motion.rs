@@ -6,6 +6,10 @@ use crate::mechanics::{Contact, Scene, Twist};
 
 /// Speeds below this share of the fastest are not worth a mention.
 pub const STILL: f64 = 1e-3;
+/// A sliding contact rises by its friction's work. The tenth more is for the solver's tolerance.
+const RISE_TOLERANCE: f64 = 1.1;
+/// A contact pivots if its spin moves the scene's far end at this many times what counts as still.
+const PIVOT_SPEED: f64 = 4.0;
 
 pub enum Screw {
     Slide(Unit<Vector3<f64>>),
@@ -58,11 +62,10 @@ pub fn contact_mode(
     extent: f64,
 ) -> ContactMode {
     let at_contact = |body: usize| motions[body].moved(&scene.bodies[body].com, &contact.position);
-    let (own, other) = (
-        at_contact(contact.body),
-        contact.against.map(at_contact).unwrap_or_default(),
-    );
-    let (velocity, spin) = (own.linear - other.linear, own.angular - other.angular);
+    let own = at_contact(contact.body);
+    let other = contact.against.map(at_contact).unwrap_or_default();
+    let velocity = own.linear - other.linear;
+    let spin = own.angular - other.angular;
     let [first, second] = contact.tangents().map(|tangent| tangent.dot(&velocity));
     let twisting = contact.friction.torsion * spin.dot(&contact.normal);
     let rubbing = Vector3::new(
@@ -70,9 +73,9 @@ pub fn contact_mode(
         contact.friction.mu[1] * second,
         twisting,
     );
-    let allowance = 1.1 * scene.cone.widening(contact.friction.torsion > 0.0);
+    let allowance = RISE_TOLERANCE * scene.cone.widening(contact.friction.torsion > 0.0);
     if velocity.norm() + twisting.abs() <= still {
-        if spin.norm() * extent > 4.0 * still {
+        if spin.norm() * extent > PIVOT_SPEED * still {
             ContactMode::Pivots
         } else {
             ContactMode::Stays

@@ -1,16 +1,10 @@
 //! Numbers, directions and motions in words.
 
-use std::collections::BTreeSet;
-
 use nalgebra::{Point3, Vector3};
 
 use super::CheckedScene;
-use super::motion::{ContactMode, STILL, Screw, contact_mode, speed};
-use crate::mechanics::{Equilibrium, Twist, Wrench};
-use crate::view::printable;
-
-/// The most names in one sentence.
-const MAX_NAMES: usize = 8;
+use super::motion::{STILL, Screw};
+use crate::mechanics::{Twist, Wrench};
 
 /// To four significant digits.
 pub fn number(value: f64) -> String {
@@ -33,15 +27,6 @@ pub fn number_beside(value: f64, scale: f64) -> String {
 
 pub fn count(count: usize, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
-}
-
-/// What a motion does, in the terms that the text uses.
-struct Collapse {
-    /// The fastest bodies, and how many more move.
-    bodies: Vec<usize>,
-    others: usize,
-    /// What contacts do, and which.
-    contacts: [(&'static str, Vec<usize>); 3],
 }
 
 impl CheckedScene {
@@ -97,9 +82,10 @@ impl CheckedScene {
                     self.direction_words(&axis),
                     self.point_words(&through)
                 );
-                match pitch.abs() > STILL * extent {
-                    true => format!("{turn}, advancing {} m a radian", number(pitch)),
-                    false => turn,
+                if pitch.abs() > STILL * extent {
+                    format!("{turn}, advancing {} m a radian", number(pitch))
+                } else {
+                    turn
                 }
             }
         }
@@ -116,104 +102,18 @@ impl CheckedScene {
                 self.direction_words(&wrench.force)
             )
         });
-        let turn = (torque / self.analysis.length > least).then(|| match self.scene.planar {
-            true => format!("{} N m {}", number(torque), sense(wrench.torque.z)),
-            false => format!(
-                "{} N m about {}",
-                number(torque),
-                self.direction_words(&wrench.torque)
-            ),
+        let turn = (torque / self.analysis.length > least).then(|| {
+            let way = if self.scene.planar {
+                sense(wrench.torque.z).to_owned()
+            } else {
+                format!("about {}", self.direction_words(&wrench.torque))
+            };
+            format!("{} N m {way}", number(torque))
         });
         push.into_iter()
             .chain(turn)
             .collect::<Vec<_>>()
             .join(" with ")
-    }
-
-    pub(super) fn contact_list(&self, indices: &[usize]) -> String {
-        let names: Vec<_> = indices
-            .iter()
-            .take(MAX_NAMES)
-            .map(|&index| printable(&self.contact_name(index)))
-            .collect();
-        match indices.len().saturating_sub(MAX_NAMES) {
-            0 => names.join(", "),
-            more => format!("{} and {more} more", names.join(", ")),
-        }
-    }
-
-    /// The bodies and the contacts that the findings name.
-    pub(super) fn mentioned(&self) -> (BTreeSet<usize>, BTreeSet<usize>) {
-        let (motions, at_limit) = match &self.analysis.equilibrium {
-            Some(Equilibrium::Moves { motions }) => (motions, None),
-            Some(Equilibrium::Overloaded { motions, at_limit }) => (motions, Some(at_limit)),
-            _ => return Default::default(),
-        };
-        let collapse = self.collapse(motions);
-        let lists = collapse
-            .contacts
-            .iter()
-            .map(|(_, list)| list)
-            .chain(at_limit);
-        let contacts = lists.flat_map(|list| list.iter().take(MAX_NAMES).copied());
-        (
-            collapse.bodies.iter().copied().collect(),
-            contacts.collect(),
-        )
-    }
-
-    /// A sentence for each of the fastest bodies, then what the contacts do.
-    pub(super) fn collapse_words(&self, motions: &[Twist]) -> Vec<String> {
-        let collapse = self.collapse(motions);
-        let sentence = |&body: &usize| {
-            let motion = self.motion_words(&motions[body], &self.scene.bodies[body].com);
-            format!("{} would {motion}", printable(&self.body_name(body)))
-        };
-        let mut lines: Vec<String> = collapse.bodies.iter().map(sentence).collect();
-        if collapse.others > 0 {
-            let others = count(collapse.others, "more body moves", "more bodies move");
-            lines.push(format!("and {others} too"));
-        }
-        for (words, indices) in collapse.contacts {
-            if !indices.is_empty() {
-                lines.push(format!("{words} {}", self.contact_list(&indices)));
-            }
-        }
-        lines
-    }
-
-    fn collapse(&self, motions: &[Twist]) -> Collapse {
-        let extent = self.extent();
-        let speeds: Vec<f64> = motions.iter().map(|twist| speed(twist, extent)).collect();
-        let still = STILL * speeds.iter().copied().fold(0.0, f64::max);
-        // An assembly's proof opens every joint a little, even the ones that stay shut.
-        let creep = if motions.len() > 1 {
-            10.0 * still
-        } else {
-            still
-        };
-        let mut moving: Vec<usize> = (0..motions.len())
-            .filter(|&body| speeds[body] > creep)
-            .collect();
-        moving.sort_by(|&a, &b| speeds[b].total_cmp(&speeds[a]));
-        let others = moving.split_off(moving.len().min(MAX_NAMES)).len();
-        moving.sort_unstable();
-        let modes: Vec<_> = self
-            .scene
-            .contacts
-            .iter()
-            .map(|c| contact_mode(&self.scene, c, motions, creep, extent))
-            .collect();
-        let those = |mode| (0..modes.len()).filter(|&i| modes[i] == mode).collect();
-        Collapse {
-            bodies: moving,
-            others,
-            contacts: [
-                ("pivoting on", those(ContactMode::Pivots)),
-                ("sliding at", those(ContactMode::Slides)),
-                ("lifting off", those(ContactMode::Parts)),
-            ],
-        }
     }
 }
 

@@ -17,13 +17,13 @@ const LEAST_SHARE: f64 = 0.25;
 /// Newtons. Less than this is a sensor's noise, whose direction would only flicker.
 const LEAST_LOAD: f64 = 0.2;
 
-/// Where the grasp is and how large. It stays when the contacts go, and so the state's text does.
-pub(super) struct Stage {
+/// A sphere around the contacts. It stays when the contacts go, and so the state's text does.
+pub(super) struct GraspBounds {
     center: Point3<f64>,
     size: f64,
 }
 
-impl Default for Stage {
+impl Default for GraspBounds {
     fn default() -> Self {
         Self {
             center: Point3::origin(),
@@ -32,7 +32,7 @@ impl Default for Stage {
     }
 }
 
-impl Stage {
+impl GraspBounds {
     pub(super) fn follow(&mut self, status: &Status) {
         let positions = || {
             status
@@ -70,17 +70,17 @@ impl Stage {
 
 pub(super) fn draw(
     status: &Status,
-    stage: &Stage,
+    bounds: &GraspBounds,
     slot_by_contact: &BTreeMap<String, i32>,
 ) -> Vec<Marker> {
-    let mut markers = vec![state_text(status, stage)];
+    let mut markers = vec![state_text(status, bounds)];
     let strongest = status
         .contacts
         .iter()
         .map(|contact| contact.force.norm())
         .fold(0.0, f64::max);
-    // Opposing cones must not meet, and many contacts get smaller ones.
-    let reach = 0.95 * stage.size * (4.0 / status.contacts.len() as f64).sqrt().min(1.0);
+    // Of the longest arrow at a contact. Opposing cones must not meet, and many get smaller ones.
+    let length = 0.95 * bounds.size * (4.0 / status.contacts.len() as f64).sqrt().min(1.0);
     for contact in &status.contacts {
         let slot = slot_by_contact[&contact.contact.name];
         let slipping = contact.state == ContactState::Slipping;
@@ -88,9 +88,9 @@ pub(super) fn draw(
         let pen = Pen {
             namespace: "cones",
             colour,
-            width: reach * if slipping { 0.03 } else { 0.018 },
+            width: length * if slipping { 0.03 } else { 0.018 },
         };
-        markers.push(pen.cone(slot, &contact.contact, status.cone, 0.8 * reach));
+        markers.push(pen.cone(slot, &contact.contact, status.cone, 0.8 * length));
         if contact.force.norm() > 0.0 {
             let colour = if contact.force_assumed {
                 palette::GREY
@@ -100,25 +100,25 @@ pub(super) fn draw(
             let pen = Pen {
                 namespace: "forces",
                 colour,
-                width: 0.05 * reach,
+                width: 0.05 * length,
             };
             markers.push(pen.arrow(
                 slot,
                 contact.contact.position,
-                contact.force * (reach / strongest),
+                contact.force * (length / strongest),
             ));
         }
-        markers.extend(slip(contact, slot, reach));
-        markers.extend(widest_cone(contact, slot, status, reach));
-        markers.extend(taxels(contact, slot, reach));
+        markers.extend(slip(contact, slot, length));
+        markers.extend(widest_cone(contact, slot, status, length));
+        markers.extend(taxels(contact, slot, length));
     }
     if !status.contacts.is_empty() {
-        markers.extend(whole_grasp(status, stage));
+        markers.extend(whole_grasp(status, bounds));
     }
     markers
 }
 
-fn state_text(status: &Status, stage: &Stage) -> Marker {
+fn state_text(status: &Status, bounds: &GraspBounds) -> Marker {
     let mut text = state_label(status.state);
     // Two lines at most: rviz puts a centimetre between lines, whatever their height.
     if status.regrasp_needed {
@@ -129,26 +129,29 @@ fn state_text(status: &Status, stage: &Stage) -> Marker {
     } else if status.cause != Cause::None {
         text += &format!("\n{}", status.cause.name());
     }
-    let position = stage.center + stage.aside() * 2.4 * stage.size;
-    stage
-        .pen("state", state_colour(status.state), 0.0)
-        .label(0, position, 0.34 * stage.size, text)
+    let position = bounds.center + bounds.aside() * 2.4 * bounds.size;
+    bounds.pen("state", state_colour(status.state), 0.0).label(
+        0,
+        position,
+        0.34 * bounds.size,
+        text,
+    )
 }
 
 /// The other end of the friction's interval, thin and grey behind the cone that is in use.
-fn widest_cone(contact: &ContactStatus, slot: i32, status: &Status, reach: f64) -> Option<Marker> {
+fn widest_cone(contact: &ContactStatus, slot: i32, status: &Status, length: f64) -> Option<Marker> {
     let [low, high] = contact.friction_range.filter(|[low, high]| high > low)?;
     let mut widest = contact.contact.clone();
     widest.friction = widest.friction.scaled(high / low);
     let pen = Pen {
         namespace: "widest_cones",
         colour: palette::GREY,
-        width: 0.008 * reach,
+        width: 0.008 * length,
     };
-    Some(pen.cone(slot, &widest, status.cone, 0.8 * reach))
+    Some(pen.cone(slot, &widest, status.cone, 0.8 * length))
 }
 
-fn taxels(contact: &ContactStatus, slot: i32, reach: f64) -> impl Iterator<Item = Marker> {
+fn taxels(contact: &ContactStatus, slot: i32, length: f64) -> impl Iterator<Item = Marker> {
     let groups = [(false, palette::BLUE), (true, palette::VERMILION)];
     groups.into_iter().filter_map(move |(is_sliding, colour)| {
         let own = contact
@@ -157,7 +160,7 @@ fn taxels(contact: &ContactStatus, slot: i32, reach: f64) -> impl Iterator<Item 
             .filter(|taxel| taxel.is_sliding == is_sliding);
         let points: Vec<_> = own.map(|taxel| taxel.position).collect();
         // A denser array gets smaller dots, so that they stay apart.
-        let width = 0.5 * reach / (contact.taxels.len() as f64).sqrt().max(4.0);
+        let width = 0.5 * length / (contact.taxels.len() as f64).sqrt().max(4.0);
         let pen = Pen {
             namespace: "taxels",
             colour,
@@ -168,7 +171,7 @@ fn taxels(contact: &ContactStatus, slot: i32, reach: f64) -> impl Iterator<Item 
 }
 
 /// Just outside the finger, where it covers neither the cone nor the force.
-fn slip(contact: &ContactStatus, slot: i32, reach: f64) -> Vec<Marker> {
+fn slip(contact: &ContactStatus, slot: i32, length: f64) -> Vec<Marker> {
     let colour = match contact.state {
         ContactState::Slipping => palette::VERMILION,
         ContactState::AtRisk => palette::YELLOW,
@@ -177,28 +180,30 @@ fn slip(contact: &ContactStatus, slot: i32, reach: f64) -> Vec<Marker> {
     let pen = Pen {
         namespace: "slip",
         colour,
-        width: 0.07 * reach,
+        width: 0.07 * length,
     };
-    let place = contact.contact.position - *contact.contact.normal * 0.2 * reach;
+    let place = contact.contact.position - *contact.contact.normal * 0.2 * length;
     match (Unit::try_new(contact.direction, 1e-9), contact.mode) {
         (None, _) => Vec::new(),
         (Some(direction), SlipMode::Sliding) => {
-            vec![pen.arrow(3 * slot, place, *direction * reach)]
+            vec![pen.arrow(3 * slot, place, *direction * length)]
         }
-        (Some(axis), SlipMode::Twisting) => pen.turn(3 * slot + 1, place, axis, 0.4 * reach).into(),
+        (Some(axis), SlipMode::Twisting) => {
+            pen.turn(3 * slot + 1, place, axis, 0.4 * length).into()
+        }
     }
 }
 
 /// The load, the escape and the weakest direction. Torques and turns are made comparable with
 /// forces and slides by the grasp's size.
-fn whole_grasp(status: &Status, stage: &Stage) -> Vec<Marker> {
+fn whole_grasp(status: &Status, bounds: &GraspBounds) -> Vec<Marker> {
     let mut markers = Vec::new();
-    let (force, torque) = (status.load.force, status.load.torque / stage.size);
+    let (force, torque) = (status.load.force, status.load.torque / bounds.size);
     if status.load_source != LoadSource::None && force.norm().hypot(torque.norm()) > LEAST_LOAD {
         let name = format!("load={:.1}N", force.norm());
         markers.extend(screw(
-            stage,
-            stage.pen("load", palette::GREEN, 0.07),
+            bounds,
+            bounds.pen("load", palette::GREEN, 0.07),
             force,
             torque,
             1.0,
@@ -206,12 +211,12 @@ fn whole_grasp(status: &Status, stage: &Stage) -> Vec<Marker> {
         ));
     }
     if let Some(escape) = status.escape {
-        let pen = stage.pen("escape", palette::ORANGE, 0.07);
+        let pen = bounds.pen("escape", palette::ORANGE, 0.07);
         markers.extend(screw(
-            stage,
+            bounds,
             pen,
             escape.linear,
-            escape.angular * stage.size,
+            escape.angular * bounds.size,
             1.1,
             "escape".into(),
         ));
@@ -220,12 +225,12 @@ fn whole_grasp(status: &Status, stage: &Stage) -> Vec<Marker> {
     // Where the grasp is already giving way, the slip or the escape says how.
     let gives_way = status.state == State::Slipping || (status.escape.is_some() && !has_margin);
     if let Some(weakest) = status.weakest_direction.filter(|_| !gives_way) {
-        let pen = stage.pen("weakest", palette::PURPLE, 0.04);
+        let pen = bounds.pen("weakest", palette::PURPLE, 0.04);
         markers.extend(screw(
-            stage,
+            bounds,
             pen,
             weakest.force,
-            weakest.torque / stage.size,
+            weakest.torque / bounds.size,
             0.8,
             "weakest".into(),
         ));
@@ -235,28 +240,28 @@ fn whole_grasp(status: &Status, stage: &Stage) -> Vec<Marker> {
 
 /// An arrow for the linear part, an arc for the angular part, and a name beside the larger.
 fn screw(
-    stage: &Stage,
+    bounds: &GraspBounds,
     pen: Pen,
     linear: Vector3<f64>,
     angular: Vector3<f64>,
     extent: f64,
     name: String,
 ) -> Vec<Marker> {
-    let (whole, radius) = (linear.norm().hypot(angular.norm()), extent * stage.size);
+    let (whole, radius) = (linear.norm().hypot(angular.norm()), extent * bounds.size);
     let mut markers = Vec::new();
     let span = linear * (1.5 * radius / whole);
     if linear.norm() > LEAST_SHARE * whole {
-        markers.push(pen.arrow(0, stage.center, span));
+        markers.push(pen.arrow(0, bounds.center, span));
     }
     if angular.norm() > LEAST_SHARE * whole {
-        markers.extend(pen.turn(1, stage.center, Unit::new_normalize(angular), radius));
+        markers.extend(pen.turn(1, bounds.center, Unit::new_normalize(angular), radius));
     }
     let offset = if linear.norm() >= angular.norm() {
-        span + span.normalize() * 0.25 * stage.size
+        span + span.normalize() * 0.25 * bounds.size
     } else {
-        stage.aside() * (radius + 0.2 * stage.size)
+        bounds.aside() * (radius + 0.2 * bounds.size)
     };
-    markers.push(pen.label(3, stage.center + offset, 0.26 * stage.size, name));
+    markers.push(pen.label(3, bounds.center + offset, 0.26 * bounds.size, name));
     markers
 }
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 use nalgebra::{Point3, Vector3};
 
 use crate::monitor::Status;
-use drawing::Stage;
+use drawing::GraspBounds;
 
 /// The values are those of `visualization_msgs/Marker`'s `type`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub(crate) struct Marker {
 pub(crate) struct MarkerScene {
     shown: BTreeSet<(&'static str, i32)>,
     slot_by_contact: BTreeMap<String, i32>,
-    stage: Stage,
+    bounds: GraspBounds,
 }
 
 impl MarkerScene {
@@ -62,9 +62,9 @@ impl MarkerScene {
 
     /// One `MarkerArray`: all that `status` shows, then deletes for the rest of the last one.
     pub(crate) fn update(&mut self, status: &Status) -> Vec<Marker> {
-        self.stage.follow(status);
+        self.bounds.follow(status);
         self.assign_slots(status);
-        let mut markers = drawing::draw(status, &self.stage, &self.slot_by_contact);
+        let mut markers = drawing::draw(status, &self.bounds, &self.slot_by_contact);
         // rviz shows an error for a marker that is not finite.
         markers.retain(|marker| {
             marker

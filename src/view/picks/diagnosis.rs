@@ -5,7 +5,7 @@ use super::Harm;
 use super::history::{History, Sample};
 use crate::monitor::{Cause, ContactState, ContactStatus, Status};
 use crate::sensing::Time;
-use crate::view::contact_slots::Measured;
+use crate::view::contact_forces::ContactForces;
 
 /// A smaller factor on the squeeze or the load is within what ordinary carrying shows.
 const NOTABLE: f64 = 1.15;
@@ -78,7 +78,7 @@ impl Diagnosis {
         let sliding = sliding_contact(status).filter(|_| harm == Harm::Slipped);
         let mut slip = sliding.map(|contact| Slip {
             contact: contact.contact.name.clone(),
-            utilization: Measured::of(contact).utilization,
+            utilization: ContactForces::measured(contact).utilization,
             ran_out: None,
         });
         let sample = match harm {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use crate::monitor::Status;
 use crate::sensing::{Time, seconds_between};
-use crate::view::contact_slots::Measured;
+use crate::view::contact_forces::ContactForces;
 
 /// Seconds that are kept whole: three swings of a vibration as slow as 2 Hz.
 const RECENT: f64 = 1.5;
@@ -34,7 +34,7 @@ impl Sample {
             utilization: f64::NAN,
         };
         for contact in &status.contacts {
-            let (measured, friction) = (Measured::of(contact), contact.contact.friction);
+            let (measured, friction) = (ContactForces::measured(contact), contact.contact.friction);
             sample.shear += measured.shear;
             if friction.torsion > 0.0 {
                 sample.twist += measured.torque * friction.mu[0] / friction.torsion;

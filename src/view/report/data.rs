@@ -7,13 +7,14 @@ use super::Report;
 use super::panels::{PANELS, Panel};
 use super::remedy::remedy;
 use super::trace::{Bucket, Signal, Trace};
-use crate::view::palette::{BLUE, GREEN, ORANGE, PURPLE, Rgb, SKY, VERMILION, hex, state_colour};
+use crate::view::palette::{
+    BLUE, GREEN, INK, ORANGE, PURPLE, Rgb, SKY, VERMILION, hex, state_colour,
+};
 use crate::view::picks::{Pick, Picks};
 use crate::view::printable;
 use crate::view::timeline::state_label;
 
 const CONTACT_COLOURS: [Rgb; 6] = [BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION];
-const GRASP_COLOUR: Rgb = [34, 34, 34];
 
 #[derive(Serialize)]
 pub(super) struct Data {
@@ -117,7 +118,7 @@ impl Report {
             curve(trace, panel.of_each_contact?(slot), name, colour)
         });
         let of_grasp = panel.of_the_grasp;
-        let of_grasp = of_grasp.and_then(|(signal, name)| curve(trace, signal, name, GRASP_COLOUR));
+        let of_grasp = of_grasp.and_then(|(signal, name)| curve(trace, signal, name, INK));
         of_contacts.chain(of_grasp).collect()
     }
 }

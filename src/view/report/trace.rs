@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::monitor::{State, Status};
-use crate::view::contact_slots::{ContactSlots, Measured};
+use crate::view::contact_forces::ContactForces;
+use crate::view::contact_slots::ContactSlots;
 
 /// About one for each pixel of a chart, and 12 s of statuses at the default rate.
 const MAX_BUCKETS: usize = 1200;
@@ -41,7 +42,7 @@ impl Bucket {
         ];
         for contact in &status.contacts {
             if let Some(slot) = slots.slot(&contact.contact.name) {
-                let measured = Measured::of(contact);
+                let measured = ContactForces::measured(contact);
                 values.extend([
                     (Signal::Utilization(slot), measured.utilization),
                     (Signal::NormalForce(slot), measured.normal),

@@ -6,14 +6,13 @@ use super::canvas::Canvas;
 use crate::mechanics::{Closure, Cone, Contact, ContactForce, Equilibrium, Fit, Twist};
 use crate::view::check::CheckedScene;
 use crate::view::check::motion::{STILL, Screw, speed};
-use crate::view::palette::{BLUE, GREEN, GREY, ORANGE, PURPLE, Rgb, VERMILION};
+use crate::view::palette::{BLUE, GREEN, GREY, INK, ORANGE, PURPLE, Rgb, VERMILION};
 
 pub const CONE: Rgb = ORANGE;
 pub const FORCE: Rgb = BLUE;
 pub const LOAD: Rgb = GREEN;
 pub const MOTION: Rgb = VERMILION;
 pub const AT_LIMIT: Rgb = PURPLE;
-pub const INK: Rgb = [34, 34, 34];
 const DASHED: &str = r#"stroke-dasharray="5 4""#;
 /// More paths of a lone body's contacts than this would hide the drawing.
 const MAX_PATHS: usize = 12;
@@ -52,7 +51,8 @@ impl<'a> Figure<'a> {
             (Some(Equilibrium::Holds { forces }), _) => figure.forces = forces,
             (Some(Equilibrium::Moves { motions }), _) => figure.motions = motions,
             (Some(Equilibrium::Overloaded { motions, at_limit }), _) => {
-                (figure.motions, figure.at_limit) = (motions, at_limit)
+                figure.motions = motions;
+                figure.at_limit = at_limit;
             }
             (None, Some(Closure::Closed { squeeze })) => figure.forces = squeeze,
             (None, Some(Closure::Open { escape })) => figure.motions = std::slice::from_ref(escape),
@@ -192,15 +192,15 @@ impl<'a> Figure<'a> {
                     .collect();
                 canvas.arrow(&path, MOTION);
             }
-            if let (true, Screw::Turn { axis, through, .. }) = (is_alone, &screw) {
+            if is_alone && let Screw::Turn { axis, through, .. } = &screw {
                 self.draw_axis(canvas, axis, through);
             }
         }
     }
 
     fn draw_axis(&self, canvas: &mut Canvas, axis: &Unit<Vector3<f64>>, through: &Point3<f64>) {
-        let reach = axis.scale(0.7 * self.extent);
-        canvas.line(&[through - reach, through + reach], MOTION, DASHED);
+        let half = axis.scale(0.7 * self.extent);
+        canvas.line(&[through - half, through + half], MOTION, DASHED);
         canvas.dot(through, 2.0, MOTION, "the axis of the motion");
         let spoke = Contact::new(*through, *axis).tangents()[0] * (0.3 * self.arrow_length());
         let turned =

@@ -11,7 +11,7 @@ use crate::view::palette::GREY;
 
 /// More names than this would hide the drawing, so then it has only those that the text uses.
 const MAX_LABELS: usize = 12;
-/// Pixels at the top and the bottom of a panel that its title and its bearings take.
+/// Pixels at the top and the bottom of a panel that its title, axes and scale take.
 const RESERVED: (f64, f64) = (22.0, 30.0);
 
 pub struct Label {

@@ -1,4 +1,4 @@
-//! A page with the verdict, the findings, a key and the scene: one view in the plane, and four in space.
+//! A page with the verdict, the findings, a key and the scene. A spatial scene has four views.
 
 mod canvas;
 mod figure;
@@ -13,9 +13,9 @@ use nalgebra::{Point2, Point3, Vector2, Vector3, vector};
 use super::CheckedScene;
 use super::words::number;
 use crate::view::escape_markup;
-use crate::view::palette::{GREY, hex};
+use crate::view::palette::{GREY, INK, hex};
 use canvas::{Canvas, Viewpoint};
-use figure::{AT_LIMIT, CONE, FORCE, Figure, INK, LOAD, MOTION};
+use figure::{AT_LIMIT, CONE, FORCE, Figure, LOAD, MOTION};
 use header::write_header;
 use labels::{Label, draw_labels, labels};
 use text::COLUMN;
@@ -122,10 +122,8 @@ fn draw_panels(
     let pixels_per_metre = fits.fold(f64::INFINITY, f64::min);
     let mut bottom = top;
     for (index, viewpoint) in viewpoints.iter().enumerate() {
-        let (x, y) = (
-            MARGIN + (index % 2) as f64 * size.x,
-            top + (index / 2) as f64 * size.y,
-        );
+        let x = MARGIN + (index % 2) as f64 * size.x;
+        let y = top + (index / 2) as f64 * size.y;
         let (width, height, title) = (size.x, size.y, viewpoint.title);
         let _ = writeln!(
             page,
@@ -141,7 +139,7 @@ fn draw_panels(
         };
         figure.draw(&mut canvas);
         draw_labels(&mut canvas, labels, size);
-        draw_bearings(&mut canvas, size);
+        draw_axes_and_scale(&mut canvas, size);
         page.push_str("</svg>\n");
         bottom = y + height;
     }
@@ -149,7 +147,7 @@ fn draw_panels(
 }
 
 /// The coordinate axes and a scale bar.
-fn draw_bearings(canvas: &mut Canvas, size: Vector2<f64>) {
+fn draw_axes_and_scale(canvas: &mut Canvas, size: Vector2<f64>) {
     let corner = Point2::new(18.0, size.y - 24.0);
     for (index, name) in ["x", "y", "z"].into_iter().enumerate() {
         let axis = canvas.flatten(&Vector3::ith(index, 1.0));
@@ -159,11 +157,9 @@ fn draw_bearings(canvas: &mut Canvas, size: Vector2<f64>) {
         }
     }
     let metres = 10.0_f64.powf((150.0 / canvas.pixels_per_metre).log10().floor());
-    let (right, y, pixels) = (
-        size.x - 30.0,
-        size.y - 12.0,
-        metres * canvas.pixels_per_metre,
-    );
+    let right = size.x - 30.0;
+    let y = size.y - 12.0;
+    let pixels = metres * canvas.pixels_per_metre;
     let _ = writeln!(
         canvas.markup,
         r#"<path d="M{right} {y}h-{pixels:.1}" stroke="{}" stroke-width="2"/>"#,

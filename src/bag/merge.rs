@@ -15,17 +15,17 @@ impl From<BagError> for Stop {
 }
 
 impl Bag {
-    /// Adds the wanted messages of `lender`, as if they had been recorded when this one begins.
-    pub(crate) fn borrow_from(&mut self, lender: &Self) -> Result<(), BagError> {
+    /// Adds the wanted messages of `other`, as if they had been recorded when this one begins.
+    pub(crate) fn add_at_start(&mut self, other: &Self) -> Result<(), BagError> {
         let start = match self.play(|first| Err(Stop::At(first.time))) {
             Ok(()) => return Ok(()),
             Err(Stop::At(time)) => time,
             Err(Stop::Failed(error)) => return Err(error),
         };
-        let (spool, warnings) = (&mut self.spool, &mut self.warnings);
-        warnings.extend_from_slice(lender.warnings());
-        lender.play(|message| {
-            let topic = &lender.topics()[message.topic];
+        let Self { spool, warnings } = self;
+        warnings.extend_from_slice(other.warnings());
+        other.play(|message| {
+            let topic = &other.topics()[message.topic];
             let definition = topic.definition.as_deref();
             let added = spool
                 .declare(&topic.name, &topic.type_name, &topic.encoding, definition)

@@ -4,18 +4,18 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::monitor::Event;
-use crate::view::{Picks, Timeline, printable, write_picks_text};
+use crate::view::{Picks, Timeline, write_picks_text};
 
 /// The timeline of fewer picks fits on a screen.
 const MANY_PICKS: usize = 3;
 
-pub(super) struct Story {
+pub(super) struct TextOutput {
     timeline: Timeline,
     /// Each line with its pick and a tab before it. They wait here for the table to be complete.
     lines: BufWriter<File>,
 }
 
-impl Story {
+impl TextOutput {
     pub(super) fn new() -> io::Result<Self> {
         Ok(Self {
             timeline: Timeline::default(),
@@ -49,8 +49,8 @@ impl Story {
             writeln!(out, "{entry}")?;
         }
         writeln!(out)?;
-        for (heading, value) in self.timeline.summary(picks) {
-            writeln!(out, "{heading:<18} {}", printable(&value))?;
+        for line in self.timeline.summary_lines(picks) {
+            writeln!(out, "{line}")?;
         }
         Ok(())
     }

@@ -1,0 +1,40 @@
+//! A contact's force along its normal and across it.
+
+use nalgebra::Vector3;
+
+use crate::monitor::ContactStatus;
+
+pub(super) struct ContactForces {
+    pub normal: f64,
+    pub shear: f64,
+    /// Its size.
+    pub torque: f64,
+    pub utilization: f64,
+}
+
+impl ContactForces {
+    /// As the status reports them.
+    pub(super) fn filtered(status: &ContactStatus) -> Self {
+        Self::new(status, status.force, status.torque, status.utilization)
+    }
+
+    /// As the sensor last read them, or as filtered where it measures no shear.
+    pub(super) fn measured(status: &ContactStatus) -> Self {
+        match status.measured {
+            Some((sample, utilization)) => {
+                Self::new(status, sample.force, sample.torque, utilization)
+            }
+            None => Self::filtered(status),
+        }
+    }
+
+    fn new(status: &ContactStatus, force: Vector3<f64>, torque: f64, utilization: f64) -> Self {
+        let normal = &status.contact.normal;
+        Self {
+            normal: force.dot(normal),
+            shear: force.cross(normal).norm(),
+            torque: torque.abs(),
+            utilization,
+        }
+    }
+}
