@@ -2,9 +2,9 @@
 //! friction, so the cause is whichever of the three has moved furthest from its usual value.
 
 use super::Harm;
-use super::history::{History, Sample};
-use crate::monitor::{Cause, ContactState, ContactStatus, Status};
-use crate::sensing::Time;
+use super::history::{History, RECENT, Sample};
+use crate::monitor::{Cause, ContactState, ContactStatus, State, Status};
+use crate::sensing::{Time, seconds_between};
 use crate::view::contact_forces::ContactForces;
 
 /// A smaller factor on the squeeze or the load is within what ordinary carrying shows.
@@ -21,6 +21,10 @@ const LOW_FRICTION: f64 = 0.75;
 const PLATEAU: f64 = 0.97;
 /// Seconds before an unannounced loss at which the forces were still those of the grasp.
 const BEFORE_LOSS: f64 = 0.1;
+/// Swings that tell a vibration from one jolt and its rebound.
+const LEAST_SWINGS: usize = 2;
+/// Seconds. An unsupported object falls 30 cm in this time, so a finger that is back sooner never left.
+const DROPOUT_TIME: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::view) enum Trouble {
@@ -61,6 +65,8 @@ pub(in crate::view) struct Diagnosis {
     /// When the state changed.
     pub time: Time,
     pub slip: Option<Slip>,
+    /// The monitor's own cause at that time.
+    cause: Cause,
 }
 
 /// What is known of a trouble that is a slip alarm.
@@ -107,15 +113,35 @@ impl Diagnosis {
             detail,
             time: status.time,
             slip,
+            cause: status.cause,
         }
     }
 
-    /// The alarm comes at `slip.threshold`, so the friction runs out later, or never.
-    pub(super) fn follow(&mut self, history: &History) {
-        if let (Some(slip), Some(sample)) = (&mut self.slip, history.recent.back())
+    /// Takes in what only the time after the alarm shows.
+    pub(super) fn follow(&mut self, status: &Status, history: &History) {
+        let Some(sample) = history.recent.back() else {
+            return;
+        };
+        // The alarm comes at `slip.threshold`, so the friction runs out later, or never.
+        if let Some(slip) = &mut self.slip
             && sample.utilization >= PLATEAU
         {
             slip.ran_out.get_or_insert(sample.time);
+        }
+        let age = seconds_between(self.time, status.time);
+        let is_back = status.state == State::Stable && age <= DROPOUT_TIME;
+        if self.cause == Cause::TooFewContacts && is_back {
+            self.trouble = Trouble::SensorFault;
+            self.detail = "a finger read no force for a moment, and the object stayed".into();
+        }
+        // A vibration that was there from the start changed nothing. An object that slides out
+        // rattles too, but does not stay this long.
+        let has_lasted = age >= RECENT && status.state != State::Stable;
+        if self.trouble == Trouble::WeakGrip && has_lasted {
+            let peak = history.recent.iter().map(Sample::load).fold(0.0, f64::max);
+            if swings(history, peak) >= LEAST_SWINGS {
+                (self.trouble, self.detail) = vibration(peak);
+            }
         }
     }
 }
@@ -156,10 +182,9 @@ fn change(now: &Sample, history: &History) -> Option<(Trouble, String)> {
     let excess = (growth > NOTABLE).then_some(load - usual_load)?;
     let earlier = history.before(now.time, JOLT_TIME).unwrap_or(now).load();
     let is_sudden = load - earlier > excess / 2.0;
-    let swings = history.reversals(SWING * load) / 2;
-    Some(if swings + usize::from(is_sudden) >= 2 {
-        let detail = format!("repeated jolts swung the load up to {load:.1} N");
-        (Trouble::Vibration, detail)
+    let swings = swings(history, load) + usize::from(is_sudden);
+    Some(if swings >= LEAST_SWINGS {
+        vibration(load)
     } else if is_sudden {
         let detail = format!("the load jumped from {earlier:.1} N to {load:.1} N");
         (Trouble::Jolt, detail)
@@ -172,6 +197,15 @@ fn change(now: &Sample, history: &History) -> Option<(Trouble, String)> {
         let detail = format!("the load grew from {usual_load:.1} N to {load:.1} N");
         (Trouble::GrowingLoad, detail)
     })
+}
+
+fn swings(history: &History, load: f64) -> usize {
+    history.reversals(SWING * load) / 2
+}
+
+fn vibration(load: f64) -> (Trouble, String) {
+    let detail = format!("repeated jolts swung the load up to {load:.1} N");
+    (Trouble::Vibration, detail)
 }
 
 fn without_change(harm: Harm, status: &Status) -> Trouble {

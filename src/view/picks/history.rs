@@ -7,7 +7,7 @@ use crate::sensing::{Time, seconds_between};
 use crate::view::contact_forces::ContactForces;
 
 /// Seconds that are kept whole: three swings of a vibration as slow as 2 Hz.
-const RECENT: f64 = 1.5;
+pub(super) const RECENT: f64 = 1.5;
 /// The rest is thinned to at most this many samples, which is plenty for a quartile.
 const MAX_THINNED: usize = 256;
 

@@ -202,10 +202,11 @@ impl Picks {
             _ if seconds_between(self.spell.1, status.time) > CALM => self.spell.0 = Harm::None,
             _ => {}
         }
-        if self.spell.0 == Harm::Slipped
-            && let Some(diagnosis) = self.rows.last_mut().and_then(|p| p.diagnosis.as_mut())
+        if let Some(pick) = self.rows.last_mut()
+            && pick.harm == self.spell.0
+            && let Some(diagnosis) = &mut pick.diagnosis
         {
-            diagnosis.follow(&self.history);
+            diagnosis.follow(status, &self.history);
         }
     }
 

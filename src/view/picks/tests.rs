@@ -68,3 +68,46 @@ fn a_grip_that_never_had_its_margin_is_weak() {
         ]
     );
 }
+
+/// The cause that is given for three seconds of statuses at 100 Hz.
+fn trouble_of(edit: impl Fn(i64, &mut Status)) -> Trouble {
+    let mut picks = Picks::default();
+    for step in 0..300 {
+        let mut status = stable_pinch();
+        status.time = step * 10_000_000;
+        status.grasp_id = 1;
+        edit(step, &mut status);
+        picks.on_status(&status);
+    }
+    picks.rows()[0].diagnosis.as_ref().unwrap().trouble
+}
+
+#[test]
+fn a_load_that_swings_from_the_start_is_a_vibration() {
+    let swinging_by = |newtons: f64| {
+        trouble_of(|step, status| {
+            status.state = State::Marginal;
+            status.cause = Cause::LowLoadMargin;
+            for contact in &mut status.contacts {
+                contact.force.z += newtons * (step as f64).sin();
+            }
+        })
+    };
+    assert_eq!(swinging_by(2.0), Trouble::Vibration);
+    assert_eq!(swinging_by(0.1), Trouble::WeakGrip);
+}
+
+#[test]
+fn a_finger_that_is_back_at_once_is_a_sensor_fault() {
+    let missing_until = |last_step: i64| {
+        trouble_of(|step, status| {
+            if (100..last_step).contains(&step) {
+                status.state = State::Marginal;
+                status.cause = Cause::TooFewContacts;
+                status.contacts.pop();
+            }
+        })
+    };
+    assert_eq!(missing_until(114), Trouble::SensorFault);
+    assert_eq!(missing_until(200), Trouble::PoorGrasp);
+}
