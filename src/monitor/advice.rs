@@ -41,7 +41,7 @@ pub fn advise(
             "put the object down and grasp it again with the fingers better opposed",
         ),
         (State::Marginal | State::Slipping, cause) => {
-            // An analysis of some contacts, made while the others were off the object, is not the grasp's.
+            // An analysis made while some contacts were off the object is not the whole grasp's.
             let solution =
                 solution.filter(|solution| solution.contacts.len() >= contacts.lingering().count());
             relieve(

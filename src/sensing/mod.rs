@@ -21,6 +21,7 @@ pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
 pub use envelope::Envelope;
 pub use feed::{Delivery, Feed, Role, Silence};
+pub use fingertip::MOST_CROSS_TALK;
 pub use load::{Loads, Object, Support};
 pub use reading::{
     JawReading, LARGEST_VALUE, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors,

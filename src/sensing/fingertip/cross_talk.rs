@@ -7,8 +7,10 @@ use nalgebra::Vector3;
 
 use crate::sensing::{Time, seconds_between};
 
-/// Real pillars show up to 0.2. More is friction, of an object that slides into place.
-const MOST_SLOPE: f64 = 0.25;
+/// The most shear that a pad shows for each newton of push, in public recordings of real pillars.
+pub const MOST_CROSS_TALK: f64 = 0.2;
+/// A fit may be a quarter off. More is friction, of an object that slides into place.
+const MOST_SLOPE: f64 = 1.25 * MOST_CROSS_TALK;
 /// Metres. A pad's half-width, which makes its torque comparable with its shear.
 pub const TORQUE_ARM: f64 = 0.005;
 /// A sample joins the fit once the push has moved by this share of its peak, so that a load

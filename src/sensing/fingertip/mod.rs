@@ -6,6 +6,7 @@ mod taxels;
 
 use nalgebra::{Isometry3, Point3, Rotation3, Vector3};
 
+pub use cross_talk::MOST_CROSS_TALK;
 pub use location::Press;
 
 use super::zero::{FORCE, TAXELS, TORQUE, Zero};

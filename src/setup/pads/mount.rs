@@ -3,12 +3,13 @@
 use nalgebra::{Matrix3, Vector3};
 
 use super::signal::Signal;
+use crate::sensing::MOST_CROSS_TALK;
 use crate::setup::series::mean;
 
 /// Seconds from a first touch in which the hand only squeezes, and has not yet lifted.
 const CLOSING: f64 = 0.25;
-/// Degrees by which cross-talk turns a plain press: public pads show up to 0.2 of it as shear.
-const CROSS_TALK: f64 = 12.0;
+/// Degrees by which cross-talk turns a plain press: atan(x) is a little under x.
+const CROSS_TALK: f64 = MOST_CROSS_TALK.to_degrees();
 /// Degrees by which friction turns a press, at a coefficient of 1.
 const FRICTION: f64 = 45.0;
 /// Degrees within which two directions are the same.

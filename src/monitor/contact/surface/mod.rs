@@ -8,15 +8,13 @@ use nalgebra::{Point3, Vector2, Vector3};
 
 use super::signal::{REPORTED, Signal};
 use crate::monitor::TaxelStatus;
-use crate::sensing::{Pad, SIGNIFICANT, Sensed, Taxel, Touch, smoothing};
+use crate::sensing::{MOST_CROSS_TALK, Pad, SIGNIFICANT, Sensed, Taxel, Touch, smoothing};
 use incipient::{Allowance, Incipience, Pressed};
 use pattern::Pattern;
 use travel::{Spot, Travel};
 
 /// Seconds between checks. A slip takes several of them, and a fast array need not pay for more.
 const CHECK_INTERVAL: f64 = 0.009;
-/// The ratio that cross-talk may add to a taxel until a closing has shown it.
-const UNKNOWN_CROSS_TALK: f64 = 0.2;
 /// Friction differs from taxel to taxel, so one within this share of the pad's counts as sliding.
 const NEAR_THE_FRICTION: f64 = 0.85;
 
@@ -102,7 +100,7 @@ impl Surface {
                 ratio: if knows_cross_talk {
                     0.0
                 } else {
-                    UNKNOWN_CROSS_TALK
+                    MOST_CROSS_TALK
                 },
             };
             let taxels: Vec<_> = self.pressed(pad).into_iter().flatten().collect();

@@ -4,7 +4,7 @@
 
 use nalgebra::Vector3;
 
-use crate::sensing::{Time, seconds_between, smoothing};
+use crate::sensing::{MOST_CROSS_TALK, Time, seconds_between, smoothing};
 
 /// Seconds for which a change must last where it could be a moment of a shake or of a release.
 const PERSISTENCE: f64 = 0.1;
@@ -14,8 +14,9 @@ const WEIGHING_TIME: f64 = 0.3;
 const BORNE_ELSEWHERE: f64 = 0.3;
 /// The cosine within which a load that points up is a table pushing back.
 const UPWARDS: f64 = 0.7;
-/// Cross-talk reaches this ratio of shear to squeeze, and keeps its ratio within this factor.
-const MOST_CROSS_TALK: f64 = 0.22;
+/// The ratio of shear to squeeze that may be all cross-talk, with a tenth more for noise.
+const CROSS_TALK_RATIO: f64 = 1.1 * MOST_CROSS_TALK;
+/// Cross-talk keeps its ratio within this factor.
 const SAME_RATIO: f64 = 1.3;
 
 /// One measurement of the load. Forces are in newtons.
@@ -78,7 +79,7 @@ impl Stake {
         let is_cross_talk = seen.may_be_cross_talk
             && seen.squeeze < self.carried.squeeze / 2.0
             && since(self.carried.time) > PERSISTENCE
-            && ratio < MOST_CROSS_TALK.min(SAME_RATIO * self.carried.ratio);
+            && ratio < CROSS_TALK_RATIO.min(SAME_RATIO * self.carried.ratio);
 
         let bears = seen.is_significant && !is_relieved && !is_cross_talk;
         if bears != self.bears {
