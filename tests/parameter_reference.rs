@@ -32,7 +32,7 @@ fn row(declaration: &Declaration) -> String {
         Fallback::Default(value) => format!("`{}`", value.to_string().trim_matches('"')),
     };
     // What follows is advice for the one who got it wrong.
-    let takes = [" such as", " (quote"]
+    let takes = [", such as", " such as", " (quote"]
         .iter()
         .fold(expected.as_str(), |words, advice| {
             words.split_once(advice).map_or(words, |(kept, _)| kept)

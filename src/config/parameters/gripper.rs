@@ -36,8 +36,8 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
             tolerance: reader
                 .declare("gripper.tolerance", OF_STROKE)
                 .means(
-                    "How near counts as at a stop or at the command; so also the thinnest object \
-                     that pads find",
+                    "Within this share of the stroke, the joint counts as at a stop or at its \
+                     command. `pad` sources cannot detect a thinner object",
                 )
                 .or(0.01),
             release_travel: reader

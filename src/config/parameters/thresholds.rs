@@ -49,8 +49,8 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         max_offset: reader
             .declare("max_offset", POSITIVE)
             .means(
-                "Newtons. A free sensor that reads more than this has a wrong sign or frame, \
-                 which is `NO_DATA`",
+                "Newtons. An untouched sensor that reads more than this has a wrong sign or \
+                 frame, which is `NO_DATA`",
             )
             .or(3.0),
         auto_zero: reader

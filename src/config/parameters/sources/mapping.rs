@@ -14,7 +14,7 @@ impl Source<'_, '_> {
     pub fn mapped(&mut self) -> SourceKind {
         let message_type = self
             .declare("message_type", type_name())
-            .means("The topic's type, such as `sensor_interfaces/msg/SensorState`")
+            .means("For `mapped`: the topic's type, such as `sensor_interfaces/msg/SensorState`")
             .fixed()
             .required();
         let paths = self.paths();

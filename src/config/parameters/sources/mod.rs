@@ -167,7 +167,7 @@ impl<'a> Source<'_, 'a> {
                 .declare("noise", NOT_NEGATIVE)
                 .means(
                     "The standard deviation of one sample's force, in newtons. Without it, a \
-                     fingertip's is learnt while it is free",
+                     fingertip's is learnt while nothing touches it",
                 )
                 .optional(),
         }
