@@ -3,8 +3,7 @@
 use nalgebra::Vector3;
 
 use super::analysis::{Solution, allowed_squeeze};
-use super::contact::TrackedContact;
-use super::grasp::Contacts;
+use super::grasp::{Contacts, Grasp};
 use super::verdict::Verdict;
 use super::{Action, Advice, Cause, ContactState, MonitorSettings, State};
 use crate::sensing::ForceLimit;
@@ -26,10 +25,11 @@ fn plain(action: Action, text: &str) -> Advice {
 
 pub fn advise(
     verdict: &Verdict,
-    contacts: &Contacts,
+    grasp: &Grasp,
     solution: Option<&Solution>,
     settings: &MonitorSettings,
 ) -> Advice {
+    let contacts = &grasp.contacts;
     match (verdict.state, verdict.finding.cause) {
         (State::NoData, _) => plain(
             Action::CheckSensors,
@@ -45,7 +45,7 @@ pub fn advise(
             let solution =
                 solution.filter(|solution| solution.contacts.len() >= contacts.lingering().count());
             relieve(
-                bare_need(cause, contacts, solution, settings),
+                bare_need(cause, grasp, solution, settings),
                 contacts,
                 solution,
                 settings,
@@ -65,32 +65,24 @@ pub fn aimed_margin(settings: &MonitorSettings) -> f64 {
 /// The largest normal force at which the grasp would only just hold.
 pub fn bare_need(
     cause: Cause,
-    contacts: &Contacts,
+    grasp: &Grasp,
     solution: Option<&Solution>,
     settings: &MonitorSettings,
 ) -> f64 {
+    let contacts = &grasp.contacts;
     let present = contacts.largest_force();
-    let troubled = contacts
-        .lingering()
-        .filter(|contact| contact.slip.state() != ContactState::Stuck);
-    let by_contacts = troubled
-        .map(TrackedContact::needed_force)
-        .filter(|force| force.is_finite());
-    let mut need = by_contacts.fold(0.0, f64::max);
-    let Some(analysis) = solution.map(|solution| &solution.analysis) else {
+    let mut need = grasp.squeeze_for(|contact| contact.slip.state() != ContactState::Stuck);
+    let Some(solution) = solution else {
         return need;
     };
+    let analysis = &solution.analysis;
     need = need.max(analysis.required_force);
     // A hand squeezes with all of its fingers in proportion, however unevenly.
     let scales = contacts
         .touching()
         .all(|contact| contact.touch.limit == ForceLimit::Present);
-    let analysed = solution
-        .iter()
-        .flat_map(|solution| &solution.contacts)
-        .filter_map(|contact| contact.max_force);
     if scales && analysis.load_margin > 0.0 {
-        need = need.max(analysed.fold(0.0, f64::max) / analysis.load_margin);
+        need = need.max(solution.squeeze / analysis.load_margin);
     }
     if cause == Cause::LowDisturbanceMargin {
         let spare = (present - analysis.required_force) * settings.min_disturbance_margin

@@ -2,7 +2,6 @@
 
 use super::advice::{aimed_margin, bare_need};
 use super::analysis::{Solution, allowed_squeeze};
-use super::contact::TrackedContact;
 use super::grasp::Grasp;
 use super::verdict::Verdict;
 use super::{MonitorSettings, State, Status};
@@ -136,12 +135,11 @@ fn demand_of(
     settings: &MonitorSettings,
 ) -> GripDemand {
     let contacts = &grasp.contacts;
-    let mut need = bare_need(verdict.finding.cause, contacts, solution, settings);
+    let mut need = bare_need(verdict.finding.cause, grasp, solution, settings);
     let may_fall = need.is_finite() && need > 0.0 && contacts.measure_force();
     if need.is_infinite() {
         // No squeeze satisfies the model, which is no reason to crush. Each contact can be helped.
-        let own = contacts.lingering().map(TrackedContact::needed_force);
-        need = own.filter(|force| force.is_finite()).fold(0.0, f64::max);
+        need = grasp.squeeze_for(|_| true);
     }
     let mut greatest = settings.grip_force.greatest;
     let allowed = allowed_squeeze(contacts, settings);

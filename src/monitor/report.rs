@@ -84,7 +84,7 @@ pub fn status(
         grasp_id: grasp.id,
         regrasp_needed: regrasp.needed,
         regrasp_count: regrasp.count,
-        advice: advise(verdict, &grasp.contacts, solution, settings),
+        advice: advise(verdict, grasp, solution, settings),
         force_closure: analysis.force_closure,
         form_closure: analysis.form_closure,
         holds: analysis.holds,

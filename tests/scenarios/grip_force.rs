@@ -1,6 +1,6 @@
 //! `~/grip_force`, with fingers that follow it and with fingers that do not.
 
-use super::pinch::{RATE, WEIGHT};
+use super::pinch::{RATE, WEIGHT, reading};
 use super::rig::{Rig, assert_near, preset, yaml};
 use grasp_monitor::internals::config::configure;
 use grasp_monitor::internals::monitor::State::*;
@@ -112,4 +112,24 @@ fn an_announced_release_ends_it_before_the_fingers_move() {
     assert_eq!(extra(rig.last(), "grip_force_active"), "false");
     rig.hold(0.3, 0.0, 0.0);
     assert_eq!(force(rig.expect(Empty)), 2.0);
+}
+
+#[test]
+fn pads_that_disagree_get_the_aimed_margin_too() {
+    let mut rig = Rig::pinch("{}");
+    let press = |rig: &mut Rig, push: f64, load: f64| {
+        rig.send_finger("left", reading(push, load / 2.0));
+        rig.send_finger("right", reading(0.4 * push, 0.4 * load / 2.0));
+    };
+    rig.run(0.3, RATE, |rig, _| press(rig, 0.0, 0.0));
+    rig.run(0.2, RATE, |rig, share| press(rig, 20.0 * share, 0.0));
+    rig.run(0.5, RATE, |rig, _| press(rig, 20.0, 0.0));
+    rig.run(0.3, RATE, |rig, share| press(rig, 20.0, WEIGHT * share));
+    rig.states();
+    rig.run(6.0, RATE, |rig, _| press(rig, force(rig.last()), WEIGHT));
+    assert_eq!(rig.states(), [Stable]);
+    let settled = rig.last();
+    assert_near(settled.load_margin, 2.0, 0.05);
+    assert_near(force(settled), ENOUGH, 0.05);
+    assert_near(settled.required_force, ENOUGH / 2.0, 0.05);
 }

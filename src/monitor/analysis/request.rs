@@ -26,6 +26,8 @@ pub struct GraspRequest {
     pub resting_load: Option<Wrench>,
     /// A grasp that needs more force than this is asked what else would help.
     pub affordable_force: f64,
+    /// Turns a force of these contacts into one on the scale of the status's `squeeze`.
+    pub squeeze_gain: f64,
 }
 
 /// Each load that is known, about the origin.
@@ -108,6 +110,7 @@ pub fn request(
         cone: settings.cone,
         loads: known.filter(|_| has_forces).collect(),
         resting_load,
+        squeeze_gain: grasp.squeeze_gain(),
         affordable_force: if allowed > 0.0 {
             allowed / settings.min_load_margin
         } else {

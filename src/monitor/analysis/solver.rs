@@ -21,6 +21,8 @@ pub struct Solution {
     pub(super) basis: Basis,
     pub(in crate::monitor) contacts: Vec<Contact>,
     pub(in crate::monitor) analysis: LiveAnalysis,
+    /// The largest of the contacts' force limits, on the scale of the status's `squeeze`.
+    pub(in crate::monitor) squeeze: f64,
     pub(super) without_troubled: Option<LiveAnalysis>,
     /// About the analysis's centre.
     pub(in crate::monitor) load: Wrench,
@@ -39,8 +41,10 @@ impl Solution {
         analysis: LiveAnalysis,
         (load_source, load): (LoadSource, Wrench),
     ) -> Self {
+        let limits = contacts.iter().filter_map(|contact| contact.max_force);
         Self {
             basis,
+            squeeze: limits.fold(0.0, f64::max),
             contacts,
             load: load.moved(&Point3::origin(), &analysis.center),
             analysis,
@@ -104,12 +108,14 @@ impl Solver {
         solved.without_troubled =
             without.map(|contacts| self.without_troubled.grasp(&contacts, &loads, cone));
 
+        solved.squeeze *= request.squeeze_gain;
+        solved.analysis.required_force *= request.squeeze_gain;
         let required = solved.analysis.required_force;
         if required > request.affordable_force || required == f64::INFINITY {
             let mut centered = solved.load;
             centered.torque -= solved.offset_to_load().cross(&centered.force);
             let centered = centered.moved(&solved.analysis.center, &Point3::origin());
-            let needs = |load| required_force(&solved.contacts, &load);
+            let needs = |load| required_force(&solved.contacts, &load) * request.squeeze_gain;
             solved.force_at_rest = request.resting_load.map(needs);
             solved.force_if_centered = Some(needs(centered));
         }

@@ -54,14 +54,33 @@ impl Grasp {
 
     /// The contacts that touch, as the mechanics should see them.
     pub fn mechanical_contacts(&self) -> Vec<Contact> {
-        let reconciled = |tracked: &TrackedContact| {
-            let mut contact = tracked.contact();
-            self.weighing
-                .load
-                .reconcile(&mut contact, tracked.touch.limit);
-            contact
-        };
+        let reconciled = |tracked| self.weighing.load.reconcile(tracked);
         self.contacts.touching().map(reconciled).collect()
+    }
+
+    /// The squeeze as it is read, over the squeeze that the mechanics see. A force that is asked
+    /// for is compared with the reading, so it must be on that scale.
+    pub fn squeeze_gain(&self) -> f64 {
+        let agreed =
+            |tracked| TrackedContact::normal_force(tracked) / self.weighing.load.gain(tracked);
+        let largest = self.contacts.touching().map(agreed).fold(0.0, f64::max);
+        if largest > 0.0 {
+            self.contacts.largest_force() / largest
+        } else {
+            1.0
+        }
+    }
+
+    /// The squeeze at which each of these contacts would just hold, or 0 if no squeeze helps any.
+    pub fn squeeze_for(&self, is_counted: impl Fn(&TrackedContact) -> bool) -> f64 {
+        let counted = self
+            .contacts
+            .lingering()
+            .filter(|contact| is_counted(contact));
+        let needs =
+            counted.map(|contact| contact.needed_force() / self.weighing.load.gain(contact));
+        let largest = needs.filter(|force| force.is_finite()).fold(0.0, f64::max);
+        largest * self.squeeze_gain()
     }
 
     /// The squeeze is falling on an object that something else supports.

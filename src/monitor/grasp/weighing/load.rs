@@ -53,12 +53,19 @@ impl CarriedLoad {
 
     /// Makes a contact what it would be if the sensors agreed, which is what the load refers to.
     /// Otherwise the mechanics would spend friction on balancing their errors.
-    pub fn reconcile(&self, contact: &mut Contact, limit: ForceLimit) {
-        let Wrench { force, torque } = self.disagreement;
-        contact.position -= contact.normal.cross(&torque);
-        if limit == ForceLimit::Present {
-            let gain = 1.0 + force.dot(&contact.normal);
-            contact.max_force = contact.max_force.map(|push| push / gain);
+    pub fn reconcile(&self, tracked: &TrackedContact) -> Contact {
+        let mut contact = tracked.contact();
+        contact.position -= contact.normal.cross(&self.disagreement.torque);
+        contact.max_force = contact.max_force.map(|push| push / self.gain(tracked));
+        contact
+    }
+
+    /// What this contact's sensor reads for each newton that the sensors would agree on.
+    pub fn gain(&self, tracked: &TrackedContact) -> f64 {
+        if tracked.touch.limit == ForceLimit::Present {
+            1.0 + self.disagreement.force.dot(&tracked.touch.contact.normal)
+        } else {
+            1.0
         }
     }
 
