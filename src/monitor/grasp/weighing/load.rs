@@ -1,6 +1,6 @@
 //! The load that the contacts carry, told apart from what their sensors' errors make of a squeeze.
 
-use nalgebra::{Point3, Vector6};
+use nalgebra::{Point3, Vector3, Vector6};
 
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
@@ -79,7 +79,7 @@ impl CarriedLoad {
     ) {
         let center = contacts.center();
         let length = length(contacts, &center);
-        let sums = sums(contacts, &center, length);
+        let sums = sums(contacts, &center, length, |contact| self.gain(contact));
         let squeeze = contacts.total_force();
         let sizes = |load: &Vector6<f64>| [0, 3].map(|row| load.fixed_rows::<3>(row).norm());
         let floors = sums.variance.map(|variance| {
@@ -153,29 +153,43 @@ fn length(contacts: &Contacts, center: &Point3<f64>) -> f64 {
     contacts.touching().map(reach).fold(LEAST_LENGTH, f64::max)
 }
 
-fn sums(contacts: &Contacts, center: &Point3<f64>, length: f64) -> Sums {
+/// A pad that reads too little of the squeeze reads too little of its friction too, so that is
+/// divided by its `gain`. Otherwise the load would seem to hang on the pad that reads most.
+fn sums(
+    contacts: &Contacts,
+    center: &Point3<f64>,
+    length: f64,
+    gain: impl Fn(&TrackedContact) -> f64,
+) -> Sums {
     let mut sums = Sums::default();
     for contact in contacts.touching() {
         let (signal, place) = (&contact.signal, &contact.touch.contact);
+        let gain = gain(contact);
         let arm = (place.position - center) / length;
-        let wrench = |force: nalgebra::Vector3<f64>, torque: f64| {
+        let wrench = |force: Vector3<f64>, torque: f64| {
             let moment = arm.cross(&force) + *place.normal * (torque / length);
             Vector6::new(force.x, force.y, force.z, moment.x, moment.y, moment.z)
         };
-        let [filtered, newest] =
-            [REPORTED, NEWEST].map(|level| contact.in_grasp(&signal.force(level)));
-        sums.net += wrench(filtered.force, filtered.torque);
-        sums.newest += wrench(newest.force, newest.torque);
-        let shear = filtered.force - *place.normal * contact.normal_force();
-        sums.by_friction += wrench(shear, filtered.torque);
+        let push_and_friction = |level| {
+            let local = signal.force(level);
+            let exerted = contact.in_grasp(&local);
+            let push = *place.normal * local.x.max(0.0);
+            let friction = wrench(exerted.force - push, exerted.torque);
+            (wrench(push, 0.0), friction / gain)
+        };
+        let (push, friction) = push_and_friction(REPORTED);
+        sums.net += push + friction;
+        sums.by_friction += friction;
+        let (push, friction) = push_and_friction(NEWEST);
+        sums.newest += push + friction;
 
-        let noise = signal.force_noise(REPORTED);
+        let force_noise = |level| signal.force_noise(level) / gain.min(1.0);
+        let torque_noise = |level| signal.torque_noise(level) / gain / length;
+        let noise = force_noise(REPORTED);
         sums.variance[0] += noise * noise;
-        sums.variance[1] +=
-            (noise * arm.norm()).powi(2) + (signal.torque_noise(REPORTED) / length).powi(2);
-        sums.newest_variance +=
-            signal.force_noise(NEWEST).powi(2) + (signal.torque_noise(NEWEST) / length).powi(2);
-        sums.cross_talk += signal.errors.cross_talk.unwrap_or_default().norm();
+        sums.variance[1] += (noise * arm.norm()).powi(2) + torque_noise(REPORTED).powi(2);
+        sums.newest_variance += force_noise(NEWEST).powi(2) + torque_noise(NEWEST).powi(2);
+        sums.cross_talk += signal.errors.cross_talk.unwrap_or_default().norm() / gain;
     }
     sums
 }
