@@ -14,6 +14,9 @@ const OVERSHOOT_TIME: f64 = 0.3;
 const DEAD_BAND: f64 = 1.15;
 /// The longest step of a fall, in seconds: a gap between statuses is no evidence of calm.
 const LONGEST_STEP: f64 = 1.0;
+/// The least margin aimed for once the object may be sliding, and the default `advice.margin`.
+/// Sliding fingers feel only their friction, so the load is then greater than it seems.
+const RESCUE_MARGIN: f64 = 2.0;
 
 /// What one status asks of the grip. Forces are the largest normal force, in newtons.
 #[derive(Clone, Copy)]
@@ -146,12 +149,17 @@ fn demand_of(
     if allowed > 0.0 {
         greatest = greatest.min(allowed);
     }
+    let squeeze = contacts.largest_force();
+    let mut margin = aimed_margin(settings);
+    if verdict.state != State::Stable && need >= squeeze {
+        margin = margin.max(RESCUE_MARGIN);
+    }
     GripDemand {
         state: verdict.state,
         holds: grasp.phase.holds(),
         is_releasing: !grasp.is_watched(),
-        squeeze: contacts.largest_force(),
-        wanted: need * aimed_margin(settings),
+        squeeze,
+        wanted: need * margin,
         may_fall,
         greatest,
     }

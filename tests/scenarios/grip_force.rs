@@ -55,6 +55,16 @@ fn the_status_that_warns_already_asks_for_enough() {
 }
 
 #[test]
+fn a_thin_aimed_margin_is_widened_only_while_the_object_may_slide() {
+    let thin = "{min_load_margin: 1.2, advice.margin: 1.4, grip_force.max: 100}";
+    for (weights, margin) in [(4.5, 1.4), (5.0, 2.0)] {
+        let mut rig = engaged(thin);
+        rig.hold(0.3, 20.0, weights * WEIGHT);
+        assert_near(force(rig.last()), margin * weights * ENOUGH / 2.0, 0.03);
+    }
+}
+
+#[test]
 fn unproven_friction_is_taken_at_its_least() {
     let range = "mu_range: [0.15, 1.2]";
     let mut rig = engaged(&format!(
