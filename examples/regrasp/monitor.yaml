@@ -8,6 +8,7 @@
     min_load_margin: 1.2
     slip: {warn: 0.85}
     advice: {margin: 1.35, max_force: 70.0}
+    grip_force: {fall_time: 1.0}  # Twice as fast as the default, for carries of a few seconds
     sources:
       left: {type: wrench, topic: /left/wrench, mu: 0.6, mu_range: [0.25, 1.2], torsion: 0.006}
       right: {type: wrench, topic: /right/wrench, mu: 0.6, mu_range: [0.25, 1.2], torsion: 0.006}

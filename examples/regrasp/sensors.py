@@ -14,6 +14,7 @@ CREEP = 0.005  # Of the push, each second
 MEMORY, MEMORY_TIME = 0.03, 1.0  # The share of a grip that stays after it, and for how long
 OVERSHOOT, OVERSHOOT_TIME = 3.0, 0.2  # A closing peaks at this many times the hold, so briefly
 STAMP_JITTER = 0.004  # Seconds
+TOUCH = 0.1  # N: a simulated pad that feels less is in the air
 
 
 class Sensors:
@@ -33,13 +34,14 @@ class Sensors:
         self._memory = np.zeros(2)
         self._reading = self._offsets
         self._pressed_for = 0.0
+        self._free_for = math.inf
 
     def read(self, true: Array, interval: float) -> Array:
         true = self._overshoot(true, interval)
         slow, white = self._random.normal(size=(2, 2, 6))
         self._noise = NOISE_CORRELATION * self._noise + self._noise_size * slow
         push, fading = -true[:, 2], math.exp(-interval / MEMORY_TIME)
-        self._creep = np.where(push > 0.1, self._creep + CREEP * push * interval, 0.0)
+        self._creep = np.where(push > TOUCH, self._creep + CREEP * push * interval, 0.0)
         self._memory = np.maximum(self._memory * fading, MEMORY * push)
 
         felt = true.copy()
@@ -56,6 +58,9 @@ class Sensors:
 
     def _overshoot(self, true: Array, interval: float) -> Array:
         """The simulated fingers stop dead. The bar is still on the table, so only readings tell."""
-        self._pressed_for = self._pressed_for + interval if -true[:, 2].min() > 0.1 else 0.0
+        is_pressed = -true[:, 2].min() > TOUCH
+        self._free_for = 0.0 if is_pressed else self._free_for + interval
+        is_open = self._free_for > OVERSHOOT_TIME  # A sliding contact also flickers, but briefly
+        self._pressed_for = 0.0 if is_open else self._pressed_for + interval
         phase = math.pi * min(self._pressed_for / OVERSHOOT_TIME, 1.0)
         return true * (1 + (OVERSHOOT - 1) * math.sin(phase) ** 2)
