@@ -119,10 +119,10 @@ fn results_survive_a_change_of_units() {
         let mut scaled = scene.clone();
         scaled.gravity *= metre;
         for body in &mut scaled.bodies {
-            body.com = body.com * metre;
-            body.mass = body.mass * kilogram;
-            body.load.force = body.load.force * newton;
-            body.load.torque = body.load.torque * (newton * metre);
+            body.com *= metre;
+            body.mass *= kilogram;
+            body.load.force *= newton;
+            body.load.torque *= newton * metre;
         }
         for contact in &mut scaled.contacts {
             contact.position *= metre;
