@@ -124,15 +124,53 @@ fn an_announced_release_ends_it_before_the_fingers_move() {
     assert_eq!(force(rig.expect(Empty)), 2.0);
 }
 
+/// The right pad reads only 0.36 of each force.
+fn press_unevenly(rig: &mut Rig, [left, right]: [f64; 2], load: f64) {
+    rig.send_finger("left", reading(left, load / 2.0));
+    rig.send_finger("right", reading(0.36 * right, 0.36 * load / 2.0));
+}
+
+/// Has just closed such pads with 20 N.
+fn closed_unevenly() -> Rig {
+    let mut rig = Rig::pinch("{}");
+    rig.run(0.3, RATE, |rig, _| press_unevenly(rig, [0.0; 2], 0.0));
+    rig.run(0.2, RATE, |rig, share| {
+        press_unevenly(rig, [20.0 * share; 2], 0.0);
+    });
+    rig
+}
+
+#[test]
+fn a_weak_pad_that_runs_ahead_of_the_other_shows_no_load() {
+    let mut rig = closed_unevenly();
+    rig.statuses.clear();
+    rig.run(0.1, RATE, |rig, share| {
+        let falling = 20.0 - 10.0 * share;
+        press_unevenly(rig, [falling, (falling - 2.0).max(10.0)], 0.0);
+    });
+    rig.run(1.0, RATE, |rig, _| press_unevenly(rig, [10.0; 2], 0.0));
+    assert!(rig.statuses.iter().all(|s| s.load_margin.is_infinite()));
+}
+
+#[test]
+fn a_changing_squeeze_on_pads_that_disagree_is_no_vibration() {
+    let mut rig = closed_unevenly();
+    rig.run(0.5, RATE, |rig, _| press_unevenly(rig, [20.0; 2], 0.0));
+    rig.run(1.0, RATE, |rig, share| {
+        let push = if (10.0 * share).fract() < 0.5 {
+            40.0
+        } else {
+            20.0
+        };
+        press_unevenly(rig, [push; 2], WEIGHT);
+    });
+    assert_near(rig.last().load.force.norm(), 0.68 * WEIGHT, 0.05);
+}
+
 #[test]
 fn pads_that_disagree_get_the_aimed_margin_too() {
-    let mut rig = Rig::pinch("{}");
-    let press = |rig: &mut Rig, push: f64, load: f64| {
-        rig.send_finger("left", reading(push, load / 2.0));
-        rig.send_finger("right", reading(0.4 * push, 0.4 * load / 2.0));
-    };
-    rig.run(0.3, RATE, |rig, _| press(rig, 0.0, 0.0));
-    rig.run(0.2, RATE, |rig, share| press(rig, 20.0 * share, 0.0));
+    let mut rig = closed_unevenly();
+    let press = |rig: &mut Rig, push: f64, load: f64| press_unevenly(rig, [push; 2], load);
     rig.run(0.5, RATE, |rig, _| press(rig, 20.0, 0.0));
     rig.run(0.3, RATE, |rig, share| press(rig, 20.0, WEIGHT * share));
     rig.states();

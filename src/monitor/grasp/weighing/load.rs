@@ -25,6 +25,7 @@ const LEAST_LENGTH: f64 = 0.001;
 struct Sums {
     net: Vector6<f64>,
     newest: Vector6<f64>,
+    newest_squeeze: f64,
     by_friction: Vector6<f64>,
     /// Of the force and of the torque.
     variance: [f64; 2],
@@ -93,12 +94,10 @@ impl CarriedLoad {
             .all(|contact| contact.signal.errors.cross_talk.is_some());
         if is_closing && saw_closing && has_friction == [false; 2] {
             let mismatch = (sums.net - sums.by_friction) / squeeze.max(1e-9);
-            let is_opposed = sizes(&mismatch)[0] <= MOST_MISMATCH;
-            self.mismatch = if is_opposed {
-                mismatch
-            } else {
-                Vector6::zeros()
-            };
+            // More comes from fingers that are not opposed, or from one pad's late sample.
+            if sizes(&mismatch)[0] <= MOST_MISMATCH {
+                self.mismatch = mismatch;
+            }
         }
         // A real load along the mismatch is hidden only up to its size, and none is made up.
         let mismatch = self.mismatch * squeeze;
@@ -137,8 +136,9 @@ impl CarriedLoad {
             + SIGNIFICANT * sums.newest_variance.sqrt()
             + GAIN_IMBALANCE * squeeze;
         let arm = length + center.coords.norm();
-        self.envelope
-            .push(on_object(sums.newest - explained), arm, floor, now);
+        // The mismatch follows the squeeze, so a quick change of squeeze is no vibration.
+        let newest = sums.newest - explained * (sums.newest_squeeze / squeeze.max(1e-9));
+        self.envelope.push(on_object(newest), arm, floor, now);
     }
 }
 
@@ -182,6 +182,7 @@ fn sums(
         sums.by_friction += friction;
         let (push, friction) = push_and_friction(NEWEST);
         sums.newest += push + friction;
+        sums.newest_squeeze += signal.force(NEWEST).x.max(0.0);
 
         let force_noise = |level| signal.force_noise(level) / gain.min(1.0);
         let torque_noise = |level| signal.torque_noise(level) / gain / length;
