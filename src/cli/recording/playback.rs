@@ -10,7 +10,7 @@ use super::warn;
 use crate::bag::Bag;
 use crate::cli::Failure;
 use crate::config::Configuration;
-use crate::monitor::{Event, Solver};
+use crate::monitor::{Event, Solver, State};
 use crate::pipeline::Pipeline;
 use crate::sensing::messages::{Header, TransformStamped};
 use crate::sensing::{Delivery, Schemas, Time, after, encode};
@@ -64,6 +64,7 @@ impl Playback {
             on_event,
             last_message: None,
             skips: 0,
+            blindness: Some("nothing has arrived".into()),
         };
         bag.play(|message| {
             let inputs = &routes[message.topic];
@@ -87,6 +88,8 @@ struct Run<'a> {
     on_event: Observer<'a>,
     last_message: Option<Time>,
     skips: u64,
+    /// The latest reason, for as long as every status has been `NO_DATA`.
+    blindness: Option<String>,
 }
 
 impl Run<'_> {
@@ -115,7 +118,14 @@ impl Run<'_> {
         if let Some(warning) = self.slow_solves.warning() {
             warn(&warning);
         }
-        Ok((skips > 0).then_some(note).into_iter().collect())
+        // An empty table of picks would otherwise pass for a shift without trouble.
+        let blind = self
+            .blindness
+            .map(|reason| format!("every status is NO_DATA, so nothing was judged: {reason}"));
+        Ok(blind
+            .into_iter()
+            .chain((skips > 0).then_some(note))
+            .collect())
     }
 
     /// Tells whether it stopped short, at the longest silence.
@@ -146,6 +156,9 @@ impl Run<'_> {
             self.pipeline.handle_solution(solution, now);
         }
         while let Some(event) = self.pipeline.poll_event() {
+            if let (Some(_), Event::Status(status)) = (&self.blindness, &event) {
+                self.blindness = (status.state == State::NoData).then(|| status.reason.clone());
+            }
             (self.on_event)(&event)?;
         }
         Ok(())
