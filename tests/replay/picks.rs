@@ -35,6 +35,32 @@ fn each_recording_is_put_down_to_what_the_simulator_did() {
 }
 
 #[test]
+fn the_rattle_of_sliding_is_not_blamed_when_the_alarm_comes_late() {
+    let sandbox = Sandbox::new();
+    let overstated = fs::read_to_string(format!("{DATA}/recordings/carry-1/params.yaml"));
+    sandbox.write("params.yaml", overstated.unwrap());
+    let run = sandbox.replay_bag(&format!("{DATA}/recordings/fill-1/bag"), &["--picks", "-"]);
+    let row = &rows_of(run.printed())[0];
+    assert_eq!(row["cause"], "low friction");
+    assert!(row["detail"].contains("; the load grew"), "{row:?}");
+}
+
+#[test]
+fn a_table_that_is_empty_for_a_mistyped_frame_says_so() {
+    let sandbox = Sandbox::new();
+    assert!(!sandbox.replay(&["--picks"]).stderr.contains("NO_DATA"));
+    let parameters = fs::read_to_string(sandbox.path("params.yaml")).unwrap();
+    sandbox.write("params.yaml", parameters.replace("palm", "Palm"));
+    let run = sandbox.replay(&["--picks"]);
+    assert!(rows_of(run.printed()).is_empty());
+    assert!(
+        run.stderr.contains("from left_pad to Palm"),
+        "{}",
+        run.stderr
+    );
+}
+
+#[test]
 fn only_one_table_is_printed() {
     let sandbox = Sandbox::new();
     for other in ["--json", "--csv"] {

@@ -91,22 +91,25 @@ impl Diagnosis {
             Harm::Lost => history.before(status.time, BEFORE_LOSS),
             _ => history.recent.back(),
         };
-        let change = sample.and_then(|sample| change(sample, history));
+        let change_at = |sample: Option<&Sample>| change(sample?, history);
         let reason = status.reason.clone();
         let (trouble, detail) = match (sliding, &mut slip) {
             _ if harm == Harm::Unseen => (Trouble::SensorFault, reason),
             (Some(contact), Some(slip)) if slides_early(contact, status.cause) => {
-                slip.ran_out = plateau_start(history, contact.utilization);
+                // The alarm came late, and the forces since then are those of sliding.
+                let start = plateau_start(history, contact.utilization);
+                slip.ran_out = start.map(|start| start.time);
                 let mu = contact.contact.friction.mu[0];
                 let shown = mu * contact.utilization;
                 let mut detail = format!(
                     "{} slid at a friction of {shown:.2}, but its mu is {mu:.2}",
                     slip.contact
                 );
+                let change = change_at(start.or(sample));
                 detail.extend(change.map(|(_, also)| format!("; {also}")));
                 (Trouble::LowFriction, detail)
             }
-            _ => change.unwrap_or((without_change(harm, status), reason)),
+            _ => change_at(sample).unwrap_or((without_change(harm, status), reason)),
         };
         Self {
             trouble,
@@ -139,7 +142,7 @@ impl Diagnosis {
         let has_lasted = age >= RECENT && status.state != State::Stable;
         if self.trouble == Trouble::WeakGrip && has_lasted {
             let peak = history.recent.iter().map(Sample::load).fold(0.0, f64::max);
-            if swings(history, peak) >= LEAST_SWINGS {
+            if swings(history, peak, status.time) >= LEAST_SWINGS {
                 (self.trouble, self.detail) = vibration(peak);
             }
         }
@@ -160,10 +163,9 @@ fn slides_early(contact: &ContactStatus, cause: Cause) -> bool {
     is_early && !is_by_ratio && !contact.force_assumed && contact.friction_range.is_none()
 }
 
-fn plateau_start(history: &History, level: f64) -> Option<Time> {
+fn plateau_start(history: &History, level: f64) -> Option<&Sample> {
     let mut samples = history.recent.iter();
-    let first = samples.find(|sample| sample.utilization >= PLATEAU * level);
-    first.map(|sample| sample.time)
+    samples.find(|sample| sample.utilization >= PLATEAU * level)
 }
 
 /// What has changed since the load was taken up, if anything has.
@@ -182,7 +184,7 @@ fn change(now: &Sample, history: &History) -> Option<(Trouble, String)> {
     let excess = (growth > NOTABLE).then_some(load - usual_load)?;
     let earlier = history.before(now.time, JOLT_TIME).unwrap_or(now).load();
     let is_sudden = load - earlier > excess / 2.0;
-    let swings = swings(history, load) + usize::from(is_sudden);
+    let swings = swings(history, load, now.time) + usize::from(is_sudden);
     Some(if swings >= LEAST_SWINGS {
         vibration(load)
     } else if is_sudden {
@@ -199,8 +201,8 @@ fn change(now: &Sample, history: &History) -> Option<(Trouble, String)> {
     })
 }
 
-fn swings(history: &History, load: f64) -> usize {
-    history.reversals(SWING * load) / 2
+fn swings(history: &History, load: f64, until: Time) -> usize {
+    history.reversals(SWING * load, until) / 2
 }
 
 fn vibration(load: f64) -> (Trouble, String) {

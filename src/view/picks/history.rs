@@ -106,8 +106,9 @@ impl History {
     }
 
     /// How often the recent load turned round by more than `size`.
-    pub(super) fn reversals(&self, size: f64) -> usize {
-        let mut loads = self.recent.iter().map(Sample::load);
+    pub(super) fn reversals(&self, size: f64, until: Time) -> usize {
+        let samples = self.recent.iter().take_while(|sample| sample.time <= until);
+        let mut loads = samples.map(Sample::load);
         let mut extreme = loads.next().unwrap_or_default();
         let mut direction = 1.0;
         let mut count = 0;
