@@ -1,5 +1,10 @@
 //! `~/grip_force`, with fingers that follow it and with fingers that do not.
 
+use std::f64::consts::PI;
+
+use rand::rngs::StdRng;
+use rand::{Rng, SeedableRng};
+
 use super::pinch::{RATE, WEIGHT, reading};
 use super::rig::{Rig, assert_near, preset, yaml};
 use grasp_monitor::internals::config::configure;
@@ -165,6 +170,37 @@ fn a_changing_squeeze_on_pads_that_disagree_is_no_vibration() {
         press_unevenly(rig, [push; 2], WEIGHT);
     });
     assert_near(rig.last().load.force.norm(), 0.68 * WEIGHT, 0.05);
+}
+
+/// Closes with 5 N and a threefold overshoot, on pads that disagree, cross-talk and repeat samples.
+fn closed_with_overshoot(seed: u64) -> Rig {
+    let (mut rig, mut random) = (Rig::pinch("{}"), StdRng::seed_from_u64(seed));
+    let mut pushes = [0.0; 2];
+    rig.run(1.2, 200.0, |rig, share| {
+        let since_touch = 1.2 * share - 0.3;
+        let overshoot = (PI * (since_touch / 0.2).min(1.0)).sin().powi(2);
+        for push in &mut pushes {
+            if since_touch > 0.0 && !random.random_bool(0.39) {
+                *push = 5.0 + 10.0 * overshoot;
+            }
+        }
+        let [left, right] = [pushes[0], 0.6 * pushes[1]];
+        rig.send_finger("left", reading(left, 0.18 * left));
+        rig.send_finger("right", reading(right, 0.12 * right));
+    });
+    rig
+}
+
+#[test]
+fn a_closing_that_overshoots_leaves_no_load_behind() {
+    let most = |seed| {
+        let rig = closed_with_overshoot(seed);
+        let is_active = |status: &&Status| extra(status, "grip_force_active") == "true";
+        let active = rig.statuses.iter().filter(is_active);
+        active.map(force).reduce(f64::max).unwrap()
+    };
+    let crushing: Vec<f64> = (0..200).map(most).filter(|force| *force > 5.5).collect();
+    assert_eq!(crushing, [0.0; 0]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::sensing::{Envelope, ForceLimit, SIGNIFICANT, Time};
 
 /// Sensors of one make differ in gain by about this share of the squeeze.
 const GAIN_IMBALANCE: f64 = 0.02;
-/// Sensors that sample at different times show a load of this share of a recent fall in the squeeze.
+/// Sensors that sample at different times show a load of this share of a recent change in the squeeze.
 const TIMING_IMBALANCE: f64 = 0.15;
 /// Opposed pads that read 0.35 of each other show this share of their squeeze as a load.
 const MOST_MISMATCH: f64 = 0.5;
@@ -39,7 +39,7 @@ pub struct CarriedLoad {
     pub filtered: Wrench,
     pub is_significant: bool,
     /// The load that each newton of squeeze showed while the hand closed on a resting object.
-    mismatch: Vector6<f64>,
+    mismatch: Option<Vector6<f64>>,
     /// As much of that as it shows now, as a force and a torque in newton metres.
     disagreement: Wrench,
     envelope: Envelope,
@@ -95,12 +95,13 @@ impl CarriedLoad {
         if is_closing && saw_closing && has_friction == [false; 2] {
             let mismatch = (sums.net - sums.by_friction) / squeeze.max(1e-9);
             // More comes from fingers that are not opposed, or from one pad's late sample.
-            if sizes(&mismatch)[0] <= MOST_MISMATCH {
-                self.mismatch = mismatch;
+            if sizes(&mismatch)[0] <= MOST_MISMATCH && self.mismatch.replace(mismatch).is_none() {
+                // Until now the sensors' errors counted as load, so the peaks so far were false.
+                self.envelope = Envelope::default();
             }
         }
         // A real load along the mismatch is hidden only up to its size, and none is made up.
-        let mismatch = self.mismatch * squeeze;
+        let mismatch = self.mismatch.unwrap_or_default() * squeeze;
         let share = sums.net.dot(&mismatch) / mismatch.norm_squared().max(f64::MIN_POSITIVE);
         let explained = mismatch * share.clamp(0.0, 1.0 + MISMATCH_WANDER);
         let net = sums.net - explained;
@@ -132,9 +133,11 @@ impl CarriedLoad {
             load.moved(&center, &Point3::origin())
         };
         self.filtered = on_object(net);
+        let recent_change = recent_squeeze - squeeze + (sums.newest_squeeze - squeeze).abs();
         let floor = settings.min_load
             + SIGNIFICANT * sums.newest_variance.sqrt()
-            + GAIN_IMBALANCE * squeeze;
+            + GAIN_IMBALANCE * squeeze
+            + TIMING_IMBALANCE * recent_change;
         let arm = length + center.coords.norm();
         // The mismatch follows the squeeze, so a quick change of squeeze is no vibration.
         let newest = sums.newest - explained * (sums.newest_squeeze / squeeze.max(1e-9));
