@@ -8,7 +8,8 @@
     min_load_margin: 1.2
     slip: {warn: 0.85}
     advice: {margin: 1.35, max_force: 70.0}
-    grip_force: {fall_time: 1.0}  # Twice as fast as the default, for carries of a few seconds
+    # Quicker than the defaults, for carries of a few seconds.
+    grip_force: {hold_time: 0.35, fall_time: 0.5}
     sources:
       left: {type: wrench, topic: /left/wrench, mu: 0.6, mu_range: [0.25, 1.2], torsion: 0.006}
       right: {type: wrench, topic: /right/wrench, mu: 0.6, mu_range: [0.25, 1.2], torsion: 0.006}
