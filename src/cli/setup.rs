@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::Failure;
 use super::recording::{
-    Naming, Playback, add_definitions, contents, progress_bar, route, schema_folders, warn,
+    Naming, Playback, add_definitions, contents, find_clock, progress_bar, route, schema_folders,
+    warn,
 };
 use crate::bag::{Bag, BagError, BagFiles, Table, is_log};
 use crate::config::{self, Configuration, Parameters};
@@ -117,7 +118,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 /// How the recording is judged with these parameters.
 fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result<String, Failure> {
-    let names = Naming::new(None, &[]).topics(configuration);
+    let naming = Naming::new(None, &[]);
+    let names = naming.topics(configuration);
     let routes = route(configuration, &names, bag.topics()).map_err(Failure::BadInput)?;
     let playback = Playback::new(configuration, schemas).map_err(Failure::BadInput)?;
     let mut timeline = Timeline::default();
@@ -127,6 +129,7 @@ fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result
     playback.play(
         bag,
         &routes,
+        find_clock(naming.clock(configuration).as_deref(), bag.topics()),
         &progress_bar("Judging", count),
         &mut |event| {
             picks.observe(event);

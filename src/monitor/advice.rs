@@ -6,14 +6,12 @@ use super::analysis::{Solution, allowed_squeeze};
 use super::grasp::{Contacts, Grasp};
 use super::verdict::Verdict;
 use super::{Action, Advice, Cause, ContactState, MonitorSettings, State};
-use crate::sensing::ForceLimit;
+use crate::sensing::{ForceLimit, NOTABLE_CHANGE};
 
-/// Metres. A shorter move of the grip is not worth advising.
+/// Metres. The advice is given in whole millimetres.
 const LEAST_OFFSET: f64 = 0.001;
 /// A squeeze within this factor of the advised one is applied: grippers hold a force no closer.
 const APPLIED: f64 = 1.03;
-/// An advised squeeze aims at least this far over `min_load_margin`, which clears its hysteresis.
-const CLEARANCE: f64 = 1.1;
 
 fn plain(action: Action, text: &str) -> Advice {
     Advice {
@@ -55,11 +53,11 @@ pub fn advise(
     }
 }
 
-/// The load margin that a squeeze aims for.
+/// The load margin that a squeeze aims for. It clears the hysteresis of `min_load_margin`.
 pub fn aimed_margin(settings: &MonitorSettings) -> f64 {
     settings
         .target_margin
-        .max(CLEARANCE * settings.min_load_margin)
+        .max((1.0 + NOTABLE_CHANGE) * settings.min_load_margin)
 }
 
 /// The largest normal force at which the grasp would only just hold.

@@ -5,10 +5,8 @@ use super::analysis::{Solution, allowed_squeeze};
 use super::grasp::Grasp;
 use super::verdict::Verdict;
 use super::{MonitorSettings, State, Status};
-use crate::sensing::{Time, seconds_between};
+use crate::sensing::{CLOSING_TIME, Time, seconds_between};
 
-/// Seconds from an established grasp until the overshoot of real closings has gone.
-const OVERSHOOT_TIME: f64 = 0.3;
 /// A stable grasp's force stands while it is within this factor of what is wanted, which noise
 /// does not cross. The default `advice.margin` over this factor is still `STABLE`.
 const DEAD_BAND: f64 = 1.15;
@@ -89,7 +87,7 @@ impl GripForce {
             return self.postpone_fall();
         }
         let is_stable = demand.state == State::Stable;
-        if !self.is_engaged && (!is_stable || self.held_for >= OVERSHOOT_TIME) {
+        if !self.is_engaged && (!is_stable || self.held_for >= CLOSING_TIME) {
             // The application may know more of the object than has been seen.
             self.is_engaged = true;
             self.force = self.force.max(demand.squeeze);

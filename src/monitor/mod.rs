@@ -106,8 +106,9 @@ impl Monitor {
                 return input.on_rejected(rejection, now);
             }
         };
-        let interval = input.on_accepted(&sample, now);
-        let has_changed = match (sample.reading, input.feed.role) {
+        let role = input.feed.role;
+        let interval = self.freshness.on_accepted(feed, &sample, now);
+        let has_changed = match (sample.reading, role) {
             (Reading::Touches(touches), Role::Source(source)) => {
                 self.unweighed += interval / self.freshness.source_count as f64;
                 self.grasp
@@ -135,7 +136,7 @@ impl Monitor {
     }
 
     /// Whether a force sensor's resting reading is its zero.
-    pub fn is_free(&mut self, role: Role, rest: &Resting, now: Time) -> bool {
+    pub fn is_free(&self, role: Role, rest: &Resting, now: Time) -> bool {
         self.freshness.fault(now).is_none() && self.grasp.is_free(role, rest, &self.settings, now)
     }
 
@@ -317,7 +318,14 @@ impl Monitor {
                 Some(Finding::new(Cause::Disabled, reason).means(State::Paused))
             }
             Err(finding) => Some(finding.means(State::NoData)),
-            Ok(_) => verdict::decide(&self.grasp, &self.analysis, before.0, &self.settings, now),
+            Ok(loads) => verdict::decide(
+                &self.grasp,
+                &self.analysis,
+                &loads,
+                before.0,
+                &self.settings,
+                now,
+            ),
         };
         self.verdict = verdict.unwrap_or_else(|| std::mem::take(&mut self.verdict));
         if self.verdict.state == State::Slipping {
@@ -351,7 +359,8 @@ impl Monitor {
         if self.grasp.contacts.lingering().next().is_none() {
             self.analysis.forget();
         }
-        self.analysis.check_basis(&self.grasp.contacts, now);
+        self.analysis
+            .check_basis(&self.grasp, loads, &self.settings, now);
     }
 
     fn status(&mut self, now: Time) -> Box<Status> {

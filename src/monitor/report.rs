@@ -20,8 +20,13 @@ pub fn warning(
     if contact.announced == contact.slip.state() {
         return None;
     }
-    contact.announced = contact.slip.state();
     let status = contact.status();
+    // An alarm also falls when the forces fade away, which is no recovery.
+    let has_recovered = contact.is_touching() && !(status.utilization >= settings.slip.threshold);
+    if status.state == ContactState::Stuck && !has_recovered {
+        return None;
+    }
+    contact.announced = status.state;
     let severity = match status.state {
         ContactState::Slipping => Severity::Slipping,
         ContactState::AtRisk => Severity::AtRisk,

@@ -75,6 +75,9 @@ codes!(Cause {
     SqueezeSags = "squeeze_sags",
     SourceLagging = "source_lagging",
     SourceFrozen = "source_frozen",
+    Supported = "supported",
+    Clipped = "clipped",
+    JawsYielding = "jaws_yielding",
 });
 
 codes!(LoadSource {

@@ -2,11 +2,11 @@
 
 use super::analysis::{Analysis, Answer, Judged};
 use super::contact::TrackedContact;
-use super::grasp::{Grasp, Grip, Phase};
+use super::grasp::{Grasp, Grip, ObjectState, Phase};
 use super::{Cause, ContactState, Finding, LoadSource, MonitorSettings, State};
-use crate::sensing::Time;
+use crate::sensing::{Loads, Time};
 
-/// More would make the analysis too slow to be of use.
+/// A stated limit: more would make the analysis slower than `analysis_timeout`.
 const MAX_CONTACTS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
@@ -49,6 +49,7 @@ pub fn misconfiguration(grasp: &Grasp, settings: &MonitorSettings) -> Option<Fin
 pub fn decide(
     grasp: &Grasp,
     analysis: &Analysis,
+    loads: &Loads,
     before: State,
     settings: &MonitorSettings,
     now: Time,
@@ -57,13 +58,21 @@ pub fn decide(
         return Some(without_grasp(grasp, settings));
     }
     let held = with_grasp(grasp, analysis, before, settings, now)?;
-    let is_releasing = matches!(grasp.phase, Phase::Releasing { .. });
+    let is_releasing = matches!(grasp.phase, Phase::Releasing);
     Some(match held.state {
         State::Slipping | State::Marginal if is_releasing => being_released(),
         State::Marginal if grasp.is_letting_go() => being_released(),
-        State::Stable if grasp.is_weight_in_doubt() => {
-            let reason = "the weight has just gone, so the object was put down or has fallen";
+        // Friction that runs out on a table drops nothing, and asks for no regrasp.
+        State::Slipping | State::Marginal if held.finding.cause == Cause::Supported => {
+            held.finding.means(State::Touching)
+        }
+        State::Stable if grasp.object() == ObjectState::Unknown => {
+            let reason = "the weight has gone from the hand, so the object was taken or has fallen";
             verdict(State::Touching, Cause::Settling, reason)
+        }
+        State::Stable if loads.wrist.is_some_and(|wrist| wrist.is_clipped) => {
+            let reason = "the wrist sensor is at the end of its range, so the load may be more";
+            verdict(State::Marginal, Cause::Clipped, reason)
         }
         _ => held,
     })
@@ -100,7 +109,7 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
             "the object left the hand without a release",
         ),
         Phase::Settling { .. } => settling(),
-        Phase::Released { .. } if touching == 0 => {
+        Phase::Released if touching == 0 => {
             verdict(State::Empty, Cause::Released, "the object was released")
         }
         _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {
@@ -148,16 +157,21 @@ fn with_grasp(
     let may_do_without = contacts.touching().filter(is_sound).count() >= settings.min_contacts;
     let does_without = may_do_without
         && match answer {
-            Answer::Current(judged) => judged.is_spare,
+            Answer::Current(judged) => judged.holds_without_troubled,
             Answer::Awaited => return None,
-            Answer::Undermined(_) | Answer::Missing => false,
+            Answer::Outdated(_) | Answer::Missing => false,
         };
     let worst = |state: ContactState| {
         let troubled = contacts
             .lingering()
             .filter(|contact| contact.is_troubled() && contact.slip.state() == state);
-        let worst =
-            troubled.max_by(|a, b| a.stated_utilization().total_cmp(&b.stated_utilization()));
+        let rank = |contact: &TrackedContact| {
+            (
+                contact.slip.cause() != Cause::Supported,
+                contact.stated_utilization(),
+            )
+        };
+        let worst = troubled.reduce(|a, b| if rank(a) > rank(b) { a } else { b });
         worst.filter(|_| !does_without).map(TrackedContact::finding)
     };
     if let Some(finding) = worst(ContactState::Slipping) {
@@ -179,10 +193,14 @@ fn with_grasp(
         );
         return Some(verdict(State::NoData, Cause::SourceInvalid, reason));
     }
-    let at_risk = worst(ContactState::AtRisk);
+    // Whatever the other contacts could hold, a clipped one leaves the load unknown.
+    let clipped = contacts
+        .touching()
+        .find(|contact| contact.slip.cause() == Cause::Clipped);
+    let at_risk = worst(ContactState::AtRisk).or(clipped.map(TrackedContact::finding));
     Some(match answer {
         Answer::Current(judged) => by_margins(grasp, judged, at_risk, false, settings),
-        Answer::Undermined(judged) => by_margins(grasp, judged, at_risk, true, settings),
+        Answer::Outdated(judged) => by_margins(grasp, judged, at_risk, true, settings),
         Answer::Awaited => at_risk?.means(State::Marginal),
         Answer::Missing => without_analysis(analysis, before, settings, now),
     })
@@ -210,7 +228,7 @@ fn by_margins(
     grasp: &Grasp,
     judged: &Judged,
     at_risk: Option<Finding>,
-    is_undermined: bool,
+    is_outdated: bool,
     settings: &MonitorSettings,
 ) -> Verdict {
     let margin = judged.solution.analysis.load_margin;
@@ -249,10 +267,14 @@ fn by_margins(
                 "the load margin was too low a moment ago",
             )
         }
-        (None, None) if is_undermined => verdict(
+        (None, None) if is_outdated => verdict(
             State::Marginal,
-            Cause::TooFewContacts,
-            "a contact has gone, and the others are not yet analysed",
+            if judged.solution.contacts.len() > grasp.contacts.touching().count() {
+                Cause::TooFewContacts
+            } else {
+                Cause::LowLoadMargin
+            },
+            "the grasp has changed for the worse, and is not yet analysed",
         ),
         (None, None) if judged.solution.load_source == LoadSource::Scene => {
             verdict(State::Stable, Cause::None, "the scene stands")
@@ -262,10 +284,15 @@ fn by_margins(
             Cause::None,
             format!("the grasp holds {margin:.1} times its load"),
         ),
+        (None, None) if judged.solution.load == Default::default() => verdict(
+            State::Stable,
+            Cause::None,
+            "the grasp carries no load that its sensors can tell",
+        ),
         (None, None) => verdict(
             State::Stable,
             Cause::None,
-            "the grasp holds, with no limit to its load margin",
+            "the contacts of unlimited force hold the load alone",
         ),
     }
 }

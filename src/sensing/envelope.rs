@@ -1,16 +1,12 @@
 //! A peak envelope: the heaviest moment of a load that vibrates, which a low-pass filter would
 //! hide.
 
-use super::{Time, seconds_between, smoothing};
+use super::{NOTABLE_CHANGE, Time, seconds_between, smoothing};
 use crate::mechanics::Wrench;
 
 /// Seconds. A peak is kept for one to two of these, and a swing must turn within one: so this
 /// covers 2.5 Hz and up. The filtered load follows what is slower.
 const WINDOW: f64 = 0.2;
-/// The time constant, in seconds, of the level that the load swings about.
-const MEAN_TIME: f64 = 0.1;
-/// A smaller share of the load hardly changes its margin.
-const LEAST_SWING: f64 = 0.1;
 /// A step turns once and a single jolt twice.
 const TURNS_OF_A_VIBRATION: u32 = 3;
 
@@ -36,13 +32,13 @@ impl Envelope {
         let size = |wrench: &Wrench| dot(wrench, wrench).sqrt();
         let since = |time: Time| seconds_between(time, now).abs();
         let interval = self.updated.replace(now).map_or(f64::INFINITY, since);
-        self.mean = self.mean + (load - self.mean) * smoothing(interval, MEAN_TIME);
+        self.mean = self.mean + (load - self.mean) * smoothing(interval, WINDOW / 2.0);
 
         if since(self.turned) > WINDOW {
             self.turns = 0;
         }
         let swing = load - self.mean;
-        if size(&swing) > floor + LEAST_SWING * size(&self.mean) {
+        if size(&swing) > floor + NOTABLE_CHANGE * size(&self.mean) {
             if dot(&swing, &self.swing) < 0.0 {
                 self.turns = self.turns.saturating_add(1);
                 self.turned = now;

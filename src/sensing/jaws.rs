@@ -2,7 +2,7 @@
 
 use super::decode::messages::JointState;
 use super::reading::check_numbers;
-use super::{GripperSettings, JawReading, Rejection, Time, seconds_between};
+use super::{GripperSettings, JawReading, Rejection, Slide, Time, seconds_between};
 
 /// Positions here are closure: 0 open, 1 closed.
 #[derive(Default)]
@@ -12,7 +12,8 @@ pub struct Jaws {
     /// When, and from where, the jaws were first asked to close further than they are.
     asked: Option<(Time, f64)>,
     detected: bool,
-    grip: Grip,
+    is_yielding: bool,
+    clamp: Clamp,
 }
 
 struct Joint {
@@ -27,7 +28,7 @@ struct Joint {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Grip {
+enum Clamp {
     #[default]
     Empty,
     Holding {
@@ -38,7 +39,7 @@ enum Grip {
     Emptied,
 }
 
-impl Grip {
+impl Clamp {
     /// `evidence` is any sign of an object, and `still` that the jaws have stalled.
     fn next(self, closure: f64, evidence: bool, still: bool, gripper: &GripperSettings) -> Self {
         let holding = |closure, slipping| Self::Holding { closure, slipping };
@@ -127,13 +128,13 @@ impl Jaws {
             joint.rested_since = now;
         }
         let still = seconds_between(joint.rested_since, now) >= gripper.stall_time;
-        let unclamps = match self.grip {
-            Grip::Holding { closure: held, .. } => closure < held - gripper.slip_travel,
+        let unclamps = match self.clamp {
+            Clamp::Holding { closure: held, .. } => closure < held - gripper.slip_travel,
             _ => false,
         };
-        let opening = unclamps || joint.tightest - closure > gripper.release_travel;
+        let parts = unclamps || joint.tightest - closure > gripper.release_travel;
         let closing = closure - joint.widest > gripper.release_travel;
-        if opening || closing {
+        if parts || closing {
             joint.tightest = closure;
             joint.widest = closure;
         }
@@ -143,6 +144,12 @@ impl Jaws {
         let JawReading {
             wide_open, shut, ..
         } = gripper.stops(closure);
+        // A command outranks an inference: jaws that part against it are giving way.
+        let is_told_to_close = self
+            .command
+            .is_some_and(|command| command - closure > gripper.tolerance);
+        let opening = parts && (!is_told_to_close || wide_open);
+        self.is_yielding = unclamps && is_told_to_close;
         let pressing = self.presses(gripper, before, closure, now)
             || gripper
                 .holding_effort
@@ -150,10 +157,11 @@ impl Jaws {
                 .is_some_and(|(least, effort)| effort >= least)
             || wrist_shows_object;
         let evidence = !wide_open && !opening && (self.detected || (!shut && pressing));
-        self.grip = self.grip.next(closure, evidence, still, gripper);
+        self.clamp = self.clamp.next(closure, evidence, still, gripper);
         Ok(JawReading {
             opening,
             closing,
+            is_told_to_close,
             ..gripper.stops(closure)
         })
     }
@@ -181,6 +189,7 @@ impl Jaws {
             self.is_holding() && self.asked.is_some() && command - closure <= gripper.tolerance;
         JawReading {
             opening: lets_go || command < closure - gripper.slip_travel,
+            is_told_to_close: command - closure > gripper.tolerance,
             closing: change > gripper.tolerance && command > closure + gripper.tolerance,
             ..gripper.stops(closure)
         }
@@ -204,11 +213,14 @@ impl Jaws {
     }
 
     pub fn is_holding(&self) -> bool {
-        matches!(self.grip, Grip::Holding { .. })
+        matches!(self.clamp, Clamp::Holding { .. })
     }
 
-    pub fn is_closing_on_its_object(&self) -> bool {
-        matches!(self.grip, Grip::Holding { slipping: true, .. })
+    /// What the jaws' motion says of the object that they hold.
+    pub fn slide(&self) -> Option<Slide> {
+        let is_closing = matches!(self.clamp, Clamp::Holding { slipping: true, .. });
+        let yielding = self.is_yielding.then_some(Slide::JawsYielding);
+        is_closing.then_some(Slide::JawsClosing).or(yielding)
     }
 
     pub fn is_wide_open(&self, gripper: &GripperSettings) -> bool {

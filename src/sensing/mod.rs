@@ -1,7 +1,9 @@
 //! Decodes messages, keeps transforms, and turns each source into contacts in the grasp frame.
 
+mod clipping;
 mod decode;
 mod envelope;
+mod faults;
 mod feed;
 mod fingertip;
 mod jaws;
@@ -20,19 +22,30 @@ pub use decode::fields::Fields;
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
 pub use envelope::Envelope;
+pub use faults::*;
 pub use feed::{Delivery, Feed, Role, Silence};
-pub use fingertip::MOST_CROSS_TALK;
-pub use load::{Loads, Object, Support};
+pub use fingertip::is_along;
+pub use load::{Loads, Object, Support, WristLoad};
 pub use reading::{
     JawReading, LARGEST_VALUE, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors,
     Slide, Taxel, Touch,
 };
 pub use sensors::Sensors;
 pub use settings::*;
-pub use stamps::{Lateness, Stamps};
+pub use stamps::{Lateness, OTHER_CLOCK, Stamps};
+pub use tf::motion::Travel;
 pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};
 pub use time::{Pace, Time, after, seconds_between, smoothing};
 pub use zero::Noise;
 
-/// Standard deviations that noise is taken never to reach: 3 in 100,000 Gaussian samples do.
-pub const SIGNIFICANT: f64 = 4.0;
+pub fn tune(name: &'static str, default: f64) -> f64 {
+    thread_local!(static T: std::cell::RefCell<Vec<(&'static str, f64)>> = Default::default());
+    T.with_borrow_mut(|t| match t.iter().find(|e| e.0 == name) {
+        Some(e) => e.1,
+        None => {
+            let v = std::env::var(name).map_or(default, |v| v.parse().unwrap());
+            t.push((name, v));
+            v
+        }
+    })
+}

@@ -7,6 +7,8 @@ use crate::mechanics::{Contact, ContactForce};
 
 /// No robot's force, torque or position comes near this, and products of such numbers stay finite.
 pub const LARGEST_VALUE: f64 = 1e9;
+/// A stated limit on the name of a frame or a contact: ROS allows a topic as many.
+pub(super) const MAX_NAME_BYTES: usize = 256;
 
 /// An accepted message.
 #[derive(Debug, Default)]
@@ -23,18 +25,18 @@ pub struct Sample {
     pub hint: Option<String>,
 }
 
-/// A force sensor's reading stands still, and could be its zero. Forces are in newtons.
+/// A force sensor's reading stands still, and could be its zero.
 #[derive(Clone, Copy, Debug)]
 pub struct Resting {
     pub since: Time,
-    /// How far it is from the present zero.
-    pub change: f64,
-    /// How much of that could be an object: a fingertip's push, or any force on the wrist.
-    pub load: f64,
-    /// A fingertip's push, with no offset taken off.
-    pub raw_push: f64,
     /// Whether a zero has been learnt before.
     pub is_zeroed: bool,
+    /// It is further from that zero than wander and noise explain.
+    pub is_new_level: bool,
+    /// It is enough to be a touch on a fingertip, or an object on the wrist.
+    pub shows_load: bool,
+    /// It is too far from the zero, and from no reading at all, to be an offset.
+    pub is_implausible: bool,
 }
 
 #[derive(Debug, Default)]
@@ -102,6 +104,12 @@ pub struct SensorErrors {
     /// The shear that was taken off as cross-talk, in the grasp frame. `None` until a closing
     /// has shown how much that is.
     pub cross_talk: Option<Vector3<f64>>,
+    /// Newtons by which that may be wrong.
+    pub cross_talk_error: f64,
+    /// It was seen to go from free to pressed.
+    pub saw_closing: bool,
+    /// An axis of its friction is at the end of its range, so the friction has no upper bound.
+    pub is_clipped: bool,
 }
 
 /// A flat sensor that shows where it is pressed. Its axes are x and y along it, and z the normal.
@@ -122,7 +130,7 @@ pub struct Taxel {
     pub place: Vector2<f64>,
     /// On the object, less offset and cross-talk.
     pub force: Vector3<f64>,
-    /// It is pressed harder than it can say.
+    /// An axis is at the end of its range.
     pub is_saturated: bool,
 }
 
@@ -149,6 +157,8 @@ impl Sensed {
 pub enum Slide {
     Flagged,
     JawsClosing,
+    /// They have backed off from their object, against their command.
+    JawsYielding,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -163,6 +173,8 @@ pub struct JawReading {
     pub wide_open: bool,
     /// The jaws are at their closed stop, where the pads may be pressing on each other.
     pub shut: bool,
+    /// Their command is to close further than they are.
+    pub is_told_to_close: bool,
 }
 
 /// Why a message was not used.

@@ -5,13 +5,14 @@ use nalgebra::{Isometry3, Vector3};
 use super::decode::cdr::decode;
 use super::decode::fields::Fields;
 use super::jaws::Jaws;
-use super::load::{Imu, ToldObject, Wrist};
+use super::load::{Hand, Imu, ToldObject, Wrist};
 use super::messages::{self, JointState, TransformStamped};
 use super::sources::{Context, Source};
 use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
-use super::zero::{FORCE, TORQUE, Zero};
+use super::zero::Channel::{self, Force, Torque};
+use super::zero::Zero;
 use super::{
     Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
     Support, Time,
@@ -86,7 +87,7 @@ impl Sensors {
             Role::Wrist => &mut self.wrist.zero,
             _ => return None,
         };
-        zero.offset(FORCE).is_some().then_some(zero)
+        zero.offset(Force).is_some().then_some(zero)
     }
 
     /// The sensor was free while its last sample was resting.
@@ -120,16 +121,16 @@ impl Sensors {
         let Some(zero) = self.zero_of(role) else {
             return Vec::new();
         };
-        let shown = |channel: usize, digits: usize| {
+        let shown = |channel: Channel, digits: usize| {
             let offset = zero.offset(channel).unwrap_or_default();
             let axes = [offset.x, offset.y, offset.z].map(|axis| format!("{axis:.digits$}"));
             format!("[{}]", axes.join(", "))
         };
         let values = [
             ("zeroed", zero.unexplained_force().is_none().to_string()),
-            ("offset_force", shown(FORCE, 3)),
-            ("offset_torque", shown(TORQUE, 5)),
-            ("noise", format!("{:.3}", zero.noise(FORCE).behind(1.0))),
+            ("offset_force", shown(Force, 3)),
+            ("offset_torque", shown(Torque, 5)),
+            ("noise", format!("{:.3}", zero.noise(Force).behind(1.0))),
         ];
         values.map(|(key, value)| (key.into(), value)).into()
     }
@@ -170,9 +171,11 @@ impl Sensors {
             None => None,
         };
         let object = self.object();
+        let frames = Frames::new(&self.transforms, &self.settings, now);
         let context = Context {
             settings,
-            frames: Frames::new(&self.transforms, &self.settings, now),
+            frames,
+            support: &|| support(&self.imu, &self.poses, frames),
             object: &object,
             has_other_load: object.mass.is_some() || self.settings.wrist.is_some(),
             jaws: &self.jaws,
@@ -213,15 +216,23 @@ impl Sensors {
     fn read_wrist(&mut self, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         let wrist = self.settings.wrist.as_ref().ok_or(Rejection::Unrelated)?;
         let frames = Frames::new(&self.transforms, &self.settings, now);
-        let support = if wrist.hand_mass > 0.0 {
-            self.support(frames)?
-        } else {
-            Support::default()
-        };
+        let object = self.object();
+        let payload = object.mass.filter(|_| wrist.subtracts_payload);
+        let support = support(&self.imu, &self.poses, frames);
         let gripper = self.settings.gripper.as_ref();
         let is_wide_open = gripper.is_some_and(|gripper| self.jaws.is_wide_open(gripper));
-        self.wrist
-            .read(&decode(bytes)?, support, is_wide_open, wrist, frames)
+        let hand = Hand {
+            support: if wrist.hand_mass > 0.0 || payload.is_some() {
+                support?
+            } else {
+                support.unwrap_or_default()
+            },
+            fit: self.poses.fit.filter(|_| self.settings.imu.is_none()),
+            is_moving: self.poses.is_moving(),
+            is_wide_open,
+            payload: payload.map(|mass| (mass, object.com.unwrap_or(wrist.hand_com))),
+        };
+        self.wrist.read(&decode(bytes)?, &hand, wrist, frames)
     }
 
     fn read_imu(&mut self, message: &messages::Imu, now: Time) -> Result<Sample, Rejection> {
@@ -237,17 +248,6 @@ impl Sensors {
         })
     }
 
-    /// Gravity and the hand's motion: from the IMU if there is one, and otherwise from TF.
-    fn support(&self, frames: Frames) -> Result<Support, Rejection> {
-        if self.settings.imu.is_some() {
-            return Ok(self.imu.support(frames));
-        }
-        Ok(Support {
-            gravity: frames.gravity_in_grasp()?,
-            motion: self.poses.motion,
-        })
-    }
-
     pub fn object(&self) -> Object {
         self.told_object.or(&self.settings.object)
     }
@@ -256,11 +256,12 @@ impl Sensors {
     pub fn loads(&mut self, has_masses: bool, now: Time) -> Result<Loads, Rejection> {
         let frames = Frames::new(&self.transforms, &self.settings, now);
         let (stamp, pose) = frames.world_from_grasp().unwrap_or_default();
-        self.poses.push(stamp, pose);
+        self.poses.push(stamp, pose, self.settings.gravity);
         self.told_object.place(frames)?;
 
         let object = self.object();
-        let support = self.support(frames);
+        let support = support(&self.imu, &self.poses, frames);
+        let motion = support.as_ref().ok().copied();
         let gravity = support.as_ref().map(|support| support.gravity);
         let down = gravity.ok().and_then(|gravity| gravity.try_normalize(0.0));
         let support = (has_masses || object.mass.is_some()).then_some(support);
@@ -273,7 +274,8 @@ impl Sensors {
             object,
             support,
             down,
-            descent: self.poses.velocity.dot(&down.unwrap_or_default()),
+            carrier: motion,
+            travel: self.poses.travel(),
             wrist: self.settings.wrist.as_ref().map(|_| self.wrist.load),
         })
     }
@@ -288,4 +290,15 @@ impl Sensors {
         self.transforms
             .lookup(frame, other, None, now, self.settings.tf_timeout)
     }
+}
+
+/// Gravity and the hand's motion: from the IMU if there is one, and otherwise from TF.
+fn support(imu: &Imu, poses: &PoseHistory, frames: Frames) -> Result<Support, Rejection> {
+    if frames.settings.imu.is_some() {
+        return Ok(imu.support(frames));
+    }
+    Ok(Support {
+        gravity: frames.gravity_in_grasp()?,
+        motion: poses.motion,
+    })
 }

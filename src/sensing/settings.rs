@@ -14,6 +14,7 @@ pub struct SensingSettings {
     pub contact_force: f64,
     pub max_offset: f64,
     pub filter_time: f64,
+    pub dropout_time: f64,
     pub sources: Vec<SourceSettings>,
     pub gripper: Option<GripperSettings>,
     pub squeeze: Option<Squeeze>,
@@ -78,6 +79,11 @@ pub struct Fingertip {
     pub placement: Placement,
     pub shape: Shape,
     pub force_on: ForceOn,
+    /// The newtons at which each axis clips, where they are stated.
+    pub force_range: Option<Vector3<f64>>,
+    /// What lies beyond the sensor, and its centre in the source's frame.
+    pub mass: f64,
+    pub com: Point3<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -194,6 +200,8 @@ pub struct WristSettings {
     pub max_offset: f64,
     /// The frame whose origin the torque is about, if that is not the message's.
     pub torque_about: Option<String>,
+    /// The driver takes the object's stated mass off the reading.
+    pub subtracts_payload: bool,
 }
 
 #[derive(Clone, Debug)]

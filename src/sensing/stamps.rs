@@ -1,7 +1,7 @@
 //! Tells from a stream's stamps how old its readings are, whichever clock the stamps come from.
 //!
 //! The least delay from stamp to arrival is taken for the offset between the clocks. Any more
-//! is lag.
+//! is lag, unless the stamps come from a clock that runs slow, as a simulator's does.
 
 use super::{Time, after, seconds_between};
 
@@ -13,6 +13,9 @@ const CLOCK_DRIFT: f64 = 1e-3;
 const PROBATION: f64 = 0.5;
 /// Stamps that jump back again within these seconds are going round a loop.
 const LONGEST_LOOP: f64 = 10.0;
+
+/// Stamps further than these seconds from our time come from another clock: no queue is so long.
+pub const OTHER_CLOCK: f64 = 5.0;
 
 /// Why a reading is older than its arrival.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -40,12 +43,16 @@ pub struct Stamps {
     offset: Time,
     recent_break: Option<Break>,
     stepped_back: Option<Time>,
+    /// When the first stamp came, and whether the stamps were still on time a while later.
+    began: Time,
+    has_kept_pace: Option<bool>,
     pub lateness: Lateness,
 }
 
 impl Stamps {
-    /// When the reading that arrives `now` with this stamp was new.
-    pub fn new_at(&mut self, stamp: Time, now: Time, timeout: f64) -> Time {
+    /// When the reading that arrives `now` with this stamp was new. `peer` is the newest stamp of
+    /// a stream that another device sends.
+    pub fn new_at(&mut self, stamp: Time, peer: Option<Time>, now: Time, timeout: f64) -> Time {
         if stamp <= 0 {
             return now;
         }
@@ -53,6 +60,7 @@ impl Stamps {
         let Some((last, first_came, last_came)) = self.last else {
             self.last = Some((stamp, now, now));
             self.offset = delay;
+            self.began = now;
             return now;
         };
         let is_repeat = stamp == last;
@@ -89,12 +97,31 @@ impl Stamps {
             self.begin_break(delay, PROBATION, false, now);
         }
         self.follow_break(delay, now);
+        if !is_repeat && self.is_slow_clock(stamp, peer, now, timeout) {
+            self.offset = steady_delay;
+        }
         self.lateness = match &self.recent_break {
             _ if is_repeat => Lateness::RepeatsOneStamp,
             Some(Break { is_step_back, .. }) if *is_step_back => Lateness::ResendsOldSamples,
             _ => Lateness::FallsBehind,
         };
         now.min(stamp.saturating_add(self.offset))
+    }
+
+    /// A backlog builds on one link, in a stream that was on time. So another clock is itself slow
+    /// if it has never kept pace with ours, or if two devices fall behind together.
+    fn is_slow_clock(&mut self, stamp: Time, peer: Option<Time>, now: Time, timeout: f64) -> bool {
+        let lag = seconds_between(stamp.saturating_add(self.offset), now);
+        let is_late = lag > timeout / 2.0;
+        if is_late || seconds_between(self.began, now) >= 2.0 * PROBATION {
+            self.has_kept_pace.get_or_insert(!is_late);
+        }
+        let is_shared = peer.is_some_and(|peer| seconds_between(peer, stamp).abs() < timeout);
+        let is_other_clock = seconds_between(0, self.offset).abs() > OTHER_CLOCK;
+        is_late
+            && is_other_clock
+            && self.recent_break.is_none()
+            && (is_shared || self.has_kept_pace == Some(false))
     }
 
     /// A loop of old samples must never outlast its probation.
@@ -138,7 +165,7 @@ mod tests {
             let t = f64::from(step) / 100.0;
             let stamp = if t < 1.0 { t } else { stamp_at(t) };
             let now = after(0, 5000.0 + t);
-            age = seconds_between(stamps.new_at(after(0, 100.0 + stamp), now, 0.1), now);
+            age = seconds_between(stamps.new_at(after(0, 100.0 + stamp), None, now, 0.1), now);
         }
         (age, stamps.lateness)
     }
@@ -163,7 +190,7 @@ mod tests {
             } else {
                 stamp
             };
-            assert_eq!(stamps.new_at(stamp, now, 0.1), now, "step {step}");
+            assert_eq!(stamps.new_at(stamp, None, now, 0.1), now, "step {step}");
         }
     }
 

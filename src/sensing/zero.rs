@@ -6,24 +6,23 @@
 
 use nalgebra::Vector3;
 
-use super::{Time, seconds_between};
+use self::Channel::{Force, Taxels, Torque};
+use super::{SIGNIFICANT, Time, WANDER, seconds_between};
 
 /// Seconds. Two blocks fit into the 0.15 s that a quick gripper takes to reach its object.
 const BLOCK_TIME: f64 = 0.05;
 /// The fewest samples whose scatter a steady ramp cannot pass for.
 const BLOCK_SAMPLES: f64 = 3.0;
-/// Newtons that a resting sensor may wander: twice the slow noise of a PapillArray pad.
-const WANDER: f64 = 0.1;
-/// Means that differ by more than this many are of different levels: the three-sigma rule.
-const STANDARD_ERRORS: f64 = 3.0;
-/// Blocks that an offset is averaged over, and those that the noise is.
-const OFFSET_MEMORY: f64 = 10.0;
-const NOISE_MEMORY: f64 = 40.0;
+/// Blocks that are averaged: a second, which is five times as long as a PapillArray's noise is correlated.
+const MEMORY: f64 = 20.0;
 
-/// A sensor's channels are its force, its torque and then its taxels.
-pub const FORCE: usize = 0;
-pub const TORQUE: usize = 1;
-pub const TAXELS: usize = 2;
+/// A sensor's channels, in their order. Each taxel has one, from the last on.
+#[derive(Clone, Copy)]
+pub enum Channel {
+    Force,
+    Torque,
+    Taxels,
+}
 
 /// The variance of one sample, on the noisiest axis.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +47,8 @@ pub struct Rest {
     /// The force that it reads, before and after the present offset is taken off.
     pub raw: Vector3<f64>,
     pub zeroed: Vector3<f64>,
+    /// It is further from the present zero than wander and noise explain.
+    pub is_new_level: bool,
 }
 
 /// Welford's running mean and squared deviations of each channel.
@@ -80,11 +81,13 @@ impl Block {
     }
 
     /// Whether wander and noise explain the difference of the forces. The calmer block sets the
-    /// standard error, because a touch scatters the other.
-    fn agrees_with(&self, other: &Self) -> bool {
-        let error = |block: &Self| block.variance(FORCE).sum() / block.count;
-        let allowed = WANDER + STANDARD_ERRORS * (2.0 * error(self).min(error(other))).sqrt();
-        (self.means[FORCE] - other.means[FORCE]).norm() <= allowed
+    /// standard error, because a touch scatters the other; and so does any `known` noise, because
+    /// the peak of a touch scatters both.
+    fn agrees_with(&self, other: &Self, known: Option<Noise>) -> bool {
+        let most = known.map_or(f64::INFINITY, |noise| 3.0 * noise.behind(1.0).powi(2));
+        let error = |block: &Self| block.variance(Force as usize).sum().min(most) / block.count;
+        let allowed = WANDER + SIGNIFICANT * (2.0 * error(self).min(error(other))).sqrt();
+        (self.means[Force as usize] - other.means[Force as usize]).norm() <= allowed
     }
 }
 
@@ -110,11 +113,11 @@ impl Zero {
         if self.offsets.len() != channels.len() {
             *self = Self::default();
             self.offsets = vec![Vector3::zeros(); channels.len()];
-            self.first_force = Some(channels[FORCE]);
+            self.first_force = Some(channels[Force as usize]);
         }
         self.filling.add(channels, now);
         // Exact zeros are a driver's word for no reading or no touch, and have no offset.
-        if channels[FORCE] != Vector3::zeros() {
+        if channels[Force as usize] != Vector3::zeros() {
             for (channel, offset) in channels.iter_mut().zip(&self.offsets) {
                 *channel -= offset;
             }
@@ -126,16 +129,26 @@ impl Zero {
 
     fn close_block(&mut self) -> Option<Rest> {
         let block = std::mem::take(&mut self.filling);
-        let anchor = self.anchor.take().filter(|first| first.agrees_with(&block));
+        let known = (self.noise_blocks >= BLOCK_SAMPLES).then(|| self.noise(Force));
+        let anchor = self
+            .anchor
+            .take()
+            .filter(|first| first.agrees_with(&block, known));
         let before = self.newest.replace(block.clone());
         self.confirmed = before.filter(|_| anchor.is_some());
         let since = self.anchor.insert(anchor.unwrap_or(block)).start;
-        let raw = self.confirmed.as_ref()?.means[FORCE];
+        let raw = self.confirmed.as_ref()?.means[Force as usize];
         Some(Rest {
             since,
             raw,
-            zeroed: raw - self.offsets[FORCE],
+            zeroed: raw - self.offsets[Force as usize],
+            is_new_level: self.is_new_level(self.confirmed.as_ref()?),
         })
+    }
+
+    fn is_new_level(&self, block: &Block) -> bool {
+        let step = (block.means[Force as usize] - self.offsets[Force as usize]).norm();
+        step > WANDER + SIGNIFICANT * self.noise(Force).behind(1.0 / block.count)
     }
 
     /// The sensor was free in the rest that [`Self::correct`] has just told of.
@@ -143,15 +156,12 @@ impl Zero {
         let Some(block) = self.confirmed.take() else {
             return;
         };
-        let step = (block.means[FORCE] - self.offsets[FORCE]).norm();
-        let is_new_level =
-            step > WANDER + STANDARD_ERRORS * self.noise[FORCE].behind(1.0 / block.count);
-        if is_new_level {
+        if self.is_new_level(&block) {
             self.offset_blocks = 0.0;
         }
         self.learn_noise(&block);
         if with_offsets {
-            self.offset_blocks = (self.offset_blocks + 1.0).min(OFFSET_MEMORY);
+            self.offset_blocks = (self.offset_blocks + 1.0).min(MEMORY);
             for (offset, mean) in self.offsets.iter_mut().zip(&block.means) {
                 *offset += (mean - *offset) / self.offset_blocks;
             }
@@ -160,8 +170,9 @@ impl Zero {
     }
 
     fn learn_noise(&mut self, block: &Block) {
-        self.noise_blocks = (self.noise_blocks + 1.0).min(NOISE_MEMORY);
-        let groups = [FORCE..TORQUE, TORQUE..TAXELS, TAXELS..block.means.len()];
+        self.noise_blocks = (self.noise_blocks + 1.0).min(MEMORY);
+        let [force, torque, taxels] = [Force, Torque, Taxels].map(|channel| channel as usize);
+        let groups = [force..torque, torque..taxels, taxels..block.means.len()];
         for (noise, group) in self.noise.iter_mut().zip(groups) {
             let size = group.len().max(1) as f64;
             let variances = group.clone().map(|channel| block.variance(channel));
@@ -189,12 +200,12 @@ impl Zero {
     }
 
     /// `None` before the first reading.
-    pub fn offset(&self, channel: usize) -> Option<Vector3<f64>> {
-        self.offsets.get(channel).copied()
+    pub fn offset(&self, channel: Channel) -> Option<Vector3<f64>> {
+        self.offsets.get(channel as usize).copied()
     }
 
-    pub fn noise(&self, channel: usize) -> Noise {
-        self.noise[channel]
+    pub fn noise(&self, channel: Channel) -> Noise {
+        self.noise[channel as usize]
     }
 
     /// The first force that was read, for as long as nothing shows how much of it is offset.
@@ -223,20 +234,20 @@ mod tests {
     #[test]
     fn the_start_of_a_touch_is_not_taken_for_the_zero() {
         let zero = trusting(|t| 1.0 + 20.0 * (t - 0.52).max(0.0));
-        assert!((zero.offset(FORCE).unwrap().z - 1.0).abs() < 1e-9);
+        assert!((zero.offset(Force).unwrap().z - 1.0).abs() < 1e-9);
         assert!(zero.unexplained_force().is_none());
     }
 
     #[test]
     fn a_reading_that_never_rests_teaches_nothing() {
         let zero = trusting(|t| 1.0 + 5.0 * t);
-        assert_eq!(zero.offset(FORCE), Some(Vector3::zeros()));
+        assert_eq!(zero.offset(Force), Some(Vector3::zeros()));
         assert_eq!(zero.unexplained_force(), Some(Vector3::z()));
     }
 
     #[test]
     fn averaging_is_known_to_remove_fast_noise_and_not_slow() {
-        let left = |zero: Zero| zero.noise(FORCE).behind(0.01) / zero.noise(FORCE).behind(1.0);
+        let left = |zero: Zero| zero.noise(Force).behind(0.01) / zero.noise(Force).behind(1.0);
         assert!(left(trusting(|t| 0.04 * (600.0 * t).sin())) < 0.2);
         assert!(left(trusting(|t| 0.04 * (9.0 * t).sin())) > 0.8);
     }

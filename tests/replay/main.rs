@@ -1,5 +1,6 @@
 //! `grasp-monitor replay` as a user runs it.
 
+mod clock;
 #[cfg(target_os = "linux")]
 mod corruption;
 mod exports;

@@ -1,11 +1,11 @@
 //! Time that stalls, jumps or stands still.
 
-use super::pinch::{MARGIN, WEIGHT, reading};
+use super::pinch::{MARGIN, RATE, WEIGHT, reading};
 use super::rig::{Rig, START, assert_near};
 use grasp_monitor::internals::monitor::Cause;
 use grasp_monitor::internals::monitor::State::*;
 use grasp_monitor::internals::sensing::after;
-use grasp_monitor::internals::sensing::messages::WrenchStamped;
+use grasp_monitor::internals::sensing::messages::{Header, WrenchStamped};
 
 /// Lets `stall` seconds go by unseen, then delivers what was sent at 1 kHz in its first `sent`.
 fn stall(rig: &mut Rig, stall: f64, sent: f64, load: f64) {
@@ -73,4 +73,28 @@ fn a_stopped_clock_is_no_data_and_no_reason_to_regrasp() {
     assert_eq!(rig.expect(NoData).cause, Cause::ClockStopped);
     rig.hold(0.05, 20.0, WEIGHT);
     assert!(!rig.expect(Stable).regrasp_needed);
+}
+
+#[test]
+fn a_slow_simulators_stamps_are_fresh_on_wall_time() {
+    for speed in [0.2, 0.5, 0.9] {
+        let mut rig = Rig::pinch("");
+        rig.run(6.0, RATE, |rig, share| {
+            let stamp = after(0, 12.0 + 6.0 * speed * share);
+            for side in ["left", "right"] {
+                let header = Header {
+                    sec: (stamp / 1_000_000_000) as i32,
+                    nanosec: (stamp % 1_000_000_000) as u32,
+                    frame_id: side.into(),
+                };
+                let wrench = reading(20.0, WEIGHT / 2.0);
+                rig.send(
+                    &format!("/{side}/wrench"),
+                    &WrenchStamped { header, wrench },
+                );
+            }
+        });
+        assert_eq!(rig.states(), [NoData, Touching, Stable], "{speed}");
+        assert!(rig.health("left").hint.unwrap().contains("use_sim_time"));
+    }
 }

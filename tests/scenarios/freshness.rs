@@ -133,3 +133,18 @@ fn a_margin_that_does_not_apply_passes_no_threshold() {
     });
     rig.expect_reason(NoData, "applies only to a scene of one body");
 }
+
+#[test]
+fn a_grasp_that_worsens_during_a_slow_solve_is_stable_for_no_more_than_50_ms() {
+    // Each leaves a margin of 1.6, with no contact at risk of its own.
+    for (squeeze, load) in [(6.5, WEIGHT), (20.0, 15.0)] {
+        for wait in [0.01, 0.06, 0.11] {
+            let mut rig = Rig::carrying("{min_load_margin: 3, slip.horizon: 0.001}");
+            rig.solver_delay = 0.12;
+            rig.hold(wait, 20.0, WEIGHT);
+            rig.expect(Stable);
+            rig.hold(0.05, squeeze, load);
+            rig.expect(Marginal);
+        }
+    }
+}

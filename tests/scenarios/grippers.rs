@@ -4,105 +4,11 @@ use std::f64::consts::PI;
 
 use nalgebra::{Isometry3, Vector3};
 
-use super::rig::{GRAVITY, Rig, assert_near, preset, yaml};
+use super::rig::{GRAVITY, Rig, assert_near, preset};
+use super::robotiq::{BASE, CLOSED, COMMAND, GRIP, Robotiq, WRIST};
 use grasp_monitor::internals::monitor::State::*;
 use grasp_monitor::internals::monitor::{Cause, Command, LoadSource, Severity};
-use grasp_monitor::internals::sensing::messages::{JointState, Wrench, WrenchStamped};
-
-const BASE: &str = "robotiq_85_base_link";
-const COMMAND: &str = "/gripper/commanded_position";
-/// In place of the preset's, so that a test can send the command alone.
-const PLAIN_COMMAND: &str = "gripper.command: {topic: /gripper/commanded_position, message_type: std_msgs/Float64, field: data}";
-const CLOSED: f64 = 0.7929;
-/// The preset's 2 mu N.
-const GRIP: f64 = 2.0 * 0.5 * 20.0;
-const REST: [f64; 3] = [0.0, 0.0, -GRAVITY];
-
-/// A Robotiq 2F-85 that points down, with whichever of its extras the parameters listen to.
-struct Robotiq {
-    rig: Rig,
-    angle: f64,
-    effort: f64,
-    specific_force: [f64; 3],
-    spin: [f64; 3],
-    wrist: [f64; 3],
-}
-
-impl Robotiq {
-    fn new(overrides: &str) -> Self {
-        let mut parameters = preset("robotiq_2f85");
-        parameters.append(&mut yaml(PLAIN_COMMAND));
-        let mut rig = Rig::new(parameters, overrides);
-        rig.fix("world", BASE, Isometry3::rotation(Vector3::x() * PI));
-        Self {
-            rig,
-            angle: 0.0,
-            effort: f64::NAN,
-            specific_force: REST,
-            spin: [0.0; 3],
-            wrist: [0.0; 3],
-        }
-    }
-
-    fn holding(overrides: &str) -> Self {
-        let mut hand = Self::new(overrides);
-        hand.stay(0.1);
-        hand.rig.send(COMMAND, &CLOSED);
-        hand.travel(0.4);
-        hand.stay(0.5);
-        hand
-    }
-
-    fn stay(&mut self, seconds: f64) {
-        let listens = |topic: &str| {
-            self.rig
-                .pipeline
-                .inputs()
-                .iter()
-                .any(|input| input.topic == topic)
-        };
-        let (has_imu, has_wrist) = (listens("/imu"), listens("/wrist"));
-        // The parallelogram of robotiq_description, from the knuckle to the fingertip link.
-        let (sin, cos) = self.angle.sin_cos();
-        let (x, z) = (
-            0.0306 + 0.03716 * cos - 0.04342 * sin,
-            0.0549 + 0.03716 * sin + 0.04342 * cos,
-        );
-        self.rig.run(seconds, 100.0, |rig, _| {
-            for (side, x) in [("left", x), ("right", -x)] {
-                rig.send_transform(
-                    "/tf",
-                    BASE,
-                    &format!("robotiq_85_{side}_finger_tip_link"),
-                    Isometry3::translation(x, 0.0, z),
-                );
-            }
-            rig.send_joint("robotiq_85_left_knuckle_joint", self.angle, self.effort);
-            if has_imu {
-                rig.send_imu("/imu", BASE, self.specific_force, self.spin);
-            }
-            if has_wrist {
-                rig.send(
-                    "/wrist",
-                    &WrenchStamped {
-                        header: rig.header(BASE),
-                        wrench: Wrench {
-                            force: self.wrist,
-                            torque: [0.0; 3],
-                        },
-                    },
-                );
-            }
-        });
-    }
-
-    fn travel(&mut self, angle: f64) {
-        while self.angle != angle {
-            self.angle = angle.clamp(self.angle - 0.01, self.angle + 0.01);
-            self.stay(0.01);
-        }
-    }
-}
+use grasp_monitor::internals::sensing::messages::JointState;
 
 #[test]
 fn a_robotiq_turns_marginal_at_the_predicted_acceleration_and_lost_when_it_shuts() {
@@ -139,17 +45,25 @@ fn jaws_that_shut_between_two_messages_have_lost_the_object() {
 }
 
 #[test]
-fn opening_is_a_release_with_or_without_the_command() {
-    for commanded in [true, false] {
-        let mut hand = Robotiq::holding("object.mass: 0.5");
+fn opening_is_a_release_unless_the_command_stays_shut() {
+    let mut commanded = Robotiq::holding("object.mass: 0.5");
+    commanded.rig.send(COMMAND, &0.0);
+    let mut flagged = Robotiq::new("{object.mass: 0.5, gripper.detected.topic: /found}");
+    flagged.travel(0.4);
+    flagged.rig.send("/found", &true);
+    flagged.stay(0.5);
+    for mut hand in [commanded, flagged] {
         hand.rig.states();
-        if commanded {
-            hand.rig.send(COMMAND, &0.0);
-        }
         hand.travel(0.0);
         hand.stay(0.3);
         assert_eq!(hand.rig.states(), [Stable, Touching, Empty]);
     }
+
+    let mut tripped = Robotiq::holding("object.mass: 0.5");
+    tripped.travel(0.37);
+    tripped.stay(2.0);
+    let status = tripped.rig.expect(Slipping);
+    assert!(status.cause == Cause::JawsYielding && status.regrasp_needed);
 }
 
 #[test]
@@ -264,8 +178,6 @@ fn a_flag_shows_an_object_and_a_topic_gives_the_squeeze() {
     hand.rig.expect(Lost);
 }
 
-const WRIST: &str = "wrist: {topic: /wrist, hand_mass: 1.0}";
-
 #[test]
 fn the_wrist_shows_an_object_and_gives_its_load_less_the_hand_and_the_offset() {
     let mut hand = Robotiq::new(WRIST);
@@ -348,28 +260,6 @@ fn a_franka_hand_holds_and_loses_at_15_hertz() {
         rig.states(),
         [NoData, Empty, Touching, Stable, Slipping, Lost]
     );
-}
-
-#[test]
-fn locked_jaws_lose_a_weight_that_vanishes_at_once_and_not_one_that_is_taken() {
-    for (steps, state) in [(1, Lost), (30, Stable)] {
-        let mut hand = Robotiq::new(WRIST);
-        hand.wrist[2] = GRAVITY;
-        hand.stay(0.3);
-        hand.rig.send(COMMAND, &CLOSED);
-        hand.travel(0.4);
-        hand.wrist[2] += 4.0;
-        hand.stay(1.0);
-        for _ in 0..steps {
-            hand.wrist[2] -= 4.0 / f64::from(steps);
-            hand.stay(0.01);
-        }
-        hand.stay(2.0);
-        hand.rig.expect(state);
-        hand.rig.send(COMMAND, &0.0);
-        hand.travel(0.0);
-        hand.rig.expect(Empty);
-    }
 }
 
 #[test]

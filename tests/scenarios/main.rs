@@ -15,11 +15,14 @@ mod presets;
 mod recordings;
 mod released;
 mod rig;
+mod robotiq;
+mod sensor_errors;
 #[path = "../simulator/mod.rs"]
 mod simulator;
 mod simulators;
 mod slip;
 mod states;
+mod support;
 mod tactile;
 mod tray;
 mod unknown_friction;

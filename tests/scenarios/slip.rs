@@ -188,3 +188,44 @@ fn lost_packets_leave_no_alarm_standing() {
     rig.hold(0.3, 8.0, WEIGHT);
     assert_eq!(rig.states(), [Stable, Marginal, Stable]);
 }
+
+#[test]
+fn a_slow_fade_under_a_swaying_load_is_no_sign_of_low_friction() {
+    for hertz in [0.2, 0.5, 1.0, 2.0] {
+        let mut rig = Rig::carrying("");
+        rig.run(12.0, 100.0, |rig, share| {
+            let sway = 0.05 * (std::f64::consts::TAU * hertz * 12.0 * share).sin();
+            rig.press(20.0 - 12.0 * share, WEIGHT * (1.0 + sway));
+        });
+        assert_eq!(rig.states(), [Stable], "{hertz} Hz");
+        assert!(rig.last().friction_estimate.is_nan());
+    }
+}
+
+#[test]
+fn a_contact_point_that_creeps_under_steady_forces_is_at_risk_until_it_stops() {
+    let mut rig = Rig::carrying("{sources.left.shape: plane, sources.right.shape: plane}");
+    let creep = |rig: &mut Rig, seconds: f64, from: f64, to: f64| {
+        rig.run(seconds, 100.0, |rig, share| {
+            let mut wrench = reading(20.0, WEIGHT / 2.0);
+            let height = from + (to - from) * share;
+            wrench.torque[0] = height * wrench.force[2];
+            rig.send_finger("left", wrench);
+            rig.send_finger("right", wrench);
+        });
+    };
+    creep(&mut rig, 24.0, 0.0, -0.01);
+    assert_eq!(rig.last().cause, Cause::ContactTravels);
+    assert!(rig.warnings[0].time < rig.now - 18_000_000_000);
+    creep(&mut rig, 5.0, -0.01, -0.01);
+    assert_eq!(rig.states(), [Stable, Marginal, Stable]);
+}
+
+#[test]
+fn a_contact_that_is_past_its_friction_has_not_recovered() {
+    let mut rig = Rig::carrying("");
+    rig.fade(1.0, 20.0, SLIP_SQUEEZE, 0.6);
+    rig.hold(1.0, 0.3, 0.18);
+    rig.hold(0.5, 0.0, 0.0);
+    assert_eq!(severities(&rig), [Severity::AtRisk, Severity::Slipping]);
+}

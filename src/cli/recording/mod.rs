@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 pub(super) use playback::Playback;
-pub(super) use topics::{Naming, Remap, contents, route};
+pub(super) use topics::{Naming, Remap, contents, find_clock, route};
 
 use super::Failure;
 use crate::bag::{Bag, BagError};

@@ -13,7 +13,7 @@ use crate::config::Configuration;
 use crate::monitor::{Event, Solver, State};
 use crate::pipeline::Pipeline;
 use crate::sensing::messages::{Header, TransformStamped};
-use crate::sensing::{Delivery, Schemas, Time, after, encode};
+use crate::sensing::{Delivery, Schemas, Time, after, decode, encode};
 
 /// Seconds of silence that are judged cycle by cycle. The rest is skipped: one message with a
 /// wrong time would otherwise be followed by decades of statuses.
@@ -47,11 +47,13 @@ impl Playback {
         })
     }
 
-    /// `routes` has the inputs that each topic feeds. Gives what to warn of.
+    /// `routes` has the inputs that each topic feeds, and `clock` is the topic of simulated time.
+    /// Gives what to warn of.
     pub(in crate::cli) fn play(
         self,
         bag: &Bag,
         routes: &[Vec<usize>],
+        clock: Option<usize>,
         progress: &ProgressBar,
         on_event: Observer,
     ) -> Result<Vec<String>, Failure> {
@@ -63,21 +65,36 @@ impl Playback {
             slow_solves: self.slow_solves,
             on_event,
             last_message: None,
+            recorded: None,
             skips: 0,
             blindness: Some("nothing has arrived".into()),
         };
+        // As in the node, simulated time is 0 until the clock has spoken.
+        let mut simulated = clock.map(|_| 0);
         bag.play(|message| {
+            run.recorded = clock.map(|_| message.time);
+            if Some(message.topic) == clock
+                && let Ok((sec, nanosec)) = decode(message.bytes)
+            {
+                let time = Header {
+                    sec,
+                    nanosec,
+                    ..Header::default()
+                };
+                run.set_clock(simulated.replace(time.stamp()), time.stamp())?;
+            }
             let inputs = &routes[message.topic];
+            let time = simulated.unwrap_or(message.time);
             if !inputs.is_empty() {
                 if let Some(input) = frames_input.take() {
-                    run.deliver(&[input], &self.frames, message.time)?;
+                    run.deliver(&[input], &self.frames, time)?;
                 }
                 progress.inc(1);
-                run.deliver(inputs, message.bytes, message.time)?;
+                run.deliver(inputs, message.bytes, time)?;
             }
             Ok::<_, Failure>(())
         })?;
-        Ok(run.finish(bag.end())?)
+        Ok(run.finish(simulated.or(bag.end()))?)
     }
 }
 
@@ -87,6 +104,8 @@ struct Run<'a> {
     slow_solves: SlowSolves,
     on_event: Observer<'a>,
     last_message: Option<Time>,
+    /// The recording's time, which the outputs give, while the pipeline runs on simulated time.
+    recorded: Option<Time>,
     skips: u64,
     /// The latest reason, for as long as every status has been `NO_DATA`.
     blindness: Option<String>,
@@ -103,6 +122,14 @@ impl Run<'_> {
             self.pipeline.handle_message(input, bytes, time);
         }
         self.drain(time)
+    }
+
+    /// A clock that starts or goes back has no cycles to catch up on.
+    fn set_clock(&mut self, before: Option<Time>, time: Time) -> io::Result<()> {
+        if before.is_none_or(|before| before == 0 || time < before) {
+            self.last_message = None;
+        }
+        self.deliver(&[], &[], time)
     }
 
     /// Runs on to the recording's `end`, since sensors can die before it. Gives what to warn of.
@@ -155,7 +182,13 @@ impl Run<'_> {
             self.slow_solves.on_solved(start.elapsed().as_secs_f64());
             self.pipeline.handle_solution(solution, now);
         }
-        while let Some(event) = self.pipeline.poll_event() {
+        while let Some(mut event) = self.pipeline.poll_event() {
+            if let Some(recorded) = self.recorded {
+                match &mut event {
+                    Event::Slip(warning) => warning.time = recorded,
+                    Event::Status(status) | Event::Regrasp(status) => status.time = recorded,
+                }
+            }
             if let (Some(_), Event::Status(status)) = (&self.blindness, &event) {
                 self.blindness = (status.state == State::NoData).then(|| status.reason.clone());
             }

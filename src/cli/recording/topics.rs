@@ -55,6 +55,12 @@ impl<'a> Naming<'a> {
             .collect()
     }
 
+    /// The topic of simulated time, if the parameters ask for that.
+    pub fn clock(&self, configuration: &Configuration) -> Option<String> {
+        let is_simulated = configuration.node.use_sim_time;
+        is_simulated.then(|| self.resolve("/clock"))
+    }
+
     pub fn resolve(&self, topic: &str) -> String {
         let name = self.expand(topic);
         let remap = self
@@ -131,6 +137,12 @@ pub fn route(
             contents(topics)
         ))
     }
+}
+
+/// Which topic is the named clock. Without one, a recording's own times serve.
+pub fn find_clock(name: Option<&str>, topics: &[Topic]) -> Option<usize> {
+    let is_clock = |topic: &Topic| Some(topic.name.as_str()) == name && topic.count > 0;
+    topics.iter().position(is_clock)
 }
 
 pub fn contents(topics: &[Topic]) -> String {

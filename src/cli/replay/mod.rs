@@ -13,7 +13,7 @@ use indicatif::ProgressBar;
 
 use super::Failure;
 use super::recording::{
-    Naming, Playback, Remap, add_definitions, progress_bar, route, schema_folders, warn,
+    Naming, Playback, Remap, add_definitions, find_clock, progress_bar, route, schema_folders, warn,
 };
 use crate::bag::{Bag, BagFiles, Table, is_log};
 use crate::config::{self, Configuration, Parameters, Value};
@@ -68,6 +68,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let mut outputs = Outputs::open(&arguments.outputs, in_use)?;
 
     let names = naming.topics(&configuration);
+    let clock = naming.clock(&configuration);
     let mut bag = if is_log(&arguments.bag) {
         Bag::from_log(
             &arguments.bag,
@@ -76,7 +77,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         )?
     } else {
         let shown = robot::topics().filter(|_| outputs.shows_robot());
-        let wanted = [names.clone(), shown.map(|t| naming.resolve(t)).collect()].concat();
+        let others = shown
+            .map(|topic| naming.resolve(topic))
+            .chain(clock.clone());
+        let wanted = [names.clone(), others.collect()].concat();
         Bag::read(&files, &wanted, &progress_bar("Reading", files.bytes()))?
     };
     if let Some(transforms) = transforms {
@@ -98,7 +102,8 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     };
     let has_frames = !configuration.replay.frames.is_empty();
     let frames = has_frames.then(|| playback.frames.clone());
-    let notes = playback.play(&bag, &routes, &progress, &mut |event| {
+    let clock = find_clock(clock.as_deref(), bag.topics());
+    let notes = playback.play(&bag, &routes, clock, &progress, &mut |event| {
         outputs.observe(event)
     })?;
     progress.finish_and_clear();

@@ -1,7 +1,7 @@
 //! The parameters of what shows the load: the wrist sensor, the IMU and the object.
 
 use super::reader::Reader;
-use super::reader::kind::{NOT_NEGATIVE, POSITIVE, force_on, point, ros_name, text};
+use super::reader::kind::{NOT_NEGATIVE, POSITIVE, flag, force_on, point, ros_name, text};
 use crate::sensing::{ImuSettings, ObjectSettings, WristSettings};
 
 pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
@@ -49,6 +49,13 @@ pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
                  frame's",
             )
             .optional(),
+        subtracts_payload: reader
+            .declare("wrist.subtracts_payload", flag())
+            .means(
+                "The driver takes the object's stated mass off the reading, as a UR does after \
+                 `set_payload`. The monitor puts it back",
+            )
+            .or(false),
     })
 }
 

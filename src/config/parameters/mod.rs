@@ -111,6 +111,7 @@ fn pipeline(reader: &mut Reader) -> Settings {
             .means("Seconds after which a transform from `/tf` is stale")
             .or(0.5),
         contact_force: monitor.contact_force,
+        dropout_time: monitor.dropout_time,
         max_offset: monitor.max_offset,
         filter_time: monitor.filter_time,
         sources: sources::read(reader, gripper.as_ref(), monitor.scene.is_some()),

@@ -2,21 +2,22 @@
 
 use super::Solution;
 use crate::mechanics::LiveAnalysis;
+use crate::monitor::contact::points_up;
 use crate::monitor::contact::signal::{demand, local};
 use crate::monitor::grasp::Contacts;
 use crate::monitor::{Cause, Finding, LoadSource, MonitorSettings};
+use crate::sensing::NOTABLE_CHANGE;
 
-/// A margin that fell short must come back this far above its threshold, or noise would flap it.
+/// A margin that fell short must come back this far above its threshold, or a load that sways by 5%
+/// would flap it.
 const HYSTERESIS: f64 = 1.05;
-/// Contacts that use this share of the highest utilization share the blame for a low margin.
-const BLAMED_SHARE: f64 = 0.9;
 
 pub struct Judged {
     pub solution: Solution,
     /// The first margin that is not known to be over its threshold.
     pub shortfall: Option<Finding>,
     /// There would be none without the friction of the troubled contacts either.
-    pub is_spare: bool,
+    pub holds_without_troubled: bool,
 }
 
 impl Judged {
@@ -36,7 +37,24 @@ impl Judged {
             let reason = format!("the scene would not stand {factor} times this tilt and motion");
             found = found.or(Some(Finding::new(Cause::LowLoadMargin, reason)));
         }
-        let is_spare = match &solution.without_troubled {
+        let is_measured = matches!(
+            solution.load_source,
+            LoadSource::Contacts | LoadSource::Wrist
+        );
+        let is_pushed_up = solution
+            .basis
+            .down
+            .is_some_and(|down| points_up(&solution.load.force, &down));
+        if is_measured
+            && is_pushed_up
+            && found
+                .as_ref()
+                .is_some_and(|found| found.cause == Cause::LowLoadMargin)
+        {
+            let reason = "a support pushes the object up into the hand";
+            found = Some(Finding::new(Cause::Supported, reason));
+        }
+        let holds_without_troubled = match &solution.without_troubled {
             Some(without) => shortfall(without, None, settings).is_none(),
             None => solution
                 .basis
@@ -45,10 +63,25 @@ impl Judged {
                 .all(|(_, is_troubled)| !is_troubled),
         };
         Self {
-            is_spare: is_spare && found.is_none(),
+            holds_without_troubled: holds_without_troubled && found.is_none(),
             shortfall: found,
             solution,
         }
+    }
+
+    /// Whether the margins would still do, with the load over the squeeze grown by this factor.
+    pub fn has_room_for(&self, factor: f64, settings: &MonitorSettings) -> bool {
+        let analysis = &self.solution.analysis;
+        // A load that was none has a margin in newtons alone.
+        let margin = if self.solution.basis.load > 0.0 {
+            analysis.load_margin
+        } else {
+            analysis.disturbance_margin / settings.min_load
+        };
+        let disturbance = analysis.disturbance_margin * (margin / factor - 1.0) / (margin - 1.0);
+        let is_short = margin < settings.min_load_margin * factor
+            || disturbance < settings.min_disturbance_margin;
+        self.shortfall.is_some() || !is_short
     }
 
     /// A scene's bodies are moving, or would be by the model.
@@ -92,12 +125,10 @@ impl Judged {
                 index.map(|index| modelled(index).unwrap_or((Default::default(), unheld)));
             highest = highest.max(contact.modelled.map_or(0.0, |(_, used)| used));
         }
-        let is_low = self
-            .shortfall
-            .as_ref()
-            .is_some_and(|finding| finding.cause == Cause::LowLoadMargin);
+        let cause = self.shortfall.as_ref().map(|finding| finding.cause);
+        let low = cause.filter(|cause| matches!(cause, Cause::LowLoadMargin | Cause::Supported));
         for contact in &mut contacts.all {
-            let is_ours = !contact.is_slipping() || *load_source == LoadSource::Scene;
+            let is_ours = !contact.is_troubled() || *load_source == LoadSource::Scene;
             if !held || !contact.is_touching() || contact.measures_shear() || !is_ours {
                 continue;
             }
@@ -105,12 +136,12 @@ impl Judged {
             if self.has_collapsed() {
                 contact.slip.on_sign(Cause::Sliding);
             }
-            if is_low
+            if let Some(cause) = low
                 && contact
                     .modelled
-                    .is_some_and(|(_, used)| used >= BLAMED_SHARE * highest)
+                    .is_some_and(|(_, used)| used >= (1.0 - NOTABLE_CHANGE) * highest)
             {
-                contact.slip.on_risk(Cause::LowLoadMargin);
+                contact.slip.on_risk(cause);
             }
         }
     }

@@ -9,17 +9,17 @@ pub use margins::Judged;
 pub use request::{allowed_squeeze, scene_touches};
 pub use solver::{Job, Solution, Solver};
 
-use crate::mechanics::Gates;
+use nalgebra::{Point3, Vector3};
+
+use crate::mechanics::{Gates, Wrench};
 use crate::monitor::grasp::{Contacts, Grasp};
 use crate::monitor::{Cause, MonitorSettings};
-use crate::sensing::{Loads, Time, after, seconds_between};
+use crate::sensing::{Loads, NOTABLE_CHANGE, Time, after, seconds_between};
 use steady::SteadyLoad;
 
 /// Seconds for which the last verdict stands while a change is analysed: five default cycles.
 const PATIENCE: f64 = 0.05;
-/// However low the rate, a squeeze or a load that worsens by this share is analysed at once.
-const NOTABLE_CHANGE: f64 = 0.1;
-/// Seconds between such early analyses: one default cycle.
+/// Seconds between the analyses that a change asks for: one default cycle.
 const LEAST_SPACING: f64 = 0.01;
 
 /// The inputs that a result answers.
@@ -32,6 +32,7 @@ struct Basis {
     contacts: Vec<(u64, bool)>,
     squeeze: f64,
     load: f64,
+    down: Option<Vector3<f64>>,
 }
 
 fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
@@ -40,17 +41,29 @@ fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
         .map(|contact| (contact.id, contact.is_troubled()))
 }
 
+/// Of all that is known of the load, in newtons.
 fn load_size(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> f64 {
     let known = request::known_loads(grasp, loads, settings);
-    known
-        .iter()
-        .filter_map(|(_, load)| Some(load.as_ref()?.force.norm()))
-        .sum()
+    let size = |load: &Wrench| {
+        let load = load.moved(&Point3::origin(), &grasp.contacts.center());
+        load.force
+            .norm()
+            .hypot(load.torque.norm() / grasp.contacts.reach())
+    };
+    let sizes = known.iter().filter_map(|(_, load)| load.as_ref()).map(size);
+    sizes.sum()
 }
 
 impl Basis {
+    /// By what factor the squeeze has fallen and the load risen, if that is notable.
+    fn worsening(&self, grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> Option<f64> {
+        let fall = self.squeeze / grasp.contacts.total_force();
+        let rise = load_size(grasp, loads, settings) / (self.load + settings.min_load);
+        Some(fall.max(1.0) * rise.max(1.0)).filter(|factor| *factor > 1.0 + NOTABLE_CHANGE)
+    }
+
     /// Whether a contact whose friction it counts on has gone, or has come into trouble.
-    fn is_undermined(&self, contacts: &Contacts) -> bool {
+    fn has_lost_a_contact(&self, contacts: &Contacts) -> bool {
         let now = kinds(contacts);
         !now.clone().eq(self.contacts.iter().copied())
             && self
@@ -65,8 +78,8 @@ pub enum Answer<'a> {
     Current(&'a Judged),
     /// Something has just changed, and its analysis is on the way.
     Awaited,
-    /// The result counts on a contact that is no longer sound.
-    Undermined(&'a Judged),
+    /// The result counts on a contact, a squeeze or a load that is no longer there.
+    Outdated(&'a Judged),
     Missing,
 }
 
@@ -138,15 +151,11 @@ impl Analysis {
         let contacts = &grasp.contacts;
         let is_outdated = |asked: &Basis| {
             let may_wait = seconds_between(asked.time, now).abs() < LEAST_SPACING;
-            let has_worsened = || {
-                contacts.total_force() < (1.0 - NOTABLE_CHANGE) * asked.squeeze
-                    || load_size(grasp, loads, settings)
-                        > (1.0 + NOTABLE_CHANGE) * asked.load + settings.min_load
-            };
             asked.revision != self.revision
-                || asked.is_undermined(contacts)
+                || asked.has_lost_a_contact(contacts)
                 || (!may_wait
-                    && (!kinds(contacts).eq(asked.contacts.iter().copied()) || has_worsened()))
+                    && (!kinds(contacts).eq(asked.contacts.iter().copied())
+                        || asked.worsening(grasp, loads, settings).is_some()))
         };
         let has_work = !self.is_solving && contacts.touching().next().is_some();
         if !has_work || !(is_for_cycle || self.asked.as_ref().is_none_or(is_outdated)) {
@@ -158,6 +167,7 @@ impl Analysis {
             contacts: kinds(contacts).collect(),
             squeeze: contacts.total_force(),
             load: load_size(grasp, loads, settings),
+            down: loads.down,
         };
         self.asked = Some(basis.clone());
         self.job = Some(Job {
@@ -200,7 +210,6 @@ impl Analysis {
             let since = self.collapsed_since.unwrap_or(now);
             self.collapsed_since = (judged.has_collapsed() && grasp.is_watched()).then_some(since);
             self.result = Some(judged);
-            self.void_since = None;
         }
         self.is_for_cycle
     }
@@ -212,10 +221,19 @@ impl Analysis {
     }
 
     /// Call it before [`Self::answer`], whenever the contacts may have changed.
-    pub fn check_basis(&mut self, contacts: &Contacts, now: Time) {
+    pub fn check_basis(
+        &mut self,
+        grasp: &Grasp,
+        loads: &Loads,
+        settings: &MonitorSettings,
+        now: Time,
+    ) {
         let is_void = self.result.as_ref().is_some_and(|judged| {
             let basis = &judged.solution.basis;
-            basis.revision != self.revision || basis.is_undermined(contacts)
+            let worsening = basis.worsening(grasp, loads, settings);
+            basis.revision != self.revision
+                || basis.has_lost_a_contact(&grasp.contacts)
+                || worsening.is_some_and(|factor| !judged.has_room_for(factor, settings))
         });
         self.void_since = is_void.then(|| self.void_since.unwrap_or(now));
     }
@@ -231,12 +249,13 @@ impl Analysis {
         match self.void_since {
             None => Answer::Current(judged),
             Some(since)
-                if (is_revised || judged.is_spare) && seconds_between(since, now) < PATIENCE =>
+                if (is_revised || judged.holds_without_troubled)
+                    && seconds_between(since, now) < PATIENCE =>
             {
                 Answer::Awaited
             }
             Some(_) if is_revised => Answer::Missing,
-            Some(_) => Answer::Undermined(judged),
+            Some(_) => Answer::Outdated(judged),
         }
     }
 

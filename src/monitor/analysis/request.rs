@@ -37,17 +37,10 @@ pub fn known_loads(
     settings: &MonitorSettings,
 ) -> [(LoadSource, Option<Wrench>); 3] {
     let com = loads.object.com.unwrap_or_else(|| grasp.contacts.center());
-    let by_wrist = loads.wrist.map(|wrist| {
-        if wrist.is_significant {
-            wrist.acting_at(&com)
-        } else {
-            Wrench::default()
-        }
-    });
     let by_mass = loads.support.zip(loads.object.mass);
     [
         (LoadSource::Contacts, grasp.carried_load(settings)),
-        (LoadSource::Wrist, by_wrist),
+        (LoadSource::Wrist, grasp.wrist_load(loads)),
         (
             LoadSource::Mass,
             by_mass.map(|(support, mass)| support.load(mass, &com)),

@@ -4,14 +4,10 @@ use nalgebra::Point3;
 
 use crate::mechanics::Wrench;
 use crate::monitor::MonitorSettings;
-use crate::sensing::{Time, seconds_between};
+use crate::sensing::{NOTABLE_CHANGE, PAD_RADIUS, Time, seconds_between};
 
-/// A load that stays within this share of itself for these seconds is at rest: a move of an
-/// arm is shorter, or changes it more.
-const BAND: f64 = 0.1;
+/// A load that does not change for these seconds is at rest: an arm keeps no acceleration so long.
 const STEADY_TIME: f64 = 0.25;
-/// The arm in metres at which `min_load` is the least torque that counts.
-const LEAST_ARM: f64 = 0.01;
 
 #[derive(Default)]
 pub struct SteadyLoad {
@@ -33,8 +29,9 @@ impl SteadyLoad {
     ) -> Option<Wrench> {
         let [size, change] =
             [load, load - self.anchor].map(|wrench| wrench.moved(&Point3::origin(), center));
-        let stays = change.force.norm() <= BAND * size.force.norm() + settings.min_load
-            && change.torque.norm() <= BAND * size.torque.norm() + settings.min_load * LEAST_ARM;
+        let stays = change.force.norm() <= NOTABLE_CHANGE * size.force.norm() + settings.min_load
+            && change.torque.norm()
+                <= NOTABLE_CHANGE * size.torque.norm() + settings.min_load * PAD_RADIUS;
         if !stays {
             self.anchor = load;
             self.since = None;

@@ -2,9 +2,9 @@
 
 use crate::monitor::Cause;
 
-/// Peaks further apart than these seconds are separate events, and not a vibration.
+/// Seconds: the period of an arm's slowest swing. Peaks further apart are separate events.
 const LONGEST_PERIOD: f64 = 1.0;
-/// The next peak may come this much later than the longest gap so far.
+/// The next peak may come this much later than the longest gap so far: half a period more.
 const IRREGULARITY: f64 = 1.5;
 
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ impl Alarm {
     }
 
     pub fn trigger(&mut self, cause: Cause) {
-        let recurs = self.quiet <= LONGEST_PERIOD;
+        let recurs = self.quiet <= crate::sensing::tune("PERIOD", LONGEST_PERIOD);
         self.longest_gap = if recurs {
             self.longest_gap.max(self.quiet)
         } else {

@@ -2,28 +2,16 @@
 //!
 //! Stuck or sliding, a contact obeys Coulomb's law, so every ratio that it shows is a lower bound.
 
+use super::plateau::BAND;
 use crate::monitor::MonitorSettings;
-use crate::sensing::{SIGNIFICANT, Touch};
+use crate::sensing::Touch;
 
-/// Under this share, no error in the stated friction is believed to explain a slip.
+/// Under this share, no error in the stated friction is believed to explain a slip: it is a pad's
+/// worst cross-talk over a usual `mu`.
 const LEAST_SLIDING_SHARE: f64 = 0.3;
-/// Kinetic friction and a sensor's errors may put a slide this far under the stated range.
-const UNDER_THE_RANGE: f64 = 0.8;
-/// The taxels that slide first show at least this share of the pad's friction.
-const LEAST_REVEALED: f64 = 0.75;
-/// Static friction is at most this many times what a slide showed. More means that it was none.
-const MOST_OVER_SLIDING: f64 = 1.3;
-/// A sliding contact's ratio stays within this share of its mean.
-const PLATEAU_BAND: f64 = 0.06;
-/// Seconds that a slip must last to show its friction: two of the default `filter_time`.
-pub const TELLING_TIME: f64 = 0.04;
-
-/// A span in which a slipping contact shows one coefficient.
-#[derive(Clone, Default)]
-struct Plateau {
-    mean: f64,
-    time: f64,
-}
+/// The least that one pad's friction is of itself, sliding or under another load: a PapillArray
+/// showed 0.29 over 2 N and 0.37 under 0.5 N.
+pub const FRICTION_SPREAD: f64 = 0.77;
 
 #[derive(Clone, Default)]
 pub struct FrictionInterval {
@@ -34,10 +22,8 @@ pub struct FrictionInterval {
     slid_at: Option<f64>,
     /// The coefficient that the last slip or the device gave. It outlasts the grasp.
     pub estimate: Option<f64>,
-    plateau: Plateau,
-    /// The highest that lasted.
+    /// The highest coefficient that it kept up while it slipped, and the most that it surely showed.
     best_plateau: Option<f64>,
-    /// The most that any one moment of the slip surely showed.
     peak: f64,
 }
 
@@ -59,7 +45,7 @@ impl FrictionInterval {
             return [share.min(most); 2];
         }
         let low = self.proven.clamp(least, most);
-        let high = self.revealed.map_or(most, |share| share / LEAST_REVEALED);
+        let high = self.revealed.map_or(most, |share| share / FRICTION_SPREAD);
         [low, high.clamp(low, most)].map(|share| share.min(estimated.unwrap_or(share)))
     }
 
@@ -72,11 +58,22 @@ impl FrictionInterval {
         self.slid_at
     }
 
+    /// A friction that was inferred is refuted when the contact holds more.
     pub fn on_carried(&mut self, share: f64) {
         self.proven = self.proven.max(share);
-        self.slid_at = self
+        if self
             .slid_at
-            .filter(|slid| share <= MOST_OVER_SLIDING * slid);
+            .is_some_and(|slid| share * FRICTION_SPREAD > slid)
+        {
+            self.on_refuted();
+        }
+        self.revealed = self.revealed.map(|revealed| revealed.max(share));
+    }
+
+    pub fn on_refuted(&mut self) {
+        if self.slid_at.take().is_some() {
+            self.estimate = None;
+        }
     }
 
     /// One taxel's ratio says nothing against the whole pad's slide.
@@ -87,31 +84,28 @@ impl FrictionInterval {
         }
     }
 
-    pub fn on_slide(&mut self, share: f64) {
-        self.slid_at = Some(share);
+    /// The first slide of a grasp gives the friction, since the forces were largest then.
+    pub fn on_slide(&mut self, share: f64, mu: f64) {
+        if self.slid_at.is_none() {
+            self.slid_at = Some(share);
+            self.estimate = Some(share * mu);
+        }
     }
 
-    /// Takes the coefficient that a slipping contact shows. It may yet be stuck on more friction than stated.
-    pub fn on_slipping_ratio(&mut self, mu: f64, noise: f64, interval: f64) {
-        let Plateau { mean, time } = &mut self.plateau;
-        if noise > PLATEAU_BAND * mu || interval <= 0.0 {
-            return;
-        }
-        self.peak = self.peak.max(mu - SIGNIFICANT * noise);
-        if (mu - *mean).abs() > PLATEAU_BAND * *mean + 2.0 * noise {
-            *time = 0.0;
-        }
-        *time += interval;
-        *mean += (mu - *mean) * interval / *time;
-        if *time >= TELLING_TIME {
-            self.best_plateau = Some(mean.max(self.best_plateau.unwrap_or(0.0)));
-        }
+    /// Takes the coefficient that a slipping contact surely shows, and any that it has kept up. It
+    /// may yet be stuck on more friction than stated.
+    pub fn on_slipping_ratio(&mut self, surely: f64, plateau: Option<f64>) {
+        self.peak = self.peak.max(surely);
+        self.best_plateau = plateau
+            .into_iter()
+            .chain(self.best_plateau)
+            .reduce(f64::max);
     }
 
     /// The loss proves that the slip was real, and so its plateau was the friction, if nothing was higher.
     pub fn on_loss(&mut self) {
         if self.slid_at.is_none() {
-            let is_the_top = |mu: &f64| *mu >= (1.0 - PLATEAU_BAND) * self.peak;
+            let is_the_top = |mu: &f64| *mu >= (1.0 - BAND) * self.peak;
             self.estimate = self.best_plateau.filter(is_the_top).or(self.estimate);
         }
     }
@@ -127,7 +121,7 @@ impl FrictionInterval {
 
 /// The least share of its stated friction at which a contact is believed to slide.
 pub fn least_sliding_share(touch: &Touch) -> f64 {
-    let of_range = |[least, _]: [f64; 2]| UNDER_THE_RANGE * least;
+    let of_range = |[least, _]: [f64; 2]| FRICTION_SPREAD * least;
     touch.friction_range.map_or(LEAST_SLIDING_SHARE, of_range)
 }
 
@@ -155,7 +149,7 @@ mod tests {
         friction.on_carried(0.8);
         friction.on_carried(0.6);
         assert_eq!(friction.bounds(&touch, &settings), [0.8, 2.0]);
-        friction.on_slide(0.9);
+        friction.on_slide(0.9, 0.5);
         assert_eq!(friction.bounds(&touch, &settings), [0.9, 0.9]);
         friction.on_carried(1.5);
         assert_eq!(friction.bounds(&touch, &settings), [1.5, 2.0]);
@@ -172,10 +166,11 @@ mod tests {
     }
 
     #[test]
-    fn only_a_slip_that_lasted_gives_an_estimate() {
-        for (samples, estimate) in [(10, None), (30, Some(0.5))] {
+    fn only_a_slip_that_kept_up_its_highest_ratio_gives_an_estimate() {
+        for (peak, estimate) in [(0.7, None), (0.5, Some(0.5))] {
             let mut friction = FrictionInterval::default();
-            (0..samples).for_each(|_| friction.on_slipping_ratio(0.5, 0.0, 0.002));
+            friction.on_slipping_ratio(peak, None);
+            friction.on_slipping_ratio(0.5, Some(0.5));
             friction.on_loss();
             assert_eq!(friction.estimate, estimate);
         }

@@ -1,8 +1,8 @@
 //! Follows one contact: whether it touches, with what force, on what friction, and whether it slips.
 
 mod alarm;
-mod evidence;
 mod friction;
+mod plateau;
 mod presence;
 mod report;
 pub mod signal;
@@ -11,26 +11,30 @@ mod surface;
 
 use nalgebra::Vector3;
 
-pub use evidence::CROSS_TALK_ERROR;
 pub use friction::FrictionInterval;
 
 use crate::mechanics::{ContactForce, Friction};
 use crate::monitor::{Cause, ContactState, MonitorSettings};
-use crate::sensing::{Sensed, Slide, Touch};
+use crate::sensing::{CLOSING_TIME, SIGNIFICANT, Sensed, Slide, Touch};
+use plateau::{BAND, Finding, Forces, Plateau};
 use presence::Presence;
-use signal::{LocalForce, NEWEST, REPORTED, STEADY, Signal, local};
+use signal::Smoothing::{Newest, Reported, Steady};
+use signal::{LocalForce, Signal, Smoothing, demand, local};
 use slip::{Cones, Slip};
-use surface::Surface;
+use surface::{Surface, Travelled};
 
-/// Seconds for which a force must point the wrong way before the configuration is blamed.
-const STRAY_TIME: f64 = 0.25;
+/// Whether a force points more up than across.
+pub fn points_up(force: &Vector3<f64>, down: &Vector3<f64>) -> bool {
+    -force.dot(down) > force.cross(down).norm()
+}
 
 /// What the grasp as a whole allows a contact to conclude.
 #[derive(Clone, Copy)]
-pub struct Arming {
-    pub held: bool,
-    pub loaded: bool,
-    pub letting_go: bool,
+pub struct GraspContext {
+    pub is_held: bool,
+    pub is_loaded: bool,
+    pub is_letting_go: bool,
+    pub down: Option<Vector3<f64>>,
 }
 
 pub struct TrackedContact {
@@ -46,6 +50,7 @@ pub struct TrackedContact {
     pub friction: FrictionInterval,
     pub slip: Slip,
     surface: Surface,
+    plateau: Plateau,
     /// The ends of the friction's interval, as shares of the stated.
     bounds: [f64; 2],
     /// The state that the last warning gave.
@@ -54,7 +59,6 @@ pub struct TrackedContact {
     pub modelled: Option<(LocalForce, f64)>,
     /// The interval of a sample that waits for the next one.
     withheld: f64,
-    since_bounce: f64,
     stray_time: f64,
     /// It has pushed too hard for its sign to be wrong.
     has_pushed: bool,
@@ -78,7 +82,7 @@ impl TrackedContact {
             announced: ContactState::Stuck,
             modelled: None,
             withheld: 0.0,
-            since_bounce: f64::INFINITY,
+            plateau: Plateau::default(),
             stray_time: 0.0,
             has_pushed: false,
         }
@@ -108,17 +112,18 @@ impl TrackedContact {
 
     /// Its own signal casts doubt on its friction. A risk that the analysis gave it does not.
     pub fn is_troubled(&self) -> bool {
-        self.is_slipping() || (self.measures_shear() && self.slip.state() == ContactState::AtRisk)
+        let is_own = self.measures_shear() || self.slip.cause() == Cause::ContactTravels;
+        self.is_slipping() || (is_own && self.slip.state() == ContactState::AtRisk)
     }
 
     pub fn normal_force(&self) -> f64 {
-        self.signal.force(REPORTED).x.max(0.0)
+        self.signal.force(Reported).x.max(0.0)
     }
 
     /// The share of its stated friction that it uses.
     pub fn stated_utilization(&self) -> f64 {
         self.signal
-            .utilization(REPORTED, &self.touch.contact.friction)
+            .utilization(Reported, &self.touch.contact.friction)
     }
 
     pub fn least_sliding_share(&self) -> f64 {
@@ -131,13 +136,14 @@ impl TrackedContact {
     }
 
     /// Which way the object has slid over the pad. The outer `None` is a sensor that cannot tell.
-    pub fn travelled(&self) -> Option<Option<Vector3<f64>>> {
+    pub fn travelled(&self) -> Option<Option<Travelled>> {
         self.touch.pad.as_ref().map(|_| self.surface.travelled)
     }
 
     pub fn forget_slip(&mut self) {
         self.slip = Slip::default();
         self.surface = Surface::default();
+        self.plateau = Plateau::default();
         if self.presence.is_free() {
             self.announced = ContactState::Stuck;
         }
@@ -147,7 +153,6 @@ impl TrackedContact {
     pub fn on_missed(&mut self, interval: f64, settings: &MonitorSettings) {
         let was_free = self.presence.is_free();
         self.presence.on_missed(interval, settings);
-        self.since_bounce += interval;
         if self.presence.is_free() && !was_free {
             self.signal.restart_at(LocalForce::zeros());
             self.forget_slip();
@@ -158,7 +163,7 @@ impl TrackedContact {
         &mut self,
         mut touch: Touch,
         interval: f64,
-        arming: Arming,
+        grasp: GraspContext,
         settings: &MonitorSettings,
     ) {
         let contact = &mut touch.contact;
@@ -171,7 +176,7 @@ impl TrackedContact {
             && self.is_touching()
             && self
                 .signal
-                .is_lone_jump(&force, &contact.friction, interval)
+                .is_lone_jump(&force, &contact.friction, interval, settings.dropout_time)
         {
             self.withheld = interval;
             return;
@@ -179,7 +184,7 @@ impl TrackedContact {
         let interval = interval + std::mem::take(&mut self.withheld);
         if touch.sensor.is_some() {
             // A wild reading must not leave a threshold that no grip reaches.
-            let push = force.x.min(self.signal.force(NEWEST).x);
+            let push = force.x.min(self.signal.force(Newest).x);
             self.presence.remember(push, interval);
         }
         let is_pressed = self
@@ -194,13 +199,6 @@ impl TrackedContact {
         }
 
         let returns = !self.is_touching() && !self.presence.is_free();
-        let bounces = returns
-            && evidence::is_bounce(
-                &force,
-                &self.signal,
-                &self.touch,
-                self.least_sliding_share(),
-            );
         if self.presence.is_free() || !is_measured || !self.touch.sensed.is_measured() {
             self.signal.restart_at(force);
         } else {
@@ -209,18 +207,24 @@ impl TrackedContact {
         self.touch = touch;
         self.presence.on_seen();
         self.stray_time = 0.0;
-        self.has_pushed |= self.signal.force(STEADY).x > settings.max_offset;
+        self.has_pushed |= self.signal.force(Steady).x > settings.max_offset;
         self.friction.estimate = self.touch.friction_estimate.or(self.friction.estimate);
-        if arming.held {
-            self.gather_evidence(bounces, interval, arming, settings);
+        if grasp.is_held {
+            let friction = self.in_grasp(&LocalForce::new(0.0, force.y, force.z, 0.0));
+            let is_pushed_up = |down| self.measures_shear() && points_up(&-friction.force, &down);
+            self.slip.is_pushed_up = grasp.down.is_some_and(is_pushed_up);
+            self.look_for_motion(interval, grasp, settings);
+            if self.measures_shear() && grasp.is_loaded {
+                self.narrow_friction(interval, settings);
+            }
         }
         self.bounds = self.friction.bounds(&self.touch, settings);
-        if !arming.held {
+        if !grasp.is_held {
             return self.forget_slip();
         }
         if self.measures_shear() {
-            self.judge(returns && arming.loaded, interval, arming, settings);
-        } else if self.is_slipping() {
+            self.judge(returns && grasp.is_loaded, interval, grasp, settings);
+        } else if self.is_troubled() {
             self.slip.wait(interval, settings);
         }
     }
@@ -228,7 +232,7 @@ impl TrackedContact {
     /// A free sensor still shows any force that its configuration cannot explain.
     fn follow_free(&mut self, force: LocalForce, interval: f64, settings: &MonitorSettings) {
         self.signal.push(force, interval, settings.filter_time);
-        let steady = self.signal.force(STEADY);
+        let steady = self.signal.force(Steady);
         let is_memory = steady.x > steady.y.hypot(steady.z);
         let strays = !is_memory && steady.xyz().norm() > 2.0 * settings.contact_force;
         self.stray_time = if strays {
@@ -240,63 +244,79 @@ impl TrackedContact {
 
     /// The force that a free sensor has long read, if its sign or its normal may be to blame.
     pub fn stray_force(&self) -> Option<Vector3<f64>> {
-        let is_suspect = self.stray_time >= STRAY_TIME && !self.has_pushed;
-        is_suspect.then(|| self.signal.force(STEADY).xyz())
+        let is_suspect = self.stray_time >= CLOSING_TIME && !self.has_pushed;
+        is_suspect.then(|| self.signal.force(Steady).xyz())
     }
 
-    fn gather_evidence(
-        &mut self,
-        bounces: bool,
-        interval: f64,
-        arming: Arming,
-        settings: &MonitorSettings,
-    ) {
+    /// The device's own word, and what the pad's surface shows.
+    fn look_for_motion(&mut self, interval: f64, grasp: GraspContext, settings: &MonitorSettings) {
         match self.touch.slide {
             Some(Slide::JawsClosing) => self.slip.on_sign(Cause::JawsClosing),
+            Some(Slide::JawsYielding) => self.slip.on_sign(Cause::JawsYielding),
             Some(Slide::Flagged) => self.slip.on_sign(Cause::Sliding),
             None => {}
         }
         let is_checked =
             self.surface
                 .update(&self.touch, &self.signal, interval, settings.filter_time);
-        let looks_for_signs = arming.loaded && settings.slip.detect_low_friction;
-        if is_checked && arming.loaded {
-            let least_share = looks_for_signs.then(|| self.least_sliding_share());
-            let mu = self.touch.contact.friction.mu[0];
-            if let Some(sign) =
-                evidence::use_taxels(&mut self.friction, &self.surface, mu, least_share)
-            {
-                self.slip.on_sign(sign);
-            }
-        }
-        self.since_bounce += interval;
-        let bounces_again =
-            bounces && std::mem::take(&mut self.since_bounce) < evidence::BOUNCE_MEMORY;
-        if !self.measures_shear() || !arming.loaded {
+        let mu = self.touch.contact.friction.mu[0];
+        if !is_checked || !grasp.is_loaded || mu == 0.0 {
             return;
         }
-        if bounces_again && looks_for_signs {
-            self.on_slide(Cause::LowFriction, self.stated_utilization());
+        let is_wanted = settings.slip.detect_low_friction;
+        let incipience = &self.surface.incipience;
+        let share = incipience.bound / mu;
+        let is_plausible = is_wanted && share >= self.least_sliding_share();
+        self.friction
+            .on_taxel_bound(share, incipience.rim_slides && is_plausible);
+        if let Some(ratio) = incipience.sliding_ratio.filter(|_| is_plausible) {
+            // The mean is low while some taxels still stick, and the bound high where they differ.
+            let shown = ratio.midpoint(incipience.bound.max(ratio));
+            self.friction.on_slide(shown / mu, mu);
+            self.slip.on_sign(Cause::PatchSliding);
+        } else if is_wanted && self.surface.pattern_moves {
+            self.slip.on_sign(Cause::PatternMoves);
         }
-        let is_slipping = self.is_slipping();
-        evidence::use_resultant(
-            &mut self.friction,
-            &self.signal,
-            &self.touch,
-            is_slipping,
-            interval,
-            settings,
-        );
     }
 
-    /// The contact slides at this share of its stated friction. The first slide of a grasp gives
-    /// the estimate, since the forces were largest then, unless the stated cone was already reached.
-    pub fn on_slide(&mut self, cause: Cause, share: f64) {
-        let is_on_stated_cone = self.slip.cause() == Cause::Sliding;
-        self.slip.on_sign(cause);
-        if self.friction.slid_at().is_none() && !is_on_stated_cone {
-            self.friction.on_slide(share);
-            self.friction.estimate = Some(share * self.touch.contact.friction.mu[0]);
+    /// What the ratio of the resultant says of the friction, and of a slide under the stated one.
+    fn narrow_friction(&mut self, interval: f64, settings: &MonitorSettings) {
+        let (signal, stated) = (&self.signal, self.touch.contact.friction);
+        let mu = stated.mu[0];
+        let forces = |level| Forces {
+            push: signal.force(level).x.max(f64::MIN_POSITIVE),
+            demand: demand(&signal.force(level), &stated),
+        };
+        let noise = |level| signal.utilization_noise(level, &stated) / forces(level).ratio();
+        let steady = forces(Steady);
+        let offset = settings.min_load / 2.0 + signal.errors.cross_talk_error;
+        let error = SIGNIFICANT * noise(Steady) * steady.ratio() + offset / (mu * steady.push);
+        self.friction.on_carried(steady.ratio() - error);
+        if steady.demand == 0.0 || signal.errors.is_clipped {
+            return;
+        }
+
+        let mut levels = Smoothing::RESPONSIVE.iter().copied();
+        let level = levels.find(|level| SIGNIFICANT / 2.0 * noise(*level) < BAND / 2.0);
+        let level = level.unwrap_or(Steady);
+        let finding = self
+            .plateau
+            .update(forces(level), steady, noise(level), interval);
+        let share = self.plateau.mean;
+        if self.is_slipping() && noise(level) < BAND {
+            let surely = forces(level).ratio() * (1.0 - SIGNIFICANT * noise(level));
+            let has_lasted = self.plateau.time >= 2.0 * settings.filter_time;
+            self.friction
+                .on_slipping_ratio(mu * surely, has_lasted.then_some(mu * share));
+        }
+        let is_wanted = settings.slip.detect_low_friction && self.slip.cause() != Cause::Sliding;
+        match finding {
+            Some(Finding::Slides) if is_wanted && share >= self.least_sliding_share() => {
+                self.slip.on_sign(Cause::LowFriction);
+                self.friction.on_slide(share, mu);
+            }
+            Some(Finding::Refuted) => self.friction.on_refuted(),
+            _ => {}
         }
     }
 
@@ -308,7 +328,7 @@ impl TrackedContact {
         &mut self,
         lost_touch: bool,
         interval: f64,
-        arming: Arming,
+        grasp: GraspContext,
         settings: &MonitorSettings,
     ) {
         let range = self.touch.friction_range;
@@ -320,15 +340,23 @@ impl TrackedContact {
             low: self.cone(self.bounds[0]),
             high: self.cone(range.map_or(self.bounds[1], |[_, most]| most)),
             has_range: range.is_some(),
-            slid: self.friction.slid_at().map(|share| self.cone(share)),
+            has_slid: self.friction.slid_at().is_some(),
             seen: self.friction.seen().map(|share| self.cone(share)),
             kinetic_share: self.touch.kinetic_share,
             cross_talk: local(&self.touch.contact, &cross_talk),
         };
-        self.slip
-            .judge(&self.signal, &cones, !arming.letting_go, interval, settings);
+        self.slip.judge(
+            &self.signal,
+            &cones,
+            !grasp.is_letting_go,
+            interval,
+            settings,
+        );
         if lost_touch {
             self.slip.on_risk(Cause::TooFewContacts);
+        }
+        if self.signal.errors.is_clipped {
+            self.slip.on_risk(Cause::Clipped);
         }
     }
 }

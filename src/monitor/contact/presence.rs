@@ -1,20 +1,16 @@
 //! Whether a contact touches.
 
-use super::signal::{LocalForce, NEWEST, STEADY, Signal};
+use super::signal::Smoothing::{Newest, Steady};
+use super::signal::{LocalForce, Signal};
 use crate::monitor::MonitorSettings;
-use crate::sensing::{SIGNIFICANT, smoothing};
+use crate::sensing::{CLOSING_TIME, RESIDUE, SIGNIFICANT, smoothing};
 
-/// A touch ends under this share of the recent grip. Pads keep about 3% of it after a release, and
-/// a closing may dip to 30%.
+/// A touch ends under this share of the recent grip. Real pads keep about 3% of it after a release,
+/// and their closing may dip to 30%.
 const LINGERING_SHARE: f64 = 0.08;
-/// A touch begins at this many times the force at which it ends.
-const HYSTERESIS: f64 = 2.0;
-/// Seconds in which a pad takes on the memory of a grip, and in which it loses it. The second is
-/// longer than the one second that was measured, so that the threshold stays above the memory.
-const CREEP_TIME: f64 = 0.3;
+/// Seconds in which a pad's memory of a grip is taken to fade. It is half as long again as was
+/// measured, so that the threshold stays above the memory.
 const RECOVERY_TIME: f64 = 1.5;
-/// Heavy shear can hide a pad's push. Shear of this share of the recent grip is still a touch.
-const TELLING_SHEAR: f64 = 0.3;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
@@ -29,7 +25,7 @@ enum State {
 pub struct Presence {
     state: State,
     /// The recent push, as an elastic pad remembers it.
-    pub recent_grip: f64,
+    recent_grip: f64,
 }
 
 impl Presence {
@@ -43,7 +39,7 @@ impl Presence {
 
     pub fn remember(&mut self, push: f64, interval: f64) {
         let time = if push > self.recent_grip {
-            CREEP_TIME
+            CLOSING_TIME
         } else {
             RECOVERY_TIME
         };
@@ -52,14 +48,18 @@ impl Presence {
 
     /// Whether a measured force shows a touch. `signal` does not hold that force yet.
     pub fn is_pressed(&self, force: &LocalForce, signal: &Signal, contact_force: f64) -> bool {
-        let lingering = LINGERING_SHARE * self.recent_grip;
-        let ends = lingering.max(contact_force / HYSTERESIS);
-        let surely = force.x - SIGNIFICANT * signal.force_noise(NEWEST);
-        let telling = (TELLING_SHEAR * self.recent_grip).max(HYSTERESIS * contact_force);
+        // A light grip leaves a larger share of itself behind, up to what counts as a touch.
+        let residue = (RESIDUE * self.recent_grip).min(contact_force);
+        let ends = (LINGERING_SHARE * self.recent_grip).max(contact_force / 2.0);
+        let begins = 2.0 * ends;
+        let ends = ends.max(residue);
+        let surely = force.x - SIGNIFICANT * signal.force_noise(Newest);
+        // Heavy shear can hide a pad's push.
+        let telling = (RESIDUE * self.recent_grip).max(2.0 * contact_force);
         match self.state {
             State::Touching => force.x >= ends || force.y.hypot(force.z) >= telling,
             State::Missing(..) => surely >= ends,
-            State::Free => surely.max(signal.force(STEADY).x.min(force.x)) >= HYSTERESIS * ends,
+            State::Free => surely.max(signal.force(Steady).x.min(force.x)) >= begins,
         }
     }
 
@@ -98,7 +98,8 @@ mod tests {
     #[test]
     fn what_stays_of_a_firm_grip_is_no_touch_and_a_light_grip_is() {
         assert!(!is_pressed_after(30.0, [0.9, 0.0]));
-        assert!(is_pressed_after(1.0, [0.9, 0.0]));
+        assert!(!is_pressed_after(3.0, [0.4, 0.0]));
+        assert!(is_pressed_after(1.0, [0.4, 0.0]));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! What a tracked contact looks like to the mechanics, in a status and in a sentence.
 
 use super::TrackedContact;
-use super::signal::{LocalForce, NEWEST, REPORTED, shares, utilization};
+use super::signal::Smoothing::{Newest, Reported};
+use super::signal::{LocalForce, shares, utilization};
 use crate::mechanics::{Contact, ContactForce, Friction};
 use crate::monitor::{Cause, ContactState, ContactStatus, Finding, SlipMode};
 use crate::sensing::{ForceLimit, SIGNIFICANT, Sensed};
@@ -51,15 +52,15 @@ impl TrackedContact {
 
     /// The best knowledge of the force, and its utilization. An alarm shows the sample that raised it.
     fn best_force(&self) -> (LocalForce, f64) {
-        let filtered = self.signal.force(REPORTED);
+        let filtered = self.signal.force(Reported);
         if self.measures_shear() {
             let friction = self.friction_in_use();
             let lead =
-                self.signal.utilization(NEWEST, &friction) - utilization(&filtered, &friction);
+                self.signal.utilization(Newest, &friction) - utilization(&filtered, &friction);
             let is_ahead = self.slip.state() != ContactState::Stuck
-                && lead > SIGNIFICANT * self.signal.utilization_noise(NEWEST, &friction);
+                && lead > SIGNIFICANT * self.signal.utilization_noise(Newest, &friction);
             let force = if is_ahead {
-                self.signal.force(NEWEST)
+                self.signal.force(Newest)
             } else {
                 filtered
             };
@@ -93,7 +94,7 @@ impl TrackedContact {
         let is_seen = self.touch.slide.is_some()
             || self.surface.pattern_moves
             || self.surface.travelled.is_some()
-            || self.surface.incipience.patch_slides();
+            || self.surface.incipience.sliding_ratio.is_some();
         let least = if is_seen && self.is_slipping() {
             1.0
         } else {
@@ -119,8 +120,8 @@ impl TrackedContact {
         let sliding_mu = mu * self.friction.seen().unwrap_or(self.bounds[1]);
         let array = self.touch.pad.as_ref().filter(|pad| !pad.taxels.is_empty());
         let measured = self.measures_shear().then(|| {
-            let used = self.signal.utilization(NEWEST, &contact.friction);
-            (self.in_grasp(&self.signal.force(NEWEST)), used)
+            let used = self.signal.utilization(Newest, &contact.friction);
+            (self.in_grasp(&self.signal.force(Newest)), used)
         });
         ContactStatus {
             contact,
@@ -170,16 +171,23 @@ impl TrackedContact {
             Cause::PatternMoves => {
                 format!("the object moves on {name}: pressure passes from taxel to taxel")
             }
+            Cause::ContactTravels if !self.is_slipping() => {
+                format!("the object is creeping: the contact point drifts over {name}")
+            }
             Cause::ContactTravels => {
                 format!("the object is sliding: the contact point travels over {name}")
             }
-            Cause::Breakaway => {
-                format!("the object is {moves} on {name}: its friction broke away at its highest")
+            Cause::Supported => {
+                format!("a support pushes the object up into the hand, against {name}")
             }
-            Cause::SqueezeSags => format!(
-                "the object is {moves} on {name}: its friction has stopped growing, \
-                 and the squeeze sags"
-            ),
+            Cause::Clipped => {
+                format!(
+                    "the shear on {name} is at the end of its sensor's range, so it may be more"
+                )
+            }
+            Cause::JawsYielding => {
+                "the jaws have backed off from the object against their command".into()
+            }
             Cause::JawsClosing => {
                 "the jaws are closing further, so the object is slipping out".into()
             }

@@ -2,31 +2,37 @@
 
 use nalgebra::Vector4;
 
+use self::Smoothing::{Newest, Quick, Reported, Slowest, Steady};
 use crate::mechanics::{Contact, ContactForce, Friction};
 use crate::sensing::{SIGNIFICANT, SensorErrors, smoothing};
 
 /// The normal force, the friction along the two tangents, and the torque about the normal.
 pub type LocalForce = Vector4<f64>;
 
-/// Time constants in units of `filter_time`. Each leaves about half the noise of the one before.
-const SPANS: [f64; 5] = [0.0, 0.3, 1.0, 2.25, 6.0];
-pub const NEWEST: usize = 0;
-pub const QUICK: usize = 1;
-/// The level that statuses and margins use.
-pub const REPORTED: usize = 2;
-/// The slowest level that still follows a slip.
-pub const STEADY: usize = 3;
-/// Serves only to measure trends.
-const SLOWEST: usize = 4;
+/// Degrees of smoothing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Smoothing {
+    Newest,
+    Quick,
+    /// What statuses and margins use.
+    Reported,
+    /// The slowest that still follows a slip.
+    Steady,
+    /// Serves only to measure trends.
+    Slowest,
+}
 
-/// However bad the noise, the steady level raises an alarm this far past its threshold.
-const MOST_OVERSHOOT: f64 = 0.05;
-/// Seconds. A slower sensor cannot spare a sample to confirm a jump.
+/// Their time constants in units of `filter_time`. Each leaves about half the noise of the one before.
+const SPANS: [f64; 5] = [0.0, 0.3, 1.0, 2.25, 6.0];
+/// Seconds: 180 Hz. A slower sensor cannot spare a sample to confirm a jump and still warn in 10 ms.
 const FAST_INTERVAL: f64 = 0.0055;
 /// No arm changes a force by this share of the squeeze between two such samples, save by vibration.
 const JUMP: f64 = 0.25;
-/// Seconds within which a vibration that jumps so must jump again.
-const JUMP_MEMORY: f64 = 0.05;
+
+impl Smoothing {
+    /// Those that follow a slip, from the least smoothed on.
+    pub const RESPONSIVE: &[Self] = &[Newest, Quick, Reported, Steady];
+}
 
 pub fn local(contact: &Contact, exerted: &ContactForce) -> LocalForce {
     let [first, second] = contact.tangents();
@@ -104,48 +110,59 @@ impl Signal {
     }
 
     /// Whether this is the first jump out of a calm signal, which the next sample must confirm.
-    pub fn is_lone_jump(&mut self, force: &LocalForce, friction: &Friction, interval: f64) -> bool {
-        let last = self.force(NEWEST);
+    /// A vibration that jumps so must jump again within `memory` seconds.
+    pub fn is_lone_jump(
+        &mut self,
+        force: &LocalForce,
+        friction: &Friction,
+        interval: f64,
+        memory: f64,
+    ) -> bool {
+        let last = self.force(Newest);
         let change = force - last;
         let size = change.x.abs().max(demand(&change, friction));
         let noise = self
-            .demand_noise(NEWEST, friction)
-            .max(self.force_noise(NEWEST));
+            .demand_noise(Newest, friction)
+            .max(self.force_noise(Newest));
         let jumps = size > JUMP * last.x + SIGNIFICANT * std::f64::consts::SQRT_2 * noise;
         let was_calm = self.jumpy_for <= 0.0;
         self.jumpy_for = if jumps {
-            JUMP_MEMORY
+            memory
         } else {
             self.jumpy_for - interval
         };
         jumps && was_calm && interval < FAST_INTERVAL
     }
 
-    pub fn force(&self, level: usize) -> LocalForce {
-        self.levels[level].force
+    pub fn force(&self, level: Smoothing) -> LocalForce {
+        self.levels[level as usize].force
     }
 
-    pub fn utilization(&self, level: usize, friction: &Friction) -> f64 {
-        utilization(&self.levels[level].force, friction)
+    pub fn utilization(&self, level: Smoothing, friction: &Friction) -> f64 {
+        utilization(&self.levels[level as usize].force, friction)
     }
 
     /// The standard deviation of a force component at a level.
-    pub fn force_noise(&self, level: usize) -> f64 {
-        self.errors.force_noise.behind(self.levels[level].variance)
+    pub fn force_noise(&self, level: Smoothing) -> f64 {
+        self.errors
+            .force_noise
+            .behind(self.levels[level as usize].variance)
     }
 
-    pub fn torque_noise(&self, level: usize) -> f64 {
-        self.errors.torque_noise.behind(self.levels[level].variance)
+    pub fn torque_noise(&self, level: Smoothing) -> f64 {
+        self.errors
+            .torque_noise
+            .behind(self.levels[level as usize].variance)
     }
 
     /// The standard deviation of the demand at a level, on its noisiest axis.
-    pub fn demand_noise(&self, level: usize, friction: &Friction) -> f64 {
+    pub fn demand_noise(&self, level: Smoothing, friction: &Friction) -> f64 {
         let force = self.force_noise(level);
         let noise = LocalForce::new(0.0, force, force, self.torque_noise(level));
         shares(&noise, friction).into_iter().fold(0.0, f64::max)
     }
 
-    pub fn utilization_noise(&self, level: usize, friction: &Friction) -> f64 {
+    pub fn utilization_noise(&self, level: Smoothing, friction: &Friction) -> f64 {
         let of_demand = self.demand_noise(level, friction);
         let of_push = self.force_noise(level) * self.utilization(level, friction);
         (of_demand * of_demand + of_push * of_push).sqrt() / self.force(level).x.max(1e-9)
@@ -153,30 +170,32 @@ impl Signal {
 
     /// Whether the utilization is past `threshold`, and noise cannot put the truth more than
     /// `doubt` under it. The least smoothing that noise allows decides, so every peak counts.
+    /// However bad the noise, a steady utilization that is `doubt` past the threshold counts.
     pub fn exceeds(&self, friction: &Friction, threshold: f64, doubt: f64) -> bool {
-        (NEWEST..=STEADY).any(|level| {
+        Smoothing::RESPONSIVE.iter().any(|&level| {
             let excess = self.utilization(level, friction) - threshold;
             excess >= 0.0
                 && (excess + doubt >= SIGNIFICANT * self.utilization_noise(level, friction)
-                    || (level == STEADY && excess >= MOST_OVERSHOOT))
+                    || (level == Steady && excess >= doubt))
         })
     }
 
     /// Whether the friction is more than noise and `least_shear` newtons. If not, its ratio says nothing.
     pub fn bears_friction(&self, friction: &Friction, least_shear: f64) -> bool {
         let floor = least_shear / friction.mu[0].max(friction.mu[1]).max(0.1);
-        (NEWEST..=STEADY).any(|level| {
+        Smoothing::RESPONSIVE.iter().any(|&level| {
             let noise = SIGNIFICANT * self.demand_noise(level, friction);
-            demand(&self.levels[level].force, friction) > floor + noise
+            demand(&self.levels[level as usize].force, friction) > floor + noise
         })
     }
 
     /// Extrapolates the spare normal force, which falls linearly whether the squeeze fades or the
     /// load grows. Two pairs of levels must agree, so that the tail of a step is not a trend.
     pub fn time_to_slip(&self, friction: &Friction) -> f64 {
-        let spare = |level: usize| self.force(level).x - demand(&self.force(level), friction);
-        let fall = |newer: usize, older: usize| {
-            let span = (self.levels[older].lag - self.levels[newer].lag).max(1e-6);
+        let spare = |level: Smoothing| self.force(level).x - demand(&self.force(level), friction);
+        let fall = |newer: Smoothing, older: Smoothing| {
+            let span =
+                (self.levels[older as usize].lag - self.levels[newer as usize].lag).max(1e-6);
             let noise = self
                 .demand_noise(newer, friction)
                 .hypot(self.force_noise(newer));
@@ -184,13 +203,13 @@ impl Signal {
             let doubt = SIGNIFICANT * noise / 2.0;
             ((spare(older) - spare(newer)) / span, doubt / span)
         };
-        let (recent, recent_doubt) = fall(REPORTED, STEADY);
-        let (slow, slow_doubt) = fall(STEADY, SLOWEST);
+        let (recent, recent_doubt) = fall(Reported, Steady);
+        let (slow, slow_doubt) = fall(Steady, Slowest);
         let rate = slow.min(recent + recent_doubt);
         if rate <= slow_doubt.max(1e-6) {
             return f64::INFINITY;
         }
-        (spare(REPORTED) / rate - self.levels[REPORTED].lag).max(0.0)
+        (spare(Reported) / rate - self.levels[Reported as usize].lag).max(0.0)
     }
 }
 
@@ -203,7 +222,7 @@ mod tests {
         signal.errors.force_noise.white = noise * noise;
         signal.restart_at(LocalForce::new(10.0, 2.0, 0.0, 0.0));
         for _ in 0..200 {
-            signal.push(signal.force(NEWEST), 0.002, 0.02);
+            signal.push(signal.force(Newest), 0.002, 0.02);
         }
         signal
     }
@@ -222,7 +241,7 @@ mod tests {
     fn only_the_first_jump_of_a_vibration_waits() {
         let (mut signal, friction) = (at_rest(0.0), Friction::soft(0.5, 0.004));
         let peak = LocalForce::new(10.0, 5.0, 0.0, 0.0);
-        let waits = [0; 3].map(|_| signal.is_lone_jump(&peak, &friction, 0.001));
+        let waits = [0; 3].map(|_| signal.is_lone_jump(&peak, &friction, 0.001, 0.04));
         assert_eq!(waits, [true, false, false]);
     }
 

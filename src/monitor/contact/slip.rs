@@ -1,19 +1,15 @@
 //! Decides whether one contact is stuck, at risk or slipping. docs/slip.md gives the method.
 
 use super::alarm::Alarm;
-use super::signal::{LocalForce, REPORTED, Signal, utilization};
+use super::signal::Smoothing::Reported;
+use super::signal::{LocalForce, Signal, utilization};
 use crate::mechanics::Friction;
 use crate::monitor::{Cause, ContactState, MonitorSettings};
-use crate::sensing::SIGNIFICANT;
+use crate::sensing::{NOTABLE_CHANGE, SIGNIFICANT};
 
-/// A threshold counts as crossed once noise cannot put the truth this far under it. The first
-/// keeps `SLIPPING` above 85% of the friction, and the second a warning above 60%.
-const SLIP_DOUBT: f64 = 0.04;
-const WARN_DOUBT: f64 = 0.1;
-/// A contact stops being at risk a tenth under the default `slip.warn`.
-const WARN_HYSTERESIS: f64 = 0.07;
-/// Seconds in which an object that slides on its known friction has left any pad.
-const LONGEST_SLIDE: f64 = 1.0;
+/// A slip counts once noise cannot put the truth this far under `slip.threshold`, which keeps
+/// `SLIPPING` above 85% of the friction by default.
+const SLIP_DOUBT: f64 = 0.045;
 
 /// The cones that one contact's force is held against.
 pub struct Cones {
@@ -21,9 +17,9 @@ pub struct Cones {
     pub low: Friction,
     pub high: Friction,
     pub has_range: bool,
-    /// Where it has been seen to slide in this grasp: wholly, and at least at its rim.
-    pub slid: Option<Friction>,
+    /// Where it has been seen to slide in this grasp, and whether wholly or only at its rim.
     pub seen: Option<Friction>,
+    pub has_slid: bool,
     pub kinetic_share: f64,
     /// What was taken off the reading as cross-talk.
     pub cross_talk: LocalForce,
@@ -33,8 +29,8 @@ pub struct Cones {
 pub struct Slip {
     risk: Alarm,
     slip: Alarm,
-    /// Seconds on the cone at which it once slid, with no new sign of sliding.
-    unconfirmed: f64,
+    /// A support pushes the object up into the hand, so friction that runs out drops nothing.
+    pub is_pushed_up: bool,
 }
 
 impl Slip {
@@ -50,14 +46,23 @@ impl Slip {
         self.slip.cause().or(self.risk.cause()).unwrap_or_default()
     }
 
-    /// The first sign of a slip names it.
+    /// The first sign of a slip that could drop the object names it.
     pub fn on_sign(&mut self, cause: Cause) {
-        self.slip.trigger(self.slip.cause().unwrap_or(cause));
-        self.unconfirmed = 0.0;
+        let first = self.slip.cause().filter(|first| *first != Cause::Supported);
+        self.slip
+            .trigger(first.unwrap_or(self.unless_pushed_up(cause)));
     }
 
     pub fn on_risk(&mut self, cause: Cause) {
-        self.risk.trigger(cause);
+        self.risk.trigger(self.unless_pushed_up(cause));
+    }
+
+    fn unless_pushed_up(&self, cause: Cause) -> Cause {
+        if self.is_pushed_up {
+            Cause::Supported
+        } else {
+            cause
+        }
     }
 
     /// For a contact whose shear is not measured.
@@ -78,45 +83,25 @@ impl Slip {
         let limits = &settings.slip;
         let bears = signal.bears_friction(&cones.low, settings.min_load / 2.0);
         let uses =
-            |cone: &Friction, share: f64| bears && signal.utilization(REPORTED, cone) >= share;
-        let crosses =
-            |cone: &Friction, share| may_worsen && bears && signal.exceeds(cone, share, SLIP_DOUBT);
-
-        let is_on_slid = cones.slid.is_some_and(|cone| uses(&cone, limits.recover));
-        self.unconfirmed = if is_on_slid {
-            self.unconfirmed + interval
-        } else {
-            0.0
-        };
-        let may_slide = self.unconfirmed < LONGEST_SLIDE;
+            |cone: &Friction, share: f64| bears && signal.utilization(Reported, cone) >= share;
         // The widest cone is no estimate, so only a force outside it is a slip.
         let edge = if cones.has_range {
             1.0
         } else {
             limits.threshold
         };
-        let cause = if crosses(&cones.high, edge) {
-            Some(Cause::Sliding)
+        if may_worsen && bears && signal.exceeds(&cones.high, edge, SLIP_DOUBT) {
+            self.on_sign(Cause::Sliding);
         } else {
-            let slides = cones
-                .slid
-                .is_some_and(|cone| crosses(&cone, limits.threshold));
-            (slides && may_slide).then_some(Cause::LowFriction)
-        };
-        match cause {
-            Some(cause) => self.slip.trigger(self.slip.cause().unwrap_or(cause)),
-            None => {
-                let is_near = uses(&cones.high, limits.recover * cones.kinetic_share)
-                    || (is_on_slid && may_slide);
-                self.slip.wait(is_near, interval, limits.recover_time);
-            }
+            let is_near = uses(&cones.high, limits.recover * cones.kinetic_share);
+            self.slip.wait(is_near, interval, limits.recover_time);
         }
 
         let risk = (may_worsen && bears).then(|| risk(signal, cones, settings));
         match risk.flatten() {
-            Some(cause) => self.risk.trigger(cause),
+            Some(cause) => self.on_risk(cause),
             None => {
-                let calm = limits.warn - WARN_HYSTERESIS;
+                let calm = calm_utilization(settings);
                 let is_near =
                     uses(&cones.low, calm) || cones.seen.is_some_and(|cone| uses(&cone, calm));
                 self.risk.wait(is_near, interval, limits.recover_time);
@@ -125,28 +110,32 @@ impl Slip {
     }
 }
 
+/// Under this, a contact is no longer at risk.
+fn calm_utilization(settings: &MonitorSettings) -> f64 {
+    settings.slip.warn * (1.0 - NOTABLE_CHANGE)
+}
+
 fn risk(signal: &Signal, cones: &Cones, settings: &MonitorSettings) -> Option<Cause> {
     let limits = &settings.slip;
     let on = |cone: &Friction| {
-        if signal.exceeds(cone, limits.warn, WARN_DOUBT) {
+        if signal.exceeds(cone, limits.warn, NOTABLE_CHANGE) {
             return Some(Cause::NearSlip);
         }
-        let used = signal.utilization(REPORTED, cone) - (limits.warn - WARN_HYSTERESIS);
+        let used = signal.utilization(Reported, cone) - calm_utilization(settings);
         let is_predicted = used >= 0.0
-            && used >= SIGNIFICANT / 2.0 * signal.utilization_noise(REPORTED, cone)
+            && used >= SIGNIFICANT / 2.0 * signal.utilization_noise(Reported, cone)
             && signal.time_to_slip(cone) < limits.horizon;
         is_predicted.then_some(Cause::SlipPredicted)
     };
-    let seen = cones
-        .seen
-        .as_ref()
-        .and_then(on)
-        .map(|cause| match cones.slid {
-            Some(_) => cause,
-            None => Cause::IncipientSlip,
-        });
+    let seen = cones.seen.as_ref().and_then(on).map(|cause| {
+        if cones.has_slid {
+            cause
+        } else {
+            Cause::IncipientSlip
+        }
+    });
     // What was fitted as cross-talk could have been friction, so the reading itself must be inside.
-    let as_read = signal.force(REPORTED) + cones.cross_talk;
+    let as_read = signal.force(Reported) + cones.cross_talk;
     let reads_full = utilization(&as_read, &cones.high) >= limits.threshold;
     seen.or_else(|| on(&cones.high))
         .or(reads_full.then_some(Cause::NearSlip))
@@ -169,7 +158,7 @@ mod tests {
             low: cone(low),
             high: cone(high),
             has_range: low < high,
-            slid: slid.map(cone),
+            has_slid: slid.is_some(),
             seen: slid.map(cone),
             kinetic_share: 1.0,
             cross_talk: LocalForce::zeros(),
@@ -206,7 +195,6 @@ mod tests {
     #[test]
     fn an_object_that_stays_at_the_ratio_where_it_slid_is_only_at_risk() {
         let slid = cones(1.0, 1.0, Some(0.4));
-        assert_eq!(judged(0.4, &slid, 0.5).0, ContactState::Slipping);
-        assert_eq!(judged(0.4, &slid, 1.5).0, ContactState::AtRisk);
+        assert_eq!(judged(0.4, &slid, 0.1).0, ContactState::AtRisk);
     }
 }

@@ -3,14 +3,13 @@
 use super::stillness::Stillness;
 use crate::monitor::{Cause, Finding};
 use crate::sensing::{
-    Feed, Lateness, Pace, Rejection, Role, Sample, Silence, Stamps, Time, seconds_between,
+    Feed, Lateness, OTHER_CLOCK, Pace, Rejection, Role, Sample, Silence, Stamps, Time,
+    seconds_between,
 };
 
 /// A timeout should last this many of its feed's intervals, so that one lost message is no fault.
 const INTERVALS_IN_A_TIMEOUT: f64 = 3.0;
-/// Stamps further than this from our time come from another clock.
-const OTHER_CLOCK: f64 = 5.0;
-/// Seconds between warnings of dropped samples.
+/// Seconds between warnings of dropped samples, as ROS drivers commonly throttle theirs.
 const WARNING_INTERVAL: f64 = 5.0;
 
 /// One feed's figures, for the diagnostics.
@@ -88,14 +87,14 @@ impl Input {
         self.timing.resumed.get_or_insert(now);
     }
 
-    /// Gives the seconds since the feed's previous sample.
-    pub fn on_accepted(&mut self, sample: &Sample, now: Time) -> f64 {
+    /// Gives the seconds since the feed's previous sample. `peer` is another device's newest stamp.
+    pub fn on_accepted(&mut self, sample: &Sample, peer: Option<Time>, now: Time) -> f64 {
         self.note_hints(sample, now);
         self.problem = None;
         self.accepted += 1;
         let (timing, timeout) = (&mut self.timing, self.feed.timeout);
         let stamp = sample.stamp;
-        let new_at = stamp.map_or(now, |stamp| timing.stamps.new_at(stamp, now, timeout));
+        let new_at = stamp.map_or(now, |stamp| timing.stamps.new_at(stamp, peer, now, timeout));
         timing.fresh_at = timing.fresh_at.max(Some(new_at));
         timing.resumed = None;
 
@@ -203,7 +202,7 @@ impl Input {
                 Cause::SourceLagging,
                 format!(
                     "its samples have fallen {age:.2} s behind; \
-                     if a simulator stamps them, set use_sim_time"
+                     if a simulator stamps them, set use_sim_time, and publish or record its /clock"
                 ),
             ),
         }

@@ -6,13 +6,15 @@ mod stillness;
 pub use input::{Input, InputHealth};
 
 use crate::monitor::{Cause, Finding};
-use crate::sensing::{Feed, Role, Time};
+use crate::sensing::{Feed, Role, Sample, Time};
 
 pub struct Freshness {
     /// One for each feed, in their order.
     pub inputs: Vec<Input>,
     pub source_count: usize,
     pub is_clock_stopped: bool,
+    /// The newest stamps of the contact sensors, and of the robot's own devices.
+    newest_stamps: [Option<Time>; 2],
 }
 
 impl Freshness {
@@ -22,7 +24,17 @@ impl Freshness {
             source_count: feeds.iter().filter(is_source).count(),
             inputs: feeds.into_iter().map(Input::new).collect(),
             is_clock_stopped: false,
+            newest_stamps: [None; 2],
         }
+    }
+
+    /// Gives the seconds since the feed's previous sample.
+    pub fn on_accepted(&mut self, feed: usize, sample: &Sample, now: Time) -> f64 {
+        let input = &mut self.inputs[feed];
+        let is_source = matches!(input.feed.role, Role::Source(_) | Role::Wrist);
+        let own = &mut self.newest_stamps[usize::from(!is_source)];
+        *own = sample.stamp.or(*own);
+        input.on_accepted(sample, self.newest_stamps[usize::from(is_source)], now)
     }
 
     /// The first thing that is missing, stale or invalid.

@@ -2,11 +2,12 @@
 
 use nalgebra::{Point3, Vector3};
 
-use crate::monitor::MonitorSettings;
-use crate::monitor::contact::{Arming, FrictionInterval, TrackedContact};
-use crate::sensing::Touch;
+use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
+use crate::monitor::{Cause, MonitorSettings};
+use crate::sensing::{PAD_RADIUS, Touch};
 
-/// A source whose contacts never stay put cannot make us remember more than about this many.
+/// A source whose contacts never stay put cannot make us remember more than about this many: four
+/// times as many as may touch.
 const MOST_TRACKED: usize = 256;
 
 #[derive(Default)]
@@ -25,7 +26,7 @@ impl Contacts {
         source: usize,
         touches: Vec<Touch>,
         interval: f64,
-        arming: Arming,
+        grasp: GraspContext,
         settings: &MonitorSettings,
     ) -> bool {
         let mut has_changed = false;
@@ -45,7 +46,7 @@ impl Contacts {
             }
             seen[index - start] = true;
             let before = self.all[index].condition();
-            self.all[index].on_touch(touch, interval, arming, settings);
+            self.all[index].on_touch(touch, interval, grasp, settings);
             has_changed |= self.all[index].condition() != before;
         }
         let is_crowded = self.all.len() > MOST_TRACKED;
@@ -89,6 +90,34 @@ impl Contacts {
     pub fn end_all(&mut self) {
         while !self.all.is_empty() {
             self.remove(0);
+        }
+    }
+
+    /// An object that rocks moves opposed contacts opposite ways. One that slides moves them alike.
+    pub fn look_for_travel(&mut self) {
+        let steps: Option<Vec<_>> = self
+            .touching()
+            .filter_map(TrackedContact::travelled)
+            .collect();
+        let Some(steps) = steps.filter(|steps| !steps.is_empty()) else {
+            return;
+        };
+        let bears_friction = |contact: &TrackedContact| {
+            !contact.measures_shear()
+                || contact.stated_utilization() >= contact.least_sliding_share()
+        };
+        let are_alike = steps.iter().all(|each| each.step.dot(&steps[0].step) > 0.0);
+        let is_creep = steps.iter().any(|each| each.is_creep);
+        if !are_alike || !(is_creep || self.touching().any(bears_friction)) {
+            return;
+        }
+        let moved = self.all.iter_mut().filter(|contact| contact.is_touching());
+        for contact in moved.filter(|contact| contact.travelled().is_some()) {
+            if is_creep {
+                contact.slip.on_risk(Cause::ContactTravels);
+            } else {
+                contact.slip.on_sign(Cause::ContactTravels);
+            }
         }
     }
 
@@ -151,6 +180,13 @@ impl Contacts {
             .map(|contact| contact.touch.contact.position.coords);
         let sum: Vector3<f64> = positions.sum();
         (sum / self.touching().count().max(1) as f64).into()
+    }
+
+    /// The arm that makes this grasp's torques comparable with its forces.
+    pub fn reach(&self) -> f64 {
+        let center = self.center();
+        let reach = |contact: &TrackedContact| (contact.touch.contact.position - center).norm();
+        self.touching().map(reach).fold(PAD_RADIUS, f64::max)
     }
 
     /// The mean room between the fingertip sensors, touching or not, along their normals.

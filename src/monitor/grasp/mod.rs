@@ -1,29 +1,29 @@
 //! The grasp as a whole: its contacts, what they carry, and where it is in its life.
 
-mod breakaway;
 mod contacts;
 mod phase;
 mod release;
-mod signs;
 mod weighing;
 mod zeroing;
 
+use nalgebra::Vector3;
+
 pub use contacts::Contacts;
 pub use phase::{Grip, Phase};
+pub use weighing::ObjectState;
 
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
-use crate::monitor::contact::{Arming, FrictionInterval, TrackedContact};
-use crate::sensing::{JawReading, Loads, Resting, Role, Time, Touch, after};
+use crate::monitor::contact::signal::Smoothing::Steady;
+use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
+use crate::sensing::{ForceLimit, JawReading, Loads, Resting, Role, Time, Touch, after};
 use phase::{Intent, Observation};
-use release::{Feel, Release};
-use signs::Signs;
+use release::{Release, Squeeze};
 use weighing::Weighing;
-use zeroing::{Finger, Hand, Zeroing};
+use zeroing::{Hand, Zeroing};
 
-/// Metres. Pads nearer than the first have met, if their transforms have shown them the second wider.
+/// Metres: about what two pads give under a firm grip. Nearer than this, they have met.
 const MEETING_GAP: f64 = 0.000_5;
-const SHOWN_TRAVEL: f64 = 0.002;
 
 #[derive(Default)]
 pub struct Grasp {
@@ -33,9 +33,10 @@ pub struct Grasp {
     release: Release,
     zeroing: Zeroing,
     weighing: Weighing,
-    signs: Signs,
+    down: Option<Vector3<f64>>,
     /// Set from a slip until the grasp is seen firm again, even if its contacts end meanwhile.
     slipped: bool,
+    hung_between_open_jaws: bool,
     widest_gap: f64,
     /// The weak forces that were there from the start are a grasp, and no offsets.
     trusts_first_forces: bool,
@@ -49,20 +50,32 @@ impl Grasp {
     /// What the contacts carry, about the origin, if all of them measure it.
     pub fn carried_load(&self, settings: &MonitorSettings) -> Option<Wrench> {
         let is_measured = Weighing::is_by_contacts(&self.contacts, settings);
-        is_measured.then(|| self.weighing.load.peak())
+        is_measured.then(|| self.weighing.fingertips.peak())
+    }
+
+    /// What the wrist says that they carry, about the origin.
+    pub fn wrist_load(&self, loads: &Loads) -> Option<Wrench> {
+        let wrist = loads.wrist?;
+        let mut load = self.weighing.wrist_load(&wrist);
+        if !wrist.has_torque {
+            let com = loads.object.com.unwrap_or_else(|| self.contacts.center());
+            load.torque = com.coords.cross(&load.force);
+        }
+        Some(load)
     }
 
     /// The contacts that touch, as the mechanics should see them.
     pub fn mechanical_contacts(&self) -> Vec<Contact> {
-        let reconciled = |tracked| self.weighing.load.reconcile(tracked);
+        let reconciled = |tracked| self.weighing.fingertips.reconcile(tracked);
         self.contacts.touching().map(reconciled).collect()
     }
 
     /// The squeeze as it is read, over the squeeze that the mechanics see. A force that is asked
     /// for is compared with the reading, so it must be on that scale.
     pub fn squeeze_gain(&self) -> f64 {
-        let agreed =
-            |tracked| TrackedContact::normal_force(tracked) / self.weighing.load.gain(tracked);
+        let agreed = |tracked| {
+            TrackedContact::normal_force(tracked) / self.weighing.fingertips.gain(tracked)
+        };
         let largest = self.contacts.touching().map(agreed).fold(0.0, f64::max);
         if largest > 0.0 {
             self.contacts.largest_force() / largest
@@ -78,19 +91,19 @@ impl Grasp {
             .lingering()
             .filter(|contact| is_counted(contact));
         let needs =
-            counted.map(|contact| contact.needed_force() / self.weighing.load.gain(contact));
+            counted.map(|contact| contact.needed_force() / self.weighing.fingertips.gain(contact));
         let largest = needs.filter(|force| force.is_finite()).fold(0.0, f64::max);
         largest * self.squeeze_gain()
     }
 
     /// The squeeze is falling on an object that something else supports.
     pub fn is_letting_go(&self) -> bool {
-        !self.weighing.stake.is_at_stake && !self.is_firm()
+        !self.weighing.would_fall() && !self.is_firm()
     }
 
     /// It is held, and not being released.
     pub fn is_watched(&self) -> bool {
-        matches!(self.phase, Phase::Held { .. })
+        matches!(self.phase, Phase::Held)
     }
 
     pub fn may_tare(&self, settings: &MonitorSettings) -> bool {
@@ -113,9 +126,8 @@ impl Grasp {
         }
     }
 
-    /// The weight has just gone from jaws that feel nothing.
-    pub fn is_weight_in_doubt(&self) -> bool {
-        self.weighing.is_weight_in_doubt()
+    pub fn object(&self) -> ObjectState {
+        self.weighing.object()
     }
 
     fn is_firm(&self) -> bool {
@@ -136,14 +148,15 @@ impl Grasp {
         interval: f64,
         settings: &MonitorSettings,
     ) -> bool {
-        let arming = Arming {
-            held: self.phase.holds(),
-            loaded: self.weighing.stake.is_at_stake
-                || self.weighing.load.is_significant && self.is_firm(),
-            letting_go: self.is_letting_go() && !self.slipped,
+        let context = GraspContext {
+            down: self.down,
+            is_held: self.phase.holds(),
+            is_loaded: self.weighing.would_fall()
+                || self.weighing.fingertips.is_significant && self.is_firm(),
+            is_letting_go: self.is_letting_go() && !self.slipped,
         };
         self.contacts
-            .update(source, touches, interval, arming, settings)
+            .update(source, touches, interval, context, settings)
     }
 
     pub fn on_joint(&mut self, reading: JawReading, now: Time) {
@@ -178,7 +191,6 @@ impl Grasp {
         self.forget_friction();
         self.release.on_expected(None);
         self.slipped = false;
-        self.signs = Signs::default();
         if !self.phase.holds() {
             self.phase = Phase::Empty;
         }
@@ -195,31 +207,30 @@ impl Grasp {
 
     /// Whether the resting reading of a force sensor is its zero.
     pub fn is_free(
-        &mut self,
+        &self,
         role: Role,
         rest: &Resting,
         settings: &MonitorSettings,
         now: Time,
     ) -> bool {
+        let tips = self.contacts.all.iter();
+        let is_own = |tip: &&TrackedContact| Role::Source(tip.source) == role;
+        let mut others = tips.clone().filter(|tip| !is_own(tip)).peekable();
+        let is_quiet = |tip: &TrackedContact| {
+            tip.presence.is_free() && tip.signal.force(Steady).xyz().norm() < settings.contact_force
+        };
+        let needs_others = role == Role::Wrist || settings.min_contacts > 1;
         let hand = Hand {
             grips: self.phase.grips(),
-            at_stake: self.weighing.stake.is_at_stake,
+            carries_load: self.weighing.carries_load,
             is_wide_open: self.jaws().wide_open,
+            is_told_to_close: self.jaws().is_told_to_close,
+            is_passive: tips
+                .filter(is_own)
+                .any(|tip| tip.touch.limit == ForceLimit::Unlimited),
+            is_alone: needs_others && others.peek().is_some() && others.all(is_quiet),
         };
-        let tips = &self.contacts.all;
-        let Role::Source(source) = role else {
-            let fingers_are_free =
-                !tips.is_empty() && tips.iter().all(|tip| tip.presence.is_free());
-            return self.zeroing.is_wrist_free(
-                rest,
-                hand,
-                fingers_are_free,
-                settings.wrist_min_load,
-            );
-        };
-        let finger = Finger::of_source(source, tips, settings);
-        self.zeroing
-            .is_fingertip_free(source, rest, hand, finger, settings, now)
+        self.zeroing.is_empty(rest, hand, now)
     }
 
     /// Moves on from the contacts as they are now, and tells whether the hand has opened.
@@ -232,36 +243,35 @@ impl Grasp {
         settings: &MonitorSettings,
         now: Time,
     ) -> bool {
+        self.down = loads.down;
         self.widest_gap = self.widest_gap.max(self.contacts.gap().unwrap_or(0.0));
         if self.contacts.touching().count() >= settings.min_contacts && self.contacts.are_whole() {
             self.weigh(loads, settings, now);
         }
         let grip = self.grip(settings);
-        let (jaws_opened, jaws_closed_unbidden) = self.release.take_events();
-        let feel = self.feel(grip);
+        let jaws_opened = self.release.take_opening();
+        let intent = self.release.intent(self.squeeze(grip), now);
         let seen = Observation {
             grip,
-            intent: if paused {
-                Intent::Announced
-            } else {
-                self.release.intent(feel, now)
-            },
-            at_stake: self.weighing.stake.is_at_stake || self.slipped || self.weighing.is_falling(),
-            carries_load: self.weighing.stake.bears,
-            vanished: collapsed || self.weighing.has_vanished(),
-            jaws_are_shut: self.pads_meet(),
+            intent: if paused { Intent::Release } else { intent },
+            // Pads that meet were holding something only if they were apart as it last hung.
+            would_fall: self.slipped
+                || self.weighing.would_fall()
+                || (grip == Grip::Shut && self.hung_between_open_jaws),
+            // Jaws that feel nothing cannot have taken a new object without moving.
+            carries_load: self.weighing.carries_load && self.contacts.measure_force(),
+            vanished: collapsed || self.object() == ObjectState::Gone,
             jaws_opened,
-            jaws_closed_unbidden,
         };
         let before = self.phase;
         // A release may begin and end in one observation.
         self.phase = before.next(&seen, settings.settle_time, now);
-        if matches!(self.phase, Phase::Releasing { .. }) {
+        if matches!(self.phase, Phase::Releasing) {
             self.phase = self.phase.next(&seen, settings.settle_time, now);
         }
         self.on_phase_change(before, grip, loads);
         let is_pushed_apart = self.phase.holds() && seen.intent == Intent::Hold;
-        let lets_go = before.holds() && !self.phase.holds() && seen.intent == Intent::Opening;
+        let lets_go = before.holds() && !self.phase.holds() && intent == Intent::Release;
         (jaws_opened && !is_pushed_apart) || lets_go
     }
 
@@ -291,7 +301,8 @@ impl Grasp {
     }
 
     fn pads_meet(&self) -> bool {
-        let is_closed = |gap: f64| gap < MEETING_GAP && self.widest_gap > gap + SHOWN_TRAVEL;
+        // Frames that have never moved apart say nothing of the pads.
+        let is_closed = |gap: f64| gap < MEETING_GAP && self.widest_gap > gap + 4.0 * MEETING_GAP;
         self.jaws().shut || self.contacts.gap().is_some_and(is_closed)
     }
 
@@ -306,36 +317,36 @@ impl Grasp {
             Grip::Partial
         } else if !is_enough {
             Grip::Interrupted
-        } else if self.contacts.measure_force() && self.pads_meet() && !self.weighing.stake.bears {
+        } else if self.contacts.measure_force() && self.pads_meet() && !self.weighing.carries_load {
             Grip::Shut
         } else {
             Grip::Full
         }
     }
 
-    fn feel(&self, grip: Grip) -> Feel {
+    fn squeeze(&self, grip: Grip) -> Squeeze {
+        let is_measured = self.contacts.measure_force();
         match grip {
-            _ if !self.phase.holds() => Feel::Firm,
-            Grip::Interrupted | Grip::Partial
-                if self.contacts.measure_force() && !self.contacts.are_whole() =>
-            {
-                Feel::Unsure
-            }
-            Grip::None if self.contacts.touching().next().is_none() => Feel::Gone {
+            _ if !self.phase.holds() => Squeeze::Firm,
+            Grip::None if self.contacts.touching().next().is_none() => Squeeze::Ended {
                 slipped: self.slipped,
             },
-            Grip::Full if self.contacts.measure_force() && self.is_firm() => Feel::Firm,
-            _ => Feel::Yielding,
+            // A moment without contact leaves a release as it was.
+            _ if is_measured && !self.contacts.are_whole() && self.is_watched() => Squeeze::Firm,
+            Grip::Full if is_measured && self.is_firm() => Squeeze::Firm,
+            _ => Squeeze::Falling,
         }
     }
 
     fn weigh(&mut self, loads: &Loads, settings: &MonitorSettings, now: Time) {
-        self.weighing
-            .update(&self.contacts, loads, self.is_watched(), settings, now);
-        self.trusts_first_forces |= self.weighing.is_plumb && !self.jaws().wide_open;
-        let is_at_stake = self.weighing.stake.is_at_stake;
-        if self.phase.holds() && is_at_stake && settings.slip.detect_low_friction {
-            self.signs.look(&mut self.contacts, now);
+        self.weighing.update(&self.contacts, loads, settings, now);
+        self.trusts_first_forces |= self.weighing.hangs_straight && !self.jaws().wide_open;
+        let would_fall = self.weighing.would_fall();
+        if self.weighing.carries_load || !self.pads_meet() {
+            self.hung_between_open_jaws = would_fall && !self.pads_meet();
+        }
+        if self.phase.holds() && would_fall && settings.slip.detect_low_friction {
+            self.contacts.look_for_travel();
         }
         if self.is_firm() && !self.contacts.lingering().any(TrackedContact::is_slipping) {
             self.slipped = false;
@@ -344,7 +355,7 @@ impl Grasp {
 
     fn forget_estimates(&mut self) {
         self.weighing = Weighing::default();
-        self.signs = Signs::default();
+        self.hung_between_open_jaws = false;
         self.slipped = false;
     }
 }

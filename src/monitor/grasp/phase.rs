@@ -2,29 +2,22 @@
 
 use crate::sensing::{Time, seconds_between};
 
-/// Seconds in which fingers that have lost their object close on each other.
+/// Seconds in which fingers that have lost their object close on each other: a Robotiq 2F-85 takes
+/// as long for its stroke at a middling speed.
 const SHUTTING_TIME: f64 = 1.0;
-/// Seconds after a release in which jaws that snap shut show that they were only pushed apart.
-const RECALL_TIME: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Phase {
     #[default]
     Empty,
-    /// Empty after a release. One that only the jaws' motion showed can be recalled for a moment.
-    Released {
-        in_mid_air: Option<Time>,
-    },
+    /// Empty after a release.
+    Released,
     Settling {
         since: Time,
         after_loss: bool,
     },
-    Held {
-        began_shut: bool,
-    },
-    Releasing {
-        began_shut: bool,
-    },
+    Held,
+    Releasing,
     /// `is_clear`: the hand has since been seen with nothing between its fingers.
     Lost {
         since: Time,
@@ -49,10 +42,8 @@ pub enum Grip {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intent {
     Hold,
-    /// The jaws move open.
-    Opening,
-    /// A command, a service or a pause says so.
-    Announced,
+    /// The jaws move open, or a command, a service or a pause says so.
+    Release,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -60,20 +51,18 @@ pub struct Observation {
     pub grip: Grip,
     pub intent: Intent,
     /// The object would fall if the contacts ended.
-    pub at_stake: bool,
+    pub would_fall: bool,
     /// A sensor shows the hand carrying something.
     pub carries_load: bool,
     /// The object has gone, although the contacts have not.
     pub vanished: bool,
-    pub jaws_are_shut: bool,
     /// Since the last observation.
     pub jaws_opened: bool,
-    pub jaws_closed_unbidden: bool,
 }
 
 impl Phase {
     pub fn holds(self) -> bool {
-        matches!(self, Self::Held { .. } | Self::Releasing { .. })
+        matches!(self, Self::Held | Self::Releasing)
     }
 
     /// A grasp is held, or about to be.
@@ -103,41 +92,30 @@ impl Phase {
             since: now,
             after_loss,
         };
-        let released = |in_mid_air: bool| Self::Released {
-            in_mid_air: in_mid_air.then_some(now),
-        };
         match self {
-            Self::Released {
-                in_mid_air: Some(since),
-            } if seen.jaws_closed_unbidden && age(since) <= RECALL_TIME => lost,
-            Self::Empty | Self::Released { .. } if is_full => settling(false),
-            Self::Empty | Self::Released { .. } => self,
+            Self::Empty | Self::Released if is_full => settling(false),
+            Self::Empty | Self::Released => self,
 
-            Self::Settling { since, .. } if is_full && age(since) >= settle_time => Self::Held {
-                began_shut: seen.jaws_are_shut,
-            },
+            Self::Settling { since, .. } if is_full && age(since) >= settle_time => Self::Held,
             Self::Settling { .. } if is_full => self,
             Self::Settling {
                 after_loss: true, ..
             } => lost,
             Self::Settling { .. } => Self::Empty,
 
-            Self::Held { began_shut } if seen.intent != Intent::Hold => {
-                Self::Releasing { began_shut }
-            }
-            Self::Held { .. } if seen.vanished => lost,
-            Self::Held { began_shut } => match seen.grip {
+            Self::Held if seen.intent == Intent::Release => Self::Releasing,
+            Self::Held if seen.vanished => lost,
+            Self::Held => match seen.grip {
                 Grip::Full | Grip::Interrupted => self,
-                Grip::Partial if seen.at_stake => self,
-                Grip::Shut if !began_shut => lost,
-                _ if seen.at_stake => lost,
-                _ => released(false),
+                Grip::Partial if seen.would_fall => self,
+                _ if seen.would_fall => lost,
+                _ => Self::Released,
             },
 
-            Self::Releasing { began_shut } => match seen.grip {
-                _ if seen.intent == Intent::Hold => Self::Held { began_shut },
+            Self::Releasing => match seen.grip {
+                _ if seen.intent == Intent::Hold => Self::Held,
                 Grip::Full | Grip::Interrupted => self,
-                _ => released(seen.at_stake && seen.intent == Intent::Opening),
+                _ => Self::Released,
             },
 
             Self::Lost { .. } if seen.jaws_opened => Self::Empty,
@@ -169,9 +147,6 @@ mod tests {
     use super::*;
 
     const SECOND: Time = 1_000_000_000;
-    const HELD: Phase = Phase::Held { began_shut: false };
-    const RELEASING: Phase = Phase::Releasing { began_shut: false };
-    const RELEASED: Phase = Phase::Released { in_mid_air: None };
 
     fn lost(since: Time, is_clear: bool) -> Phase {
         Phase::Lost { since, is_clear }
@@ -183,57 +158,53 @@ mod tests {
 
     /// The next phase at one second, given the grip and whichever facts are named.
     fn next(phase: Phase, grip: Grip, facts: &str) -> Phase {
-        let intents = [
-            ("opening", Intent::Opening),
-            ("announced", Intent::Announced),
-        ];
-        let intent = intents.into_iter().find(|(name, _)| facts.contains(name));
         let seen = Observation {
             grip,
-            intent: intent.map_or(Intent::Hold, |(_, intent)| intent),
-            at_stake: facts.contains("stake"),
+            intent: if facts.contains("release") {
+                Intent::Release
+            } else {
+                Intent::Hold
+            },
+            would_fall: facts.contains("falls"),
             carries_load: facts.contains("load"),
             vanished: facts.contains("vanished"),
-            jaws_are_shut: false,
             jaws_opened: facts.contains("opened"),
-            jaws_closed_unbidden: facts.contains("snapped"),
         };
         phase.next(&seen, 0.1, SECOND)
     }
 
     #[test]
     fn the_table() {
-        let in_mid_air = |since| Phase::Released {
-            in_mid_air: Some(since),
-        };
         let just_lost = lost(SECOND, false);
         for (phase, grip, facts, expected) in [
             (Phase::Empty, Grip::Partial, "", Phase::Empty),
             (Phase::Empty, Grip::Shut, "", Phase::Empty),
-            (RELEASED, Grip::Full, "", settling(SECOND, false)),
+            (Phase::Released, Grip::Full, "", settling(SECOND, false)),
             (
                 settling(SECOND, false),
                 Grip::Full,
                 "",
                 settling(SECOND, false),
             ),
-            (settling(0, false), Grip::Full, "", HELD),
-            (settling(0, false), Grip::Interrupted, "stake", Phase::Empty),
+            (settling(0, false), Grip::Full, "", Phase::Held),
+            (settling(0, false), Grip::Interrupted, "falls", Phase::Empty),
             (settling(0, true), Grip::None, "", just_lost),
-            (HELD, Grip::Interrupted, "stake", HELD),
-            (HELD, Grip::Partial, "stake", HELD),
-            (HELD, Grip::Partial, "", RELEASED),
-            (HELD, Grip::None, "", RELEASED),
-            (HELD, Grip::None, "stake", just_lost),
-            (HELD, Grip::Shut, "", just_lost),
-            (Phase::Held { began_shut: true }, Grip::Shut, "", RELEASED),
-            (HELD, Grip::Full, "vanished", just_lost),
-            (HELD, Grip::Full, "stake announced", RELEASING),
-            (RELEASING, Grip::Full, "", HELD),
-            (RELEASING, Grip::None, "stake announced", RELEASED),
-            (RELEASING, Grip::None, "stake opening", in_mid_air(SECOND)),
-            (in_mid_air(SECOND), Grip::None, "snapped", just_lost),
-            (in_mid_air(0), Grip::None, "snapped", in_mid_air(0)),
+            (Phase::Held, Grip::Interrupted, "falls", Phase::Held),
+            (Phase::Held, Grip::Partial, "falls", Phase::Held),
+            (Phase::Held, Grip::Partial, "", Phase::Released),
+            (Phase::Held, Grip::None, "", Phase::Released),
+            (Phase::Held, Grip::None, "falls", just_lost),
+            (Phase::Held, Grip::Shut, "falls", just_lost),
+            (Phase::Held, Grip::Shut, "", Phase::Released),
+            (Phase::Held, Grip::Full, "vanished", just_lost),
+            (Phase::Held, Grip::Full, "falls release", Phase::Releasing),
+            (Phase::Releasing, Grip::Full, "", Phase::Held),
+            (
+                Phase::Releasing,
+                Grip::None,
+                "falls release",
+                Phase::Released,
+            ),
             (just_lost, Grip::Full, "", just_lost),
             (just_lost, Grip::None, "", just_lost),
             (just_lost, Grip::Full, "load", settling(SECOND, true)),

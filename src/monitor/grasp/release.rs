@@ -3,23 +3,22 @@
 use super::phase::Intent;
 use crate::sensing::{JawReading, Time, after};
 
-/// Seconds for which a command or a motion towards open goes on excusing the end of the contacts.
+/// Seconds for which a command or a motion towards open goes on excusing the end of the contacts:
+/// a Franka Hand takes about half as long to start.
 const OPENING_WINDOW: f64 = 0.5;
-/// Stiff jaws lose their contacts before they have opened far. Once none touches, being this share
-/// of the stroke wider than at the firm grip is a release, since jaws that lose their object close.
+/// The share of the stroke by which stiff jaws have opened when their contacts end: one count of a
+/// Robotiq. Jaws that lose their object close.
 const BACKING_OFF: f64 = 0.005;
 
-/// What the fingers feel.
+/// What has become of the squeeze.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Feel {
-    /// The measured squeeze is whole, so jaws that part are being pushed apart.
+pub enum Squeeze {
+    /// It is measured and near its recent level, or its contacts are missing only for the moment.
     Firm,
     /// It is falling, or is not measured.
-    Yielding,
+    Falling,
     /// The contacts have ended, after a slip or not.
-    Gone { slipped: bool },
-    /// They are missing for the moment.
-    Unsure,
+    Ended { slipped: bool },
 }
 
 #[derive(Default)]
@@ -27,17 +26,11 @@ pub struct Release {
     pub jaws: JawReading,
     expected_until: Option<Time>,
     commanded_until: Option<Time>,
+    /// The jaws have opened far since the squeeze was last whole.
     opening_until: Option<Time>,
-    /// That opening has been taken for a release.
-    is_under_way: bool,
-    is_told_to_close: bool,
-    /// The closure at the last firm grip, and whether the jaws have opened far since.
+    /// Their closure just before it last was.
     gripped_at: Option<f64>,
-    has_opened_far: bool,
-    /// The way that they last moved since then.
-    last_step: f64,
-    opened: bool,
-    closed: bool,
+    has_opened: bool,
 }
 
 impl Release {
@@ -46,62 +39,48 @@ impl Release {
     }
 
     pub fn on_command(&mut self, reading: JawReading, now: Time) {
+        self.jaws.is_told_to_close = reading.is_told_to_close;
         if reading.opening {
             self.commanded_until = Some(after(now, OPENING_WINDOW));
-            self.opened = true;
-            self.is_told_to_close = false;
+            self.has_opened = true;
         } else if reading.closing {
             self.commanded_until = None;
             self.opening_until = None;
-            self.is_told_to_close = true;
         }
     }
 
-    pub fn on_joint(&mut self, reading: JawReading, is_gripping: bool, now: Time) {
-        if reading.closure != self.jaws.closure {
-            self.last_step = reading.closure - self.jaws.closure;
+    /// Jaws that part while the squeeze `is_whole` are being pushed apart.
+    pub fn on_joint(&mut self, reading: JawReading, is_whole: bool, now: Time) {
+        if is_whole {
+            self.gripped_at = Some(self.jaws.closure);
+            self.opening_until = None;
         }
         self.jaws = reading;
-        if is_gripping {
-            self.gripped_at = Some(reading.closure);
-            self.has_opened_far = false;
-            self.last_step = 0.0;
-        }
         if reading.opening {
             self.opening_until = Some(after(now, OPENING_WINDOW));
-            self.has_opened_far = true;
-            self.opened = true;
+            self.has_opened = true;
         }
-        self.closed |= reading.closing && !self.is_told_to_close;
     }
 
-    /// Whether the jaws have opened, and whether they have closed unbidden, since the last call.
-    pub fn take_events(&mut self) -> (bool, bool) {
-        (
-            std::mem::take(&mut self.opened),
-            std::mem::take(&mut self.closed),
-        )
+    /// Whether the jaws have opened, or were told to, since the last call.
+    pub fn take_opening(&mut self) -> bool {
+        std::mem::take(&mut self.has_opened)
     }
 
-    pub fn intent(&mut self, feel: Feel, now: Time) -> Intent {
+    pub fn intent(&self, squeeze: Squeeze, now: Time) -> Intent {
         let lasts = |until: Option<Time>| until.is_some_and(|until| now <= until);
-        if lasts(self.expected_until) || lasts(self.commanded_until) {
-            return Intent::Announced;
-        }
-        let is_opening = lasts(self.opening_until);
         let backs_off = self
             .gripped_at
             .is_some_and(|closure| closure - self.jaws.closure > BACKING_OFF);
-        self.is_under_way &= is_opening;
-        self.is_under_way |= match feel {
-            Feel::Firm | Feel::Unsure => false,
-            Feel::Yielding => is_opening,
-            Feel::Gone { slipped } => {
-                self.last_step <= 0.0 && (self.has_opened_far || (backs_off && !slipped))
-            }
+        let is_opening = lasts(self.opening_until) && backs_off;
+        let is_shown = match squeeze {
+            Squeeze::Firm => false,
+            Squeeze::Falling => is_opening,
+            Squeeze::Ended { slipped } => is_opening || (backs_off && !slipped),
         };
-        if self.is_under_way {
-            Intent::Opening
+        let is_announced = lasts(self.expected_until) || lasts(self.commanded_until);
+        if is_announced || (is_shown && !self.jaws.is_told_to_close) {
+            Intent::Release
         } else {
             Intent::Hold
         }
@@ -120,38 +99,41 @@ impl Release {
 mod tests {
     use super::*;
 
-    fn moved(closures: &[(f64, bool)], is_touching: bool) -> Release {
+    /// After a grip at a closure of 0.5, the jaws go to each closure, with the squeeze whole or not.
+    fn moved(steps: &[(f64, bool)], is_told_to_close: bool) -> Release {
         let mut release = Release::default();
-        let reading = |closure, opening| JawReading {
-            closure,
-            opening,
-            ..JawReading::default()
-        };
-        release.on_joint(reading(0.5, false), true, 0);
-        for (closure, opening) in closures {
-            release.on_joint(reading(*closure, *opening), is_touching, 0);
+        for (closure, is_whole) in [(0.5, true); 2].iter().chain(steps) {
+            let reading = JawReading {
+                closure: *closure,
+                opening: *closure < 0.45,
+                is_told_to_close,
+                ..JawReading::default()
+            };
+            release.on_joint(reading, *is_whole, 0);
         }
         release
     }
 
+    const ENDED: Squeeze = Squeeze::Ended { slipped: false };
+
     #[test]
-    fn jaws_that_part_are_a_release_only_once_the_squeeze_yields() {
-        let mut release = moved(&[(0.44, true)], true);
-        assert_eq!(release.intent(Feel::Firm, 0), Intent::Hold);
-        assert_eq!(release.intent(Feel::Yielding, 0), Intent::Opening);
-        assert_eq!(release.intent(Feel::Yielding, after(0, 1.0)), Intent::Hold);
+    fn jaws_that_part_are_a_release_only_as_the_squeeze_falls() {
+        let release = moved(&[(0.44, true)], false);
+        assert_eq!(release.intent(Squeeze::Firm, 0), Intent::Hold);
+        assert_eq!(release.intent(Squeeze::Falling, 0), Intent::Release);
+        assert_eq!(
+            release.intent(Squeeze::Falling, after(0, 1.0)),
+            Intent::Hold
+        );
+        let pushed_apart = moved(&[(0.44, true); 2], false);
+        assert_eq!(pushed_apart.intent(ENDED, 0), Intent::Hold);
     }
 
     #[test]
-    fn jaws_that_back_off_release_and_jaws_that_turn_round_do_not() {
-        let gone = Feel::Gone { slipped: false };
-        assert_eq!(
-            moved(&[(0.49, false)], false).intent(gone, 0),
-            Intent::Opening
-        );
-        assert_eq!(
-            moved(&[(0.48, false), (0.49, false)], false).intent(gone, 0),
-            Intent::Hold
-        );
+    fn jaws_that_back_off_release_unless_they_turn_round_or_are_told_to_close() {
+        let intent = |steps: &[_], is_told| moved(steps, is_told).intent(ENDED, 0);
+        assert_eq!(intent(&[(0.49, false)], false), Intent::Release);
+        assert_eq!(intent(&[(0.49, false), (0.51, false)], false), Intent::Hold);
+        assert_eq!(intent(&[(0.3, false)], true), Intent::Hold);
     }
 }

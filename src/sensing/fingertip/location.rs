@@ -5,7 +5,7 @@ use nalgebra::{Point3, Unit, Vector3};
 use crate::mechanics::{ContactForce, Wrench};
 use crate::sensing::{Fingertip, Placement, Shape};
 
-/// A sphere is mounted by its back, so a contact found this far behind its middle is a wrong sign.
+/// The cosine of 120 degrees. A sphere is mounted by its back, so a contact further round is a wrong sign.
 const BACK_OF_SPHERE: f64 = -0.5;
 
 /// One touch in its sensor's frame.
@@ -101,6 +101,9 @@ mod tests {
             placement: mount,
             shape,
             force_on: ForceOn::Object,
+            force_range: None,
+            mass: 0.0,
+            com: Point3::origin(),
         }
         .press_by_wrench(&wrench, 0.5);
         assert!((press.placement.position - position).norm() < 1e-8);

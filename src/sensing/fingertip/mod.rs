@@ -4,18 +4,20 @@ mod cross_talk;
 mod location;
 mod taxels;
 
-use nalgebra::{Isometry3, Point3, Rotation3, Vector3};
+use nalgebra::{Isometry3, Point3, Rotation3, Vector2, Vector3};
 
-pub use cross_talk::MOST_CROSS_TALK;
+pub use cross_talk::is_along;
 pub use location::Press;
 
-use super::zero::{FORCE, TAXELS, TORQUE, Zero};
+use super::clipping::Clipping;
+use super::zero::Channel::{Force, Taxels, Torque};
+use super::zero::Zero;
 use super::{
-    Fingertip, Pad, Placement, Resting, SensingSettings, SensorErrors, Shape, Taxel, Time,
+    Fingertip, PAD_RADIUS, Pad, Placement, Resting, SensingSettings, SensorErrors, Shape, Taxel,
+    Time,
 };
 use crate::mechanics::{Contact, ContactForce, Wrench};
-use cross_talk::{Cell, CrossTalk, TORQUE_ARM};
-use taxels::Saturation;
+use cross_talk::{Cell, Closing, CrossTalk};
 
 /// One message's forces on the object, in the sensor's frame, as they came.
 pub enum Forces<'a> {
@@ -44,7 +46,7 @@ pub struct Measurement {
 pub struct ForceSensor {
     pub zero: Zero,
     cross_talk: CrossTalk,
-    saturation: Saturation,
+    clipping: Clipping,
 }
 
 impl Placement {
@@ -74,48 +76,78 @@ impl Forces<'_> {
 }
 
 impl ForceSensor {
+    /// `own_load` is the weight and inertia of what lies beyond the sensor, about its origin.
+    /// `gravity` is asked for only while the hand closes. Both are in the sensor's frame.
     pub fn measure(
         &mut self,
         forces: &Forces,
+        own_load: Wrench,
+        gravity: impl Fn() -> Option<Vector3<f64>>,
         tip: &Fingertip,
         settings: &SensingSettings,
         now: Time,
     ) -> Measurement {
         let normal = tip.placement.normal;
         let mut channels = forces.channels();
-        let raw = channels[FORCE];
-        let pressures = channels[TAXELS..].iter().map(|force| force.dot(&normal));
-        self.saturation.update(pressures);
+        let raw = channels[Force as usize];
+        self.clipping.update(&channels);
+        channels[Force as usize] += own_load.force;
+        channels[Torque as usize] += own_load.torque;
         let rest = self.zero.correct(&mut channels, now);
         let unexplained = self.zero.unexplained_force();
 
         let sensor_from_pad = tip.placement.sensor_from_pad();
         let (mut press, mut pad) = self.locate(forces, &channels, tip, &sensor_from_pad, settings);
+        let closing = Closing {
+            contact_force: settings.contact_force,
+            dropout_time: settings.dropout_time,
+            up: || Some(-sensor_from_pad.inverse_transform_vector(&gravity()?).xy()),
+        };
         // On a sphere the normal moves, and with it what counts as shear.
         let cross_talk = match tip.shape {
             Shape::Sphere { .. } => None,
-            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, settings, now),
+            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, closing, now),
         };
         let weak = settings.contact_force..settings.max_offset;
+        let cross_talk_error = self.cross_talk.error(press.exerted.force.dot(&normal));
         Measurement {
             press,
             errors: SensorErrors {
-                force_noise: self.zero.noise(FORCE),
-                torque_noise: self.zero.noise(TORQUE),
+                force_noise: self.zero.noise(Force),
+                torque_noise: self.zero.noise(Torque),
                 possible_offset: unexplained
                     .map(|force| force.dot(&normal))
                     .filter(|push| weak.contains(push)),
                 cross_talk,
+                cross_talk_error,
+                saw_closing: self.cross_talk.saw_closing,
+                is_clipped: self.is_friction_clipped(channels.len(), tip),
             },
             pad,
             raw,
             resting: rest.map(|rest| Resting {
                 since: rest.since,
-                change: rest.zeroed.norm(),
-                load: rest.zeroed.dot(&normal),
-                raw_push: rest.raw.dot(&normal),
                 is_zeroed: unexplained.is_none(),
+                is_new_level: rest.is_new_level,
+                shows_load: rest.zeroed.dot(&normal) >= settings.contact_force,
+                is_implausible: rest.zeroed.norm().min(rest.raw.norm()) >= settings.max_offset,
             }),
+        }
+    }
+
+    /// A clipped push only understates the grip, which is safe.
+    fn is_friction_clipped(&self, channels: usize, tip: &Fingertip) -> bool {
+        let is_flat = !matches!(tip.shape, Shape::Sphere { .. });
+        let is_push = |axis: usize| is_flat && tip.placement.normal[axis].abs() == 1.0;
+        let has_clipped_shear = |channel: usize| {
+            let clipped = self.clipping.clipped(channel, tip.force_range.as_ref());
+            (0..3).any(|axis| clipped[axis] && !is_push(axis))
+        };
+        if channels > Taxels as usize {
+            (Taxels as usize..channels).any(has_clipped_shear)
+        } else {
+            has_clipped_shear(Force as usize)
+                || self.clipping.clipped(Torque as usize, None).contains(&true)
         }
     }
 
@@ -134,16 +166,16 @@ impl ForceSensor {
                 .coords
                 .xy(),
             taxels,
-            taxel_noise: self.zero.noise(TAXELS),
+            taxel_noise: self.zero.noise(Taxels),
             taxel_min_force,
             is_zeroed: self.zero.unexplained_force().is_none(),
         };
         match forces {
-            Forces::Force(_) => (tip.press_by_force(channels[FORCE]), None),
+            Forces::Force(_) => (tip.press_by_force(channels[Force as usize]), None),
             Forces::Wrench(_) => {
                 let wrench = Wrench {
-                    force: channels[FORCE],
-                    torque: channels[TORQUE],
+                    force: channels[Force as usize],
+                    torque: channels[Torque as usize],
                 };
                 let press = tip.press_by_wrench(&wrench, settings.contact_force);
                 let pad = (tip.shape == Shape::Plane).then(|| pad(&press, Vec::new(), 0.0));
@@ -155,8 +187,11 @@ impl ForceSensor {
                 let to_pad = sensor_from_pad.rotation.inverse().to_rotation_matrix();
                 let taxel = |index: usize| Taxel {
                     place: (to_pad * places[index]).xy(),
-                    force: to_pad * channels[TAXELS + index],
-                    is_saturated: self.saturation.is_saturated(index),
+                    force: to_pad * channels[Taxels as usize + index],
+                    is_saturated: self
+                        .clipping
+                        .clipped(Taxels as usize + index, tip.force_range.as_ref())
+                        .contains(&true),
                 };
                 let taxels: Vec<_> = (0..places.len()).map(taxel).collect();
                 let sum = taxels::resultant(&taxels, *min_force);
@@ -183,18 +218,18 @@ impl ForceSensor {
         press: &mut Press,
         pad: &mut Option<Pad>,
         sensor_from_pad: &Isometry3<f64>,
-        settings: &SensingSettings,
+        closing: Closing<impl Fn() -> Option<Vector2<f64>>>,
         now: Time,
     ) -> Option<Vector3<f64>> {
         let taxels = pad.as_mut().map_or(&mut [][..], |pad| &mut pad.taxels);
         let cell = |force: Vector3<f64>, torque: f64| Cell {
             push: force.z,
-            shear: force.xy().push(torque / TORQUE_ARM),
+            shear: force.xy().push(torque / PAD_RADIUS),
         };
         let force = sensor_from_pad.inverse_transform_vector(&press.exerted.force);
         let mut cells = vec![cell(force, press.exerted.torque)];
         cells.extend(taxels.iter().map(|taxel| cell(taxel.force, 0.0)));
-        self.cross_talk.observe(&cells, settings.contact_force, now);
+        self.cross_talk.observe(&cells, closing, now);
 
         let of_resultant = self.cross_talk.of(0, force.z)?;
         for (index, taxel) in taxels.iter_mut().enumerate() {
@@ -202,7 +237,7 @@ impl ForceSensor {
         }
         let shear = sensor_from_pad * of_resultant.xy().push(0.0);
         press.exerted.force -= shear;
-        press.exerted.torque -= of_resultant.z * TORQUE_ARM;
+        press.exerted.torque -= of_resultant.z * PAD_RADIUS;
         Some(shear)
     }
 }

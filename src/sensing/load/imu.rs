@@ -8,7 +8,7 @@ use crate::sensing::messages::{self, vector};
 use crate::sensing::tf::frames::{Frames, Origin};
 use crate::sensing::{Envelope, Pace, Rejection, smoothing};
 
-/// Seconds over which an arm's motion averages out, and leaves gravity.
+/// Seconds: about one move of an arm, over which its acceleration averages out and leaves gravity.
 const GRAVITY_AVERAGING_TIME: f64 = 1.0;
 
 /// An IMU's readings, filtered and in the grasp frame's axes.

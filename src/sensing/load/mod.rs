@@ -10,9 +10,10 @@ use nalgebra::{Point3, Vector3};
 pub use axes::Axes;
 pub use imu::Imu;
 pub use object::{Object, ToldObject};
-pub use wrist::{Wrist, WristLoad};
+pub use wrist::{Hand, Wrist, WristLoad};
 
 use crate::mechanics::{Body, Motion, Wrench};
+use crate::sensing::Travel;
 
 /// Everything known about the load at one moment, in the grasp frame.
 #[derive(Clone, Debug, Default)]
@@ -22,8 +23,10 @@ pub struct Loads {
     pub support: Option<Support>,
     /// The unit vector of gravity, where TF or an IMU gives it.
     pub down: Option<Vector3<f64>>,
-    /// How fast TF shows the hand going down, in m/s.
-    pub descent: f64,
+    /// Gravity and the hand's motion, where they are known, whether or not a mass needs them.
+    pub carrier: Option<Support>,
+    /// Where TF shows the hand, if it can move.
+    pub travel: Option<Travel>,
     pub wrist: Option<WristLoad>,
 }
 

@@ -1,54 +1,83 @@
-//! A wrist sensor's reading, less the hand and the offset.
+//! A wrist sensor's reading, less the hand and the offset, with its error.
 
-use nalgebra::{Isometry3, Point3};
+use std::collections::VecDeque;
+
+use nalgebra::{Point3, Vector3};
 
 use super::{Axes, Support};
 use crate::mechanics::Wrench;
+use crate::sensing::clipping::Clipping;
 use crate::sensing::messages::WrenchStamped;
 use crate::sensing::tf::frames::{Frames, rotated, transformed};
-use crate::sensing::zero::{FORCE, TORQUE, Zero};
+use crate::sensing::tf::motion::{MotionFit, WINDOW};
+use crate::sensing::zero::Channel::{Force, Torque};
+use crate::sensing::zero::Zero;
 use crate::sensing::{
-    Envelope, Pace, Rejection, Resting, SIGNIFICANT, Sample, WristSettings, smoothing,
+    Envelope, Pace, Rejection, Resting, SIGNIFICANT, Sample, Time, WristSettings, after,
+    seconds_between, smoothing,
 };
 
-/// The hand's acceleration is known late, so its inertia is in doubt for about this many seconds.
-const INERTIA_MEMORY: f64 = 0.3;
-/// Metres: about a hand's length, which makes the wrist's torque comparable with its force.
-const TORQUE_ARM: f64 = 0.1;
+/// A UR e-Series wrist has 0.12 N of noise at rest, and up to 0.34 N while the arm moves.
+const MOVING_NOISE: f64 = 2.8;
+/// The share of the hand's own load that its stated mass leaves unexplained: 20 g of a 1 kg hand,
+/// which is about its cable.
+const HAND_ERROR: f64 = 0.02;
+/// Metres: the radius of gyration of a Robotiq 2F-85, whose turning the stated mass leaves out.
+const HAND_RADIUS: f64 = 0.05;
 
-/// What the wrist says is on the object.
+/// What is known of the hand besides the wrist's reading.
+pub struct Hand {
+    pub support: Support,
+    /// Where the motion comes from TF, and so is known late.
+    pub fit: Option<MotionFit>,
+    pub is_moving: bool,
+    pub is_wide_open: bool,
+    /// The mass that the driver takes off the reading, and its centre.
+    pub payload: Option<(f64, Point3<f64>)>,
+}
+
+/// What the wrist says is on the object. Wrenches are about the grasp frame's origin.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct WristLoad {
-    /// About the grasp frame's origin.
-    pub filtered: Wrench,
-    /// The same at the peak of any vibration.
-    pub peak: Wrench,
+    pub load: Wrench,
+    /// Gravity and the hand's motion at the instant of `load`.
+    pub support: Support,
+    /// What the peak of any vibration adds.
+    pub vibration: Wrench,
     /// Without a torque, nothing says where the force acts.
     pub has_torque: bool,
-    /// It is more than noise and the hand's own motion could show.
-    pub is_significant: bool,
+    pub is_clipped: bool,
+    pub sensor: Point3<f64>,
+    /// The standard deviations of a force, and of a torque about `sensor`.
+    pub noise: [f64; 2],
+    /// How far the hand's own load may put them off, which no averaging removes.
+    pub bias: [f64; 2],
 }
 
 #[derive(Default)]
 pub struct Wrist {
     pub zero: Zero,
     pub load: WristLoad,
-    /// The load is significant, and no offset that is yet unknown could explain it.
+    /// The load is more than its error, and than any offset that is yet unknown.
     pub shows_object: bool,
     axes: Axes,
+    clipping: Clipping,
     envelope: Envelope,
     pace: Pace,
-    /// The largest recent inertial force of the hand, in newtons.
-    inertia: f64,
+    /// The recent readings less the offset, with their stamps, oldest first.
+    history: VecDeque<(Time, Wrench)>,
+    /// The same behind `filter_time`, and the hand's weight behind it too.
+    filtered: Wrench,
+    filtered_gravity: Vector3<f64>,
+    /// The hand's own force when the sensor last rested at its zero, whose error is in the offset.
+    hand_at_zero: Vector3<f64>,
 }
 
 impl Wrist {
-    /// `support` is needed if the hand has a mass.
     pub fn read(
         &mut self,
         message: &WrenchStamped,
-        support: Support,
-        is_wide_open: bool,
+        hand: &Hand,
         wrist: &WristSettings,
         frames: Frames,
     ) -> Result<Sample, Rejection> {
@@ -58,6 +87,7 @@ impl Wrist {
             return Err(Rejection::invalid("a force is NaN"));
         }
         let raw = reading.force;
+        self.clipping.update(&[reading.force, reading.torque]);
         // The offset turns with the sensor, so it is kept in the axes of the torque's frame.
         let mut grasp_from_sensor = origin.grasp_from_message;
         if let Some(frame) = &wrist.torque_about {
@@ -65,30 +95,34 @@ impl Wrist {
             let turn = grasp_from_sensor.rotation.inverse() * origin.grasp_from_message.rotation;
             reading = rotated(&turn, &reading);
         }
-        let hand = support.load(wrist.hand_mass, &wrist.hand_com);
-        let hand = transformed(&grasp_from_sensor.inverse(), &hand);
-        if is_wide_open && self.zero.unexplained_force().is_some() {
-            check_sign(&reading, &hand, wrist)?;
+        let own = hand.own_load(&hand.support, wrist);
+        let own_at_sensor = transformed(&grasp_from_sensor.inverse(), &own);
+        let is_zeroed = self.zero.unexplained_force().is_none();
+        if hand.is_wide_open && !is_zeroed {
+            check_sign(&reading, &own_at_sensor, wrist)?;
         }
 
-        let beyond_hand = reading - hand;
+        let beyond_hand = reading - own_at_sensor;
         let mut channels = [beyond_hand.force, beyond_hand.torque];
         let rest = self.zero.correct(&mut channels, frames.now);
-        let zeroed = Wrench {
-            force: channels[FORCE],
-            torque: channels[TORQUE],
-        };
+        if !is_zeroed || rest.is_some_and(|rest| !rest.is_new_level) {
+            self.hand_at_zero = own.force;
+        }
+        let [force, torque] = channels;
+        let on_object = transformed(&grasp_from_sensor, &Wrench { force, torque });
         let interval = self.pace.interval(origin.stamp, wrist.timeout, frames.now);
-        self.follow(
-            zeroed,
-            interval,
-            &grasp_from_sensor,
-            &support,
+        self.load.sensor = grasp_from_sensor.translation.vector.into();
+        self.follow(on_object + own, origin.stamp, interval, hand, wrist, frames);
+        self.follow_vibration(on_object, wrist, frames);
+
+        let possible_offset = self.zero.unexplained_force();
+        let possible_offset = possible_offset.filter(|force| force.norm() <= wrist.max_offset);
+        self.judge_object(
+            grasp_from_sensor * possible_offset.unwrap_or_default(),
             wrist,
-            frames,
         );
 
-        let offset = self.zero.offset(FORCE).unwrap_or_default().norm();
+        let offset = self.zero.offset(Force).unwrap_or_default().norm();
         let implausible = (offset > wrist.max_offset).then(|| {
             format!(
                 "its offset of {offset:.1} N is more than wrist.max_offset; check wrist.hand_mass"
@@ -99,68 +133,127 @@ impl Wrist {
             raw: Some(raw),
             resting: rest.map(|rest| Resting {
                 since: rest.since,
-                change: rest.zeroed.norm(),
-                load: rest.zeroed.norm(),
-                raw_push: 0.0,
-                is_zeroed: self.zero.unexplained_force().is_none(),
+                is_zeroed,
+                is_new_level: rest.is_new_level,
+                shows_load: rest.zeroed.norm() >= wrist.min_load,
+                // A driver's own tare can move the reading by any amount.
+                is_implausible: false,
             }),
             hint: implausible.or(origin.hint),
             ..Sample::default()
         })
     }
 
+    /// Takes the hand off `reading`, with both at one instant and behind one filter.
     fn follow(
         &mut self,
-        zeroed: Wrench,
+        reading: Wrench,
+        stamp: Option<Time>,
         interval: f64,
-        grasp_from_sensor: &Isometry3<f64>,
-        support: &Support,
+        hand: &Hand,
         wrist: &WristSettings,
         frames: Frames,
     ) {
-        let mut load = transformed(grasp_from_sensor, &zeroed);
-        self.load.has_torque = self.axes.has_all_torques();
-        if !self.load.has_torque {
-            load.torque.fill(0.0);
-        }
         let weight = smoothing(interval, frames.settings.filter_time);
-        let filtered = self.load.filtered + (load - self.load.filtered) * weight;
-        let size = filtered.force.norm();
-        self.load.filtered = filtered;
+        self.filtered = self.filtered + (reading - self.filtered) * weight;
+        self.filtered_gravity += (hand.support.gravity - self.filtered_gravity) * weight;
 
-        // The hand shakes with its object, and only the object's share of that loads the grasp.
-        let noise = SIGNIFICANT * self.zero.noise(FORCE).behind(1.0);
-        self.envelope.push(load, TORQUE_ARM, noise, frames.now);
-        let hand_weight = wrist.hand_mass * frames.settings.gravity;
-        let share = size / (size + hand_weight).max(f64::MIN_POSITIVE);
-        self.load.peak = filtered + (self.envelope.peak().unwrap_or(filtered) - filtered) * share;
-
-        let moving = |support: &Support| support.load(wrist.hand_mass, &wrist.hand_com).force;
-        let inertia = (moving(support) - moving(&support.at_rest())).norm();
-        self.inertia = inertia.max(self.inertia * (1.0 - smoothing(interval, INERTIA_MEMORY)));
-        let doubt = if self.load.is_significant {
-            0.0
-        } else {
-            self.inertia
+        let averaged = hand
+            .fit
+            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit)?)));
+        let (reading, share, support, sure_motion) = match averaged {
+            Some((fit, (reading, share))) => {
+                let support = Support {
+                    gravity: fit.gravity,
+                    motion: fit.motion,
+                };
+                (reading, share, support, fit.sure_motion)
+            }
+            None => {
+                let mut support = hand.support;
+                if frames.settings.imu.is_none() {
+                    support.gravity = self.filtered_gravity;
+                }
+                // An IMU is filtered alike. Motion from TF is too late to be relied on.
+                let sure = hand.fit.map_or(support.motion, |_| Default::default());
+                (self.filtered, weight / (2.0 - weight), support, sure)
+            }
         };
-        self.load.is_significant = size > wrist.min_load + doubt;
+        let own = hand.own_load(&support, wrist);
+        let sure = Support {
+            motion: sure_motion,
+            ..support
+        };
+        let unsure = (own.force - hand.own_load(&sure, wrist).force).norm();
+        let misstated = HAND_ERROR * (own.force - self.hand_at_zero).norm();
+        let turning = wrist.hand_mass * support.motion.angular_acceleration.norm();
+        let motion_factor = if hand.is_moving { MOVING_NOISE } else { 1.0 };
+        let is_clipped = |channel| self.clipping.clipped(channel, None).contains(&true);
+        self.load = WristLoad {
+            load: reading - own,
+            support,
+            has_torque: self.axes.has_all_torques(),
+            is_clipped: (0..2).any(is_clipped),
+            noise: [Force, Torque].map(|part| motion_factor * self.zero.noise(part).behind(share)),
+            bias: [
+                misstated + crate::sensing::tune("UNSURE", 0.5) * unsure,
+                (misstated + turning * HAND_RADIUS) * HAND_RADIUS,
+            ],
+            ..self.load
+        };
+    }
 
-        let possible_offset = self.zero.unexplained_force();
-        let possible_offset = possible_offset.filter(|force| force.norm() <= wrist.max_offset);
-        let beyond_offset =
-            filtered.force - grasp_from_sensor * possible_offset.unwrap_or_default();
-        self.shows_object = self.load.is_significant && beyond_offset.norm() > wrist.min_load;
+    /// The mean reading over a fit's poses, and the share of white noise's variance that is left.
+    /// `None` if those poses are old, slow or from another clock.
+    fn average(
+        &mut self,
+        reading: Wrench,
+        stamp: Option<Time>,
+        fit: &MotionFit,
+    ) -> Option<(Wrench, f64)> {
+        let stamp = stamp?;
+        let oldest = after(stamp, -3.0 * WINDOW);
+        self.history
+            .retain(|(earlier, _)| (oldest..stamp).contains(earlier));
+        self.history.push_back((stamp, reading));
+        let (mut sum, mut weights, mut squares) = (Wrench::default(), 0.0, 0.0);
+        for (stamp, reading) in &self.history {
+            let weight = fit.weight(*stamp);
+            sum = sum + *reading * weight;
+            weights += weight;
+            squares += weight * weight;
+        }
+        let is_covered =
+            weights > 0.0 && fit.start >= oldest && seconds_between(stamp, fit.end) < WINDOW / 2.0;
+        is_covered.then(|| (sum * (1.0 / weights), squares / (weights * weights)))
+    }
+
+    /// The hand shakes with its object, and only the object's share of that loads the grasp.
+    fn follow_vibration(&mut self, on_object: Wrench, wrist: &WristSettings, frames: Frames) {
+        let noise = SIGNIFICANT * MOVING_NOISE * self.zero.noise(Force).behind(1.0);
+        self.envelope
+            .push(on_object, 2.0 * HAND_RADIUS, noise, frames.now);
+        let load = self.load.load;
+        let weight = load.force.norm();
+        let both = weight + wrist.hand_mass * frames.settings.gravity;
+        let share = weight / both.max(f64::MIN_POSITIVE);
+        self.load.vibration = (self.envelope.peak().unwrap_or(load) - load) * share;
+    }
+
+    fn judge_object(&mut self, possible_offset: Vector3<f64>, wrist: &WristSettings) {
+        let force = self.load.load.force;
+        let size = force.norm().min((force - possible_offset).norm());
+        let error = self.load.noise[0] + self.load.bias[0];
+        let doubt = if self.shows_object { 0.0 } else { error };
+        self.shows_object = size > wrist.min_load + doubt;
     }
 }
 
-impl WristLoad {
-    /// The peak about the origin. A force without a torque is taken to act at `com`.
-    pub fn acting_at(&self, com: &Point3<f64>) -> Wrench {
-        if self.has_torque {
-            self.peak
-        } else {
-            self.peak.moved(com, &Point3::origin())
-        }
+impl Hand {
+    /// What the sensor reads of an empty hand, in the grasp frame.
+    fn own_load(&self, support: &Support, wrist: &WristSettings) -> Wrench {
+        let payload = self.payload.map(|(mass, com)| support.load(mass, &com));
+        support.load(wrist.hand_mass, &wrist.hand_com) - payload.unwrap_or_default()
     }
 }
 

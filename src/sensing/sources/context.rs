@@ -2,15 +2,15 @@
 
 use nalgebra::Isometry3;
 
-use crate::mechanics::{Contact, ContactForce};
+use crate::mechanics::{Contact, ContactForce, Wrench};
 use crate::sensing::fingertip::{ForceSensor, Forces, Press};
 use crate::sensing::jaws::Jaws;
 use crate::sensing::messages::Header;
-use crate::sensing::tf::frames::{Frames, Origin};
-use crate::sensing::zero::FORCE;
+use crate::sensing::tf::frames::{Frames, Origin, transformed};
+use crate::sensing::zero::Channel::Force;
 use crate::sensing::{
     Fingertip, Noise, Object, Pad, Reading, Rejection, Sample, Sensed, SensorErrors,
-    SourceSettings, Touch,
+    SourceSettings, Support, Touch,
 };
 
 pub struct Context<'a> {
@@ -21,6 +21,8 @@ pub struct Context<'a> {
     pub has_other_load: bool,
     pub jaws: &'a Jaws,
     pub squeeze: Option<f64>,
+    /// Gravity and the hand's motion, which few samples need.
+    pub support: &'a dyn Fn() -> Result<Support, Rejection>,
 }
 
 impl Origin {
@@ -49,9 +51,17 @@ impl Context<'_> {
         complete: impl FnOnce(&mut Touch),
     ) -> Result<Sample, Rejection> {
         let Frames { settings, now, .. } = self.frames;
-        let measured = sensor.measure(forces, tip, settings, now);
         let origin = self.origin(header)?;
         let grasp_from_sensor = origin.grasp_from_message;
+        let sensor_from_grasp = grasp_from_sensor.inverse();
+        let mut own_load = Wrench::default();
+        if tip.mass > 0.0 {
+            let support = (self.support)().map_err(|why| why.about("gravity is unknown"))?;
+            let load = support.load(tip.mass, &(grasp_from_sensor * tip.com));
+            own_load = transformed(&sensor_from_grasp, &load);
+        }
+        let gravity = || Some(sensor_from_grasp * (self.support)().ok()?.gravity);
+        let measured = sensor.measure(forces, own_load, gravity, tip, settings, now);
         let mut errors = measured.errors;
         errors.cross_talk = errors.cross_talk.map(|shear| grasp_from_sensor * shear);
 
@@ -69,7 +79,7 @@ impl Context<'_> {
         let mut sample = origin.sample(vec![touch]);
         sample.raw = Some(measured.raw);
         sample.resting = measured.resting;
-        let offset = sensor.zero.offset(FORCE).unwrap_or_default().norm();
+        let offset = sensor.zero.offset(Force).unwrap_or_default().norm();
         if offset > settings.max_offset {
             sample.hint = Some(format!(
                 "its offset of {offset:.1} N is more than max_offset; check the sensor, and that \

@@ -3,7 +3,7 @@
 use super::Context;
 use crate::mechanics::ContactForce;
 use crate::sensing::fingertip::Press;
-use crate::sensing::{Placement, Rejection, Sample, Slide};
+use crate::sensing::{Placement, Rejection, Sample};
 
 pub fn read(placement: Placement, context: &Context) -> Result<Sample, Rejection> {
     let origin = context.origin(None)?;
@@ -17,8 +17,6 @@ pub fn read(placement: Placement, context: &Context) -> Result<Sample, Rejection
     };
     let mut touch = context.touch(&press, &origin.grasp_from_message);
     context.assume_force(&mut touch);
-    if context.jaws.is_closing_on_its_object() {
-        touch.slide = Some(Slide::JawsClosing);
-    }
+    touch.slide = context.jaws.slide();
     Ok(origin.sample(vec![touch]))
 }

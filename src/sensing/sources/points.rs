@@ -6,12 +6,12 @@ use crate::mechanics::{Wrench, direction_of};
 use crate::sensing::decode::messages::{
     ContactArray, GazeboContact, GazeboContacts, Triple, vector,
 };
-use crate::sensing::reading::coefficient;
+use crate::sensing::reading::{MAX_NAME_BYTES, coefficient};
 use crate::sensing::tf::frames::rotated;
 use crate::sensing::{GazeboFinger, Rejection};
 
+/// A stated limit, which bounds the time that one message can take.
 const MAX_POINTS: usize = 4096;
-const MAX_NAME_BYTES: usize = 256;
 
 /// One reported point of contact, in the grasp frame.
 #[derive(Clone, Debug)]

@@ -2,30 +2,57 @@
 
 use std::collections::VecDeque;
 
-use nalgebra::{Isometry3, Matrix3, Vector3};
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
 
 use crate::mechanics::Motion;
 use crate::sensing::{SIGNIFICANT, Time, seconds_between};
 
 /// Seconds of poses in the fit. Encoder noise of 0.05 mm at 100 Hz then gives 0.04 m/s^2.
-const WINDOW: f64 = 0.1;
-/// Three fix a parabola, and the others show how well it fits.
+pub const WINDOW: f64 = 0.1;
+/// Three fix a parabola, and two more show how well it fits.
 const LEAST_POSES: usize = 5;
-/// Poses further apart than these seconds say nothing of an arm's acceleration.
-const LONGEST_GAP: f64 = 0.15;
+
+/// The hand in the world.
+#[derive(Clone, Copy, Debug)]
+pub struct Travel {
+    pub position: Vector3<f64>,
+    /// How fast it goes down, in m/s.
+    pub descent: f64,
+}
+
+/// A parabola's curvature is the mean acceleration over its poses, weighted by [`Self::weight`].
+/// So it tells of their middle, and only a force that is averaged alike can be compared with it.
+#[derive(Clone, Copy, Debug)]
+pub struct MotionFit {
+    pub start: Time,
+    pub end: Time,
+    /// At the middle, in the grasp frame's axes of that moment.
+    pub gravity: Vector3<f64>,
+    pub motion: Motion,
+    /// The same without what jitter or a jump in the poses could explain.
+    pub sure_motion: Motion,
+}
+
+impl MotionFit {
+    pub fn weight(&self, stamp: Time) -> f64 {
+        let share = seconds_between(self.start, stamp) / seconds_between(self.start, self.end);
+        (share * (1.0 - share)).max(0.0).powi(2)
+    }
+}
 
 #[derive(Default)]
 pub struct PoseHistory {
     /// World from grasp, oldest first.
     poses: VecDeque<(Time, Isometry3<f64>)>,
-    /// In the grasp frame's axes.
+    /// In the grasp frame's newest axes.
     pub motion: Motion,
-    pub velocity: Vector3<f64>,
+    velocity: Vector3<f64>,
+    pub fit: Option<MotionFit>,
 }
 
 impl PoseHistory {
-    /// A pose without a stamp is a static one.
-    pub fn push(&mut self, stamp: Option<Time>, pose: Isometry3<f64>) {
+    /// A pose without a stamp is a static one. `gravity` is its size.
+    pub fn push(&mut self, stamp: Option<Time>, pose: Isometry3<f64>, gravity: f64) {
         let last = self.poses.back().map(|(stamp, _)| *stamp);
         if stamp == last {
             return;
@@ -33,7 +60,8 @@ impl PoseHistory {
         let gap = last
             .zip(stamp)
             .map(|(last, new)| seconds_between(last, new));
-        if gap.is_none_or(|gap| !(0.0..=LONGEST_GAP).contains(&gap)) {
+        // Poses much further apart than the window say nothing of an arm's acceleration.
+        if gap.is_none_or(|gap| !(0.0..2.0 * WINDOW).contains(&gap)) {
             *self = Self::default();
         }
         let Some(stamp) = stamp else { return };
@@ -42,16 +70,28 @@ impl PoseHistory {
             self.poses.pop_front();
         }
         if self.poses.len() >= LEAST_POSES {
-            self.fit(stamp, &pose);
+            self.refit(stamp, &pose, gravity);
         }
     }
 
-    fn fit(&mut self, now: Time, newest: &Isometry3<f64>) {
+    pub fn is_moving(&self) -> bool {
+        self.velocity != Vector3::zeros() || self.motion.angular_velocity != Vector3::zeros()
+    }
+
+    pub fn travel(&self) -> Option<Travel> {
+        let (_, pose) = self.poses.back()?;
+        Some(Travel {
+            position: pose.translation.vector,
+            descent: -(pose * self.velocity).z,
+        })
+    }
+
+    fn refit(&mut self, end: Time, newest: &Isometry3<f64>, gravity: f64) {
         let (shifts, turns): (Vec<_>, Vec<_>) = self
             .poses
             .iter()
             .map(|(stamp, pose)| {
-                let t = seconds_between(now, *stamp);
+                let t = seconds_between(end, *stamp);
                 let step = newest.inv_mul(pose);
                 (
                     (t, step.translation.vector),
@@ -61,16 +101,42 @@ impl PoseHistory {
             .unzip();
         let [velocity, acceleration] = derivatives(&shifts).unwrap_or_default();
         let [spin, spin_up] = derivatives(&turns).unwrap_or_default();
-        self.velocity = velocity;
-        self.motion.linear_acceleration = acceleration;
-        self.motion.angular_velocity = spin;
-        self.motion.angular_acceleration = spin_up;
+        self.velocity = velocity.sure;
+        self.motion.linear_acceleration = acceleration.sure;
+        self.motion.angular_velocity = spin.sure;
+        self.motion.angular_acceleration = spin_up.sure;
+
+        let start = self.poses[0].0;
+        let middle = seconds_between(end, start) / 2.0;
+        let turn = (spin.fitted + spin_up.fitted * (middle / 2.0)) * middle;
+        let middle_from_newest = UnitQuaternion::new(-turn);
+        let at_middle = |part: fn(&Derivative) -> Vector3<f64>| {
+            let mut motion = Motion::default();
+            motion.linear_acceleration = middle_from_newest * part(&acceleration);
+            motion.angular_velocity = middle_from_newest * (part(&spin) + part(&spin_up) * middle);
+            motion.angular_acceleration = middle_from_newest * part(&spin_up);
+            motion
+        };
+        let down = middle_from_newest * newest.inverse_transform_vector(&-Vector3::z());
+        self.fit = Some(MotionFit {
+            start,
+            end,
+            gravity: down * gravity,
+            motion: at_middle(|derivative| derivative.fitted),
+            sure_motion: at_middle(|derivative| derivative.sure),
+        });
     }
 }
 
-/// The first and second derivative at time 0 of the least-squares parabola. One that jitter or a
-/// jump could explain is zero.
-fn derivatives(points: &[(f64, Vector3<f64>)]) -> Option<[Vector3<f64>; 2]> {
+#[derive(Clone, Copy, Default)]
+struct Derivative {
+    fitted: Vector3<f64>,
+    /// Zero if jitter or a jump could explain it.
+    sure: Vector3<f64>,
+}
+
+/// The first and second derivative at time 0 of the least-squares parabola.
+fn derivatives(points: &[(f64, Vector3<f64>)]) -> Option<[Derivative; 2]> {
     let basis = |t: f64| Vector3::new(1.0, t, t * t / 2.0);
     let mut normal = Matrix3::zeros();
     let mut moments = Matrix3::zeros();
@@ -84,12 +150,12 @@ fn derivatives(points: &[(f64, Vector3<f64>)]) -> Option<[Vector3<f64>; 2]> {
     let squares: f64 = points.iter().map(|p| residual(p).norm_squared()).sum();
     let variance = squares / (points.len() - 3) as f64;
     Some([1, 2].map(|order| {
-        let derivative: Vector3<f64> = coefficients.row(order).transpose();
+        let fitted: Vector3<f64> = coefficients.row(order).transpose();
         let error = (variance * covariance[(order, order)]).sqrt();
-        if derivative.norm() > SIGNIFICANT * error {
-            derivative
-        } else {
-            Vector3::zeros()
+        let is_sure = fitted.norm() > SIGNIFICANT * error;
+        Derivative {
+            fitted,
+            sure: if is_sure { fitted } else { Vector3::zeros() },
         }
     }))
 }
@@ -104,6 +170,7 @@ mod tests {
             history.push(
                 Some(Time::from(step) * 10_000_000),
                 pose(f64::from(step) / 100.0),
+                9.81,
             );
             history.motion
         };

@@ -8,12 +8,12 @@ use std::collections::{HashMap, VecDeque};
 use nalgebra::Isometry3;
 
 use crate::sensing::decode::messages::TransformStamped;
+use crate::sensing::reading::MAX_NAME_BYTES;
 use crate::sensing::{Rejection, Stamps, Time, seconds_between};
 
 /// Many times a real robot's tree. The limits bound the memory and the time of a lookup.
 pub const MAX_FRAMES: usize = 4096;
 pub const MAX_DEPTH: usize = 128;
-const MAX_NAME_BYTES: usize = 256;
 /// Transforms kept for each frame: 0.1 s of a fast robot's.
 const HISTORY: usize = 100;
 /// A transform that is this many seconds older than the newest comes from a restarted clock.
@@ -128,7 +128,9 @@ impl Transforms {
                 edge.history.clear();
             }
             edge.insert(entry);
-            let new_at = arrived.map(|now| edge.stamps.new_at(entry.0, now, timeout));
+            // A robot's transforms are not queued behind a device, so only their clock can lag.
+            let new_at =
+                arrived.map(|now| edge.stamps.new_at(entry.0, Some(entry.0), now, timeout));
             edge.arrived = new_at.map(|new_at| new_at.max(edge.arrived.unwrap_or(new_at)));
         } else if self.by_child.len() < MAX_FRAMES {
             self.by_child.insert(

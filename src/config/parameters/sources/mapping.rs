@@ -33,6 +33,12 @@ impl Source<'_, '_> {
                 "goes only with a resultant of three force components",
             );
         }
+        if is_array && tip.mass > 0.0 {
+            self.reader.refuse(
+                &self.key("mass"),
+                "goes only with a resultant, not with taxels",
+            );
+        }
         let mapping = Mapping {
             message_type,
             paths,

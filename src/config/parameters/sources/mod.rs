@@ -6,8 +6,8 @@ mod surface;
 use std::collections::BTreeSet;
 
 use super::reader::kind::{
-    Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, force_on, point, ros_name, text,
-    type_name,
+    Kind, NOT_NEGATIVE, POSITIVE, choice, direction, flag, force_on, per_axis, point, ros_name,
+    text, type_name,
 };
 use super::reader::{Reader, Statement};
 use crate::sensing::messages::{CLASSIC_CONTACTS, GAZEBO_CONTACTS};
@@ -221,6 +221,25 @@ impl<'a> Source<'_, 'a> {
                 .declare("force_on", force_on())
                 .means("Whose force the message gives")
                 .or("sensor"),
+            force_range: self
+                .declare("force_range", per_axis::<3>(POSITIVE))
+                .means(
+                    "Newtons at which the sensor, or each taxel, clips on each axis. Without it, \
+                     clipping is found from the data",
+                )
+                .optional()
+                .map(Into::into),
+            mass: self
+                .declare("mass", NOT_NEGATIVE)
+                .means(
+                    "Kilograms beyond the sensor, such as a palm. Their weight and inertia are \
+                     taken off its reading",
+                )
+                .or(0.0),
+            com: self
+                .declare("com", point())
+                .means("The centre of `mass`, in the source's frame")
+                .or([0.0; 3]),
         }
     }
 

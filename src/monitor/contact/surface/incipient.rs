@@ -5,28 +5,18 @@
 
 use nalgebra::Vector3;
 
-use crate::monitor::contact::friction::TELLING_TIME;
+use crate::monitor::contact::friction::FRICTION_SPREAD;
+use crate::sensing::{MOST_CROSS_TALK, NOTABLE_CHANGE};
 
-/// A taxel with less than this share of the highest pressure barely touches.
+/// A taxel with less than this share of the highest pressure barely touches: it may read no more
+/// than its neighbour's cross-talk and memory.
 const BARELY_TOUCHING: f64 = 0.08;
-/// Friction differs between taxels by about a tenth, so the highest ratio counts at this share. It
-/// may lead the second highest by this factor, which is all that one faulty taxel can add.
-const LONE_TAXEL: f64 = 0.9;
-const MOST_LEAD: f64 = 1.2;
-/// Fewer taxels show no spread.
+/// The share by which friction differs from taxel to taxel, as in the simulated pads.
+pub const TAXEL_SPREAD: f64 = 0.1;
+/// Two by two is the smallest array that has a spread both ways.
 const LEAST_TAXELS: usize = 4;
-/// Under this mean ratio, the errors of zero and cross-talk are as large as the friction.
-const LEAST_RATIO: f64 = 0.12;
-/// While all sticks, the mean ratio keeps its share of the highest. Once it has gained this
-/// factor on it, the highest has met the friction.
-const GAIN_OF_INCIPIENCE: f64 = 1.3;
-/// A squeeze that rises by this factor is being tightened; creep and noise are far less.
-const TIGHTENING: f64 = 1.1;
-/// A mean ratio within this share of its record is still at that record.
-const AT_THE_RECORD: f64 = 0.85;
-/// Coefficients of variation of the ratios. In simulated pads a patch under 60% of its friction
+/// The coefficient of variation of the ratios. In simulated pads a patch under 60% of its friction
 /// had 0.23 or more, and one that slid 0.09 or less.
-const STUCK_SPREAD: f64 = 0.23;
 const SLIDING_SPREAD: f64 = 0.14;
 
 /// One taxel that touches and can be believed.
@@ -68,28 +58,20 @@ pub struct Incipience {
     pub bound: f64,
     /// The bound is the friction, because the taxels that give it slide.
     pub rim_slides: bool,
-    /// The mean ratio while the whole patch slides, and for how many seconds it has.
-    sliding: Option<(f64, f64)>,
+    /// The mean ratio, while the whole patch slides.
+    pub sliding_ratio: Option<f64>,
     last_bound: f64,
     /// The least squeeze since the history below began.
     least_squeeze: f64,
     record: f64,
     /// The least share of the bound that the mean ratio had at any of its records.
     least_share: Option<f64>,
-    /// The least mean ratio at which the patch was seen to be stuck.
-    stuck_at: Option<f64>,
 }
 
 impl Incipience {
-    pub fn update(
-        &mut self,
-        taxels: &[Pressed],
-        squeeze: f64,
-        allowance: Allowance,
-        interval: f64,
-    ) {
+    pub fn update(&mut self, taxels: &[Pressed], squeeze: f64, allowance: Allowance) {
+        self.sliding_ratio = None;
         if taxels.len() < LEAST_TAXELS {
-            self.sliding = None;
             return;
         }
         // Two taxels in two checks running, so that no one taxel or sample decides.
@@ -100,54 +82,36 @@ impl Incipience {
             [first.max(ratio), second.max(first.min(ratio))]
         };
         let [first, second] = taxels.iter().map(surely).fold([0.0; 2], top_two);
-        let shown = (first * LONE_TAXEL).clamp(second, MOST_LEAD * second);
+        let shown =
+            (first * (1.0 - TAXEL_SPREAD)).clamp(second, (1.0 + 2.0 * TAXEL_SPREAD) * second);
         self.bound = self.bound.max(shown.min(self.last_bound));
         self.last_bound = shown;
 
         // Shear that was laid on while the squeeze rose is spread like the pressure, though it sticks.
-        if squeeze > TIGHTENING * self.least_squeeze {
+        if squeeze > (1.0 + NOTABLE_CHANGE) * self.least_squeeze {
             self.least_squeeze = squeeze;
             self.least_share = None;
-            self.stuck_at = None;
         }
         self.least_squeeze = self.least_squeeze.min(squeeze);
 
         let (mean, spread) = mean_and_spread(taxels, |taxel| taxel.shear / taxel.pressure);
-        if mean < LEAST_RATIO || allowance.ratio > 0.0 {
-            self.sliding = None;
+        // Under this, the errors of zero and cross-talk are as large as the friction.
+        if mean < MOST_CROSS_TALK / 2.0 || allowance.ratio > 0.0 {
             return;
         }
         let share = mean / self.bound.max(shown).max(mean);
         if mean >= self.record {
             self.record = mean;
             self.least_share = Some(share.min(self.least_share.unwrap_or(share)));
+            // While all sticks, the mean keeps its share of the bound. It gains once the rim slides.
             self.rim_slides |= self
                 .least_share
-                .is_some_and(|least| share >= GAIN_OF_INCIPIENCE * least);
+                .is_some_and(|least| FRICTION_SPREAD * share >= least);
         }
-        if spread >= STUCK_SPREAD {
-            self.stuck_at = Some(mean.min(self.stuck_at.unwrap_or(mean)));
-        }
-
-        // Equal ratios prove nothing where the pressures are equal too, or have always been so.
-        let (_, pressure_spread) = mean_and_spread(taxels, |taxel| taxel.pressure);
-        let slides = spread <= SLIDING_SPREAD.min(pressure_spread / 2.0)
-            && mean >= AT_THE_RECORD * self.record
-            && self
-                .stuck_at
-                .is_some_and(|stuck| mean >= GAIN_OF_INCIPIENCE * stuck);
-        let (highest, time) = self.sliding.unwrap_or_default();
-        self.sliding = slides.then_some((mean.max(highest), time + interval));
-    }
-
-    pub fn patch_slides(&self) -> bool {
-        self.sliding.is_some()
-    }
-
-    /// The mean ratio of a patch that has slid for long enough to show it.
-    pub fn sliding_ratio(&self) -> Option<f64> {
-        let (ratio, time) = self.sliding?;
-        (time >= TELLING_TIME).then_some(ratio)
+        // Equal ratios alone prove nothing: cross-talk and even pressure give them too.
+        let is_at_the_record = mean >= (1.0 - TAXEL_SPREAD) * self.record;
+        let slides = self.rim_slides && is_at_the_record && spread <= SLIDING_SPREAD;
+        self.sliding_ratio = slides.then_some(mean);
     }
 }
 
@@ -188,7 +152,6 @@ mod tests {
                     force: 0.0,
                     ratio: 0.0,
                 },
-                0.01,
             );
         }
         incipience
@@ -201,14 +164,14 @@ mod tests {
         let stuck = loaded(&DOME, 0.1);
         assert!(!stuck.rim_slides && stuck.bound < 0.51);
         let rim = loaded(&DOME, 0.3);
-        assert!(rim.rim_slides && !rim.patch_slides() && (rim.bound - 0.6).abs() < 1e-9);
-        assert!((loaded(&DOME, 0.9).sliding_ratio().unwrap() - 0.6).abs() < 1e-9);
+        assert!(rim.rim_slides && rim.sliding_ratio.is_none() && (rim.bound - 0.6).abs() < 1e-9);
+        assert!((loaded(&DOME, 0.9).sliding_ratio.unwrap() - 0.6).abs() < 1e-9);
     }
 
     #[test]
     fn equal_ratios_under_equal_pressure_are_no_slip() {
         let flat = loaded(&[1.0; 8], 0.4);
-        assert!(!flat.rim_slides && !flat.patch_slides());
+        assert!(!flat.rim_slides && flat.sliding_ratio.is_none());
     }
 
     #[test]

@@ -6,17 +6,17 @@ mod travel;
 
 use nalgebra::{Point3, Vector2, Vector3};
 
-use super::signal::{REPORTED, Signal};
+use super::signal::Signal;
+use super::signal::Smoothing::Reported;
 use crate::monitor::TaxelStatus;
 use crate::sensing::{MOST_CROSS_TALK, Pad, SIGNIFICANT, Sensed, Taxel, Touch, smoothing};
-use incipient::{Allowance, Incipience, Pressed};
+use incipient::{Allowance, Incipience, Pressed, TAXEL_SPREAD};
 use pattern::Pattern;
+pub use travel::Travelled;
 use travel::{Spot, Travel};
 
-/// Seconds between checks. A slip takes several of them, and a fast array need not pay for more.
+/// Seconds between checks: just under a sample at 100 Hz, so that a faster array costs no more.
 const CHECK_INTERVAL: f64 = 0.009;
-/// Friction differs from taxel to taxel, so one within this share of the pad's counts as sliding.
-const NEAR_THE_FRICTION: f64 = 0.85;
 
 #[derive(Default)]
 pub struct Surface {
@@ -31,8 +31,7 @@ pub struct Surface {
     pattern: Pattern,
     pub incipience: Incipience,
     pub pattern_moves: bool,
-    /// In the grasp frame.
-    pub travelled: Option<Vector3<f64>>,
+    pub travelled: Option<Travelled>,
 }
 
 impl Surface {
@@ -69,13 +68,19 @@ impl Surface {
         let interval = std::mem::take(&mut self.since_check);
         let has_shear = touch.sensed == Sensed::Shear;
         let push = self.force.z.max(1e-9);
-        let step = self.travel.push(Spot {
-            center: self.center,
-            noise: signal.torque_noise(REPORTED) / push,
-            push,
-            ratio: has_shear.then(|| self.force.xy() / push),
+        let step = self.travel.push(
+            Spot {
+                center: self.center,
+                noise: signal.torque_noise(Reported) / push,
+                push,
+                ratio: has_shear.then(|| self.force.xy() / push),
+            },
+            interval,
+        );
+        self.travelled = step.map(|(step, is_creep)| Travelled {
+            step: pad.grasp_from_pad * step.push(0.0),
+            is_creep,
         });
-        self.travelled = step.map(|step| pad.grasp_from_pad * step.push(0.0));
         if !pad.taxels.is_empty() {
             self.check_taxels(pad, has_shear, signal.errors.cross_talk.is_some(), interval);
         }
@@ -104,8 +109,7 @@ impl Surface {
                 },
             };
             let taxels: Vec<_> = self.pressed(pad).into_iter().flatten().collect();
-            self.incipience
-                .update(&taxels, self.force.z, allowance, interval);
+            self.incipience.update(&taxels, self.force.z, allowance);
         }
     }
 
@@ -122,7 +126,7 @@ impl Surface {
             Some(TaxelStatus {
                 position: pad.grasp_from_pad * Point3::from(taxel.place.push(0.0)),
                 pressure,
-                is_sliding: shear >= NEAR_THE_FRICTION * mu * pressure,
+                is_sliding: shear >= (1.0 - TAXEL_SPREAD) * mu * pressure,
             })
         };
         pad.taxels

@@ -5,14 +5,14 @@
 
 use nalgebra::{Matrix4, Vector4};
 
-use crate::sensing::{SIGNIFICANT, Taxel, smoothing};
+use crate::sensing::{NOTABLE_CHANGE, PAD_RADIUS, SIGNIFICANT, Taxel, smoothing};
 
-/// The time constant in seconds of the pattern that the present one is compared with.
-const REFERENCE_TIME: f64 = 0.25;
-/// The share of the squeeze that must have moved: three times the most in simulated safe holds.
-const MOVED_SHARE: f64 = 0.02;
-/// A squeeze that changes by this share reshapes the patch, so the comparison starts again.
-const RESHAPING: f64 = 0.2;
+/// Seconds over which motion on a pad is looked for: a slide of 3 mm/s then passes a quarter of a
+/// uSkin taxel.
+pub const REFERENCE_TIME: f64 = 0.25;
+/// The share of the squeeze that must have moved, between the 2% that people's steady holds on a
+/// uSkin pad reach and what its labelled slips do.
+const MOVED_SHARE: f64 = 0.03;
 /// The regression has four terms, and needs twice as many taxels.
 const LEAST_TAXELS: usize = 8;
 
@@ -33,7 +33,9 @@ impl Pattern {
     ) -> bool {
         let squeeze: f64 = taxels.iter().map(|(_, pressure)| pressure).sum();
         let before: f64 = self.reference.iter().map(|(pressure, _)| pressure).sum();
-        let is_reshaped = (squeeze - before).abs() > RESHAPING * before;
+        // A change of squeeze reshapes the patch, so the comparison starts again.
+        let is_reshaped = (squeeze - before).abs()
+            > crate::sensing::tune("RESHAPE", 2.0) * NOTABLE_CHANGE * before;
         self.reference.resize(taxels.len(), (0.0, 0.0));
         for ((taxel, pressure), reference) in taxels.iter().zip(&mut self.reference) {
             if is_reshaped || taxel.is_saturated {
@@ -42,9 +44,9 @@ impl Pattern {
         }
         let rows = taxels.iter().zip(&self.reference);
         let rows = rows.filter(|(_, (old, age))| *old > min_force && *age >= REFERENCE_TIME);
-        // Places in centimetres keep the terms alike in size.
+        // Places in pad radii keep the terms alike in size.
         let rows = rows.map(|((taxel, new), (old, _))| {
-            let place = taxel.place * 100.0;
+            let place = taxel.place / PAD_RADIUS;
             (Vector4::new(*old, 1.0, place.x, place.y), *new)
         });
         let count = rows.clone().count();
@@ -67,7 +69,8 @@ impl Pattern {
             *age += interval;
         }
         let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
-        count >= LEAST_TAXELS && moved > MOVED_SHARE * squeeze + by_noise
+        count >= LEAST_TAXELS
+            && moved > crate::sensing::tune("MOVED", MOVED_SHARE) * squeeze + by_noise
     }
 }
 

@@ -2,21 +2,26 @@
 
 use std::collections::VecDeque;
 
-use nalgebra::Vector2;
+use nalgebra::{Vector2, Vector3};
 
-use crate::sensing::SIGNIFICANT;
+use super::pattern::REFERENCE_TIME;
+use crate::sensing::{PAD_RADIUS, SIGNIFICANT};
 
-/// Checks that are remembered, which is 0.3 s. Slower creep is left to the other signs.
-const MEMORY: usize = 30;
-/// Metres that shear moves the centre of a stuck pad for each unit of its ratio: a pad's thickness.
+/// Seconds over which slower travel is looked for: a creep of 0.2 mm/s then shows.
+const CREEP_TIME: f64 = 4.0;
+/// Metres that shear moves the centre of a stuck pad for each unit of its ratio: the height of a
+/// PapillArray's pillars.
 const TILT_ARM: f64 = 0.01;
-/// Metres that it moves as the patch reshapes, for each e-fold change of the squeeze.
-const RESHAPING_ARM: f64 = 0.003;
-/// Metres of unexplained travel. Without shear, a tilt cannot be told and must be allowed for.
+/// Metres of unexplained travel: half as much again as a simulated pad shears before it slides.
 const LEAST_TRAVEL: f64 = 0.000_75;
-const LEAST_TRAVEL_WITHOUT_SHEAR: f64 = 0.001_5;
-/// The cosine within which the travel must oppose the friction.
-const ALIGNED: f64 = 0.7;
+
+/// The way that the object has moved over a pad, in the grasp frame.
+#[derive(Clone, Copy)]
+pub struct Travelled {
+    pub step: Vector3<f64>,
+    /// It shows only over seconds.
+    pub is_creep: bool,
+}
 
 /// In the pad's axes.
 #[derive(Clone, Copy)]
@@ -31,29 +36,47 @@ pub struct Spot {
 
 #[derive(Default)]
 pub struct Travel {
-    history: VecDeque<Spot>,
+    /// Oldest first, each with the seconds at which it came.
+    history: VecDeque<(f64, Spot)>,
+    time: f64,
 }
 
 impl Travel {
-    /// Gives the way that the object has slid, if it has.
-    pub fn push(&mut self, now: Spot) -> Option<Vector2<f64>> {
-        self.history.truncate(MEMORY);
-        self.history.push_front(now);
-        let mut steps = self.history.iter().step_by(3);
-        steps.find_map(|before| slid(before, &now))
+    /// Gives the way that the object has moved, if it has, and whether that is only a creep.
+    pub fn push(&mut self, now: Spot, interval: f64) -> Option<(Vector2<f64>, bool)> {
+        self.time += interval;
+        self.history.push_back((self.time, now));
+        while self.time - self.history[0].0 > CREEP_TIME {
+            self.history.pop_front();
+        }
+        let newest_first = self.history.iter().rev();
+        let mut recent = newest_first.take_while(|(time, _)| self.time - time <= REFERENCE_TIME);
+        let slide = recent.find_map(|(_, before)| slid(before, &now));
+        // A creep is still going on if its second half has moved as well.
+        let creep = || {
+            let halfway = &self.history[self.history.len() / 2].1;
+            let step = slid(&self.history[0].1, &now)?;
+            let goes_on = 3.0 * (now.center - halfway.center).dot(&step) > step.norm_squared();
+            let began =
+                3.0 * (halfway.center - self.history[0].1.center).dot(&step) > step.norm_squared();
+            (goes_on && began).then_some((step, true))
+        };
+        slide.map(|step| (step, false)).or_else(creep)
     }
 }
 
 fn slid(before: &Spot, now: &Spot) -> Option<Vector2<f64>> {
     let step = now.center - before.center;
-    let reshaped = RESHAPING_ARM * (now.push / before.push).ln().abs();
+    // The patch grows and shrinks with the squeeze.
+    let reshaped = PAD_RADIUS / 2.0 * (now.push / before.push).ln().abs();
     let unexplained = step.norm() - reshaped - SIGNIFICANT * now.noise.hypot(before.noise);
     let slides = match now.ratio.zip(before.ratio) {
         Some((ratio, earlier)) => {
-            unexplained > LEAST_TRAVEL + TILT_ARM * (ratio - earlier).norm()
-                && -step.dot(&ratio) > ALIGNED * step.norm() * ratio.norm()
+            let opposes_friction = -step.dot(&ratio) > step.perp(&ratio).abs();
+            unexplained > LEAST_TRAVEL + TILT_ARM * (ratio - earlier).norm() && opposes_friction
         }
-        None => unexplained > LEAST_TRAVEL_WITHOUT_SHEAR,
+        // Without shear, a tilt cannot be told and must be allowed for.
+        None => unexplained > 2.0 * LEAST_TRAVEL,
     };
     slides.then_some(step)
 }

@@ -4,21 +4,20 @@ use nalgebra::{Point3, Vector3, Vector6};
 
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
-use crate::monitor::contact::signal::{NEWEST, REPORTED};
-use crate::monitor::contact::{CROSS_TALK_ERROR, TrackedContact};
+use crate::monitor::contact::TrackedContact;
+use crate::monitor::contact::signal::Smoothing::{Newest, Reported};
 use crate::monitor::grasp::contacts::Contacts;
-use crate::sensing::{Envelope, ForceLimit, SIGNIFICANT, Time};
+use crate::sensing::{Envelope, ForceLimit, MOST_CROSS_TALK, SIGNIFICANT, Time};
 
-/// Sensors of one make differ in gain by about this share of the squeeze.
+/// Calibrated load cells of one make differ in gain by about this share.
 const GAIN_IMBALANCE: f64 = 0.02;
-/// Sensors that sample at different times show a load of this share of a recent change in the squeeze.
+/// Sensors that sample 10 ms apart show a load of this share of a change in the squeeze, in the
+/// quickest real closings.
 const TIMING_IMBALANCE: f64 = 0.15;
-/// Opposed pads that read 0.35 of each other show this share of their squeeze as a load.
+/// Real opposed pads read as little as 0.35 of each other, which shows this share of their squeeze as a load.
 const MOST_MISMATCH: f64 = 0.5;
-/// The mismatch of real pads changes by this share of itself with the squeeze.
+/// The mismatch of PapillArray pads changes by this share of itself with the squeeze.
 const MISMATCH_WANDER: f64 = 0.4;
-/// Metres: the arm for a lone contact without torsion.
-const LEAST_LENGTH: f64 = 0.001;
 
 /// What the contacts exert, summed about their centre, with torque over `length`.
 #[derive(Default)]
@@ -30,14 +29,20 @@ struct Sums {
     /// Of the force and of the torque.
     variance: [f64; 2],
     newest_variance: f64,
-    cross_talk: f64,
+    /// The error of the cross-talk that was taken off, and the push of the sensors that have none fitted.
+    cross_talk_error: f64,
+    unfitted_push: f64,
 }
 
 #[derive(Default)]
-pub struct CarriedLoad {
+pub struct FingertipLoad {
     /// On the object, about the origin.
     pub filtered: Wrench,
+    /// It is more than its error, and more than cross-talk that is yet unfitted could add to that.
     pub is_significant: bool,
+    pub is_beyond_cross_talk: bool,
+    /// Newtons.
+    pub error: f64,
     /// The load that each newton of squeeze showed while the hand closed on a resting object.
     mismatch: Option<Vector6<f64>>,
     /// As much of that as it shows now, as a force and a torque in newton metres.
@@ -45,7 +50,7 @@ pub struct CarriedLoad {
     envelope: Envelope,
 }
 
-impl CarriedLoad {
+impl FingertipLoad {
     /// The load at the peak of any vibration, or none if it is insignificant.
     pub fn peak(&self) -> Wrench {
         let steady = self.is_significant.then_some(self.filtered);
@@ -79,20 +84,22 @@ impl CarriedLoad {
         now: Time,
     ) {
         let center = contacts.center();
-        let length = length(contacts, &center);
+        let length = contacts.reach();
         let sums = sums(contacts, &center, length, |contact| self.gain(contact));
         let squeeze = contacts.total_force();
         let sizes = |load: &Vector6<f64>| [0, 3].map(|row| load.fixed_rows::<3>(row).norm());
         let floors = sums.variance.map(|variance| {
-            settings.min_load + SIGNIFICANT * variance.sqrt() + CROSS_TALK_ERROR * sums.cross_talk
+            settings.min_load + SIGNIFICANT * variance.sqrt() + sums.cross_talk_error
         });
         let by_friction = sizes(&sums.by_friction);
         let has_friction = [0, 1].map(|part| by_friction[part] > floors[part]);
 
         let saw_closing = contacts
             .touching()
-            .all(|contact| contact.signal.errors.cross_talk.is_some());
-        if is_closing && saw_closing && has_friction == [false; 2] {
+            .all(|contact| contact.signal.errors.saw_closing);
+        let unfitted = MOST_CROSS_TALK * sums.unfitted_push;
+        let is_unloaded = (0..2).all(|part| by_friction[part] <= floors[part] + unfitted);
+        if is_closing && saw_closing && is_unloaded {
             let mismatch = (sums.net - sums.by_friction) / squeeze.max(1e-9);
             // More comes from fingers that are not opposed, or from one pad's late sample.
             if sizes(&mismatch)[0] <= MOST_MISMATCH && self.mismatch.replace(mismatch).is_none() {
@@ -121,9 +128,12 @@ impl CarriedLoad {
             + MISMATCH_WANDER * mismatch.norm()
             + unseen;
         // Friction is measured directly, so it counts from its floor up, however hard the squeeze.
-        self.is_significant = (0..2).any(|part| {
-            sizes(&net)[part] > floors[part] + if has_friction[part] { 0.0 } else { imbalance }
-        });
+        let errors =
+            [0, 1].map(|part| floors[part] + if has_friction[part] { 0.0 } else { imbalance });
+        let exceeds = |more: f64| (0..2).any(|part| sizes(&net)[part] > errors[part] + more);
+        self.error = errors[0];
+        self.is_significant = exceeds(0.0);
+        self.is_beyond_cross_talk = exceeds(unfitted);
 
         let on_object = |exerted: Vector6<f64>| {
             let load = Wrench {
@@ -143,17 +153,6 @@ impl CarriedLoad {
         let newest = sums.newest - explained * (sums.newest_squeeze / squeeze.max(1e-9));
         self.envelope.push(on_object(newest), arm, floor, now);
     }
-}
-
-/// The arm that makes this grasp's torques comparable with its forces.
-fn length(contacts: &Contacts, center: &Point3<f64>) -> f64 {
-    let reach = |contact: &TrackedContact| {
-        let contact = &contact.touch.contact;
-        (contact.position - center)
-            .norm()
-            .max(contact.friction.torsion)
-    };
-    contacts.touching().map(reach).fold(LEAST_LENGTH, f64::max)
 }
 
 /// A pad that reads too little of the squeeze reads too little of its friction too, so that is
@@ -180,20 +179,23 @@ fn sums(
             let friction = wrench(exerted.force - push, exerted.torque);
             (wrench(push, 0.0), friction / gain)
         };
-        let (push, friction) = push_and_friction(REPORTED);
+        let (push, friction) = push_and_friction(Reported);
         sums.net += push + friction;
         sums.by_friction += friction;
-        let (push, friction) = push_and_friction(NEWEST);
+        let (push, friction) = push_and_friction(Newest);
         sums.newest += push + friction;
-        sums.newest_squeeze += signal.force(NEWEST).x.max(0.0);
+        sums.newest_squeeze += signal.force(Newest).x.max(0.0);
 
         let force_noise = |level| signal.force_noise(level) / gain.min(1.0);
         let torque_noise = |level| signal.torque_noise(level) / gain / length;
-        let noise = force_noise(REPORTED);
+        let noise = force_noise(Reported);
         sums.variance[0] += noise * noise;
-        sums.variance[1] += (noise * arm.norm()).powi(2) + torque_noise(REPORTED).powi(2);
-        sums.newest_variance += force_noise(NEWEST).powi(2) + torque_noise(NEWEST).powi(2);
-        sums.cross_talk += signal.errors.cross_talk.unwrap_or_default().norm() / gain;
+        sums.variance[1] += (noise * arm.norm()).powi(2) + torque_noise(Reported).powi(2);
+        sums.newest_variance += force_noise(Newest).powi(2) + torque_noise(Newest).powi(2);
+        sums.cross_talk_error += signal.errors.cross_talk_error / gain;
+        if contact.touch.sensor.is_some() && signal.errors.cross_talk.is_none() {
+            sums.unfitted_push += contact.normal_force() / gain;
+        }
     }
     sums
 }

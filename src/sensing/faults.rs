@@ -1,0 +1,22 @@
+//! How far real force sensors err. The estimators take their allowances from here.
+//!
+//! The sizes were measured on public recordings of PapillArray and uSkin pads and of a UR e-Series
+//! wrist, which docs/slip.md credits.
+
+/// Standard deviations that noise is taken never to reach: 3 in 100,000 Gaussian samples do.
+pub const SIGNIFICANT: f64 = 4.0;
+/// Newtons that a resting sensor wanders: twice the slow noise of a PapillArray pad.
+pub const WANDER: f64 = 0.1;
+/// The most shear that a PapillArray pillar shows for each newton of push.
+pub const MOST_CROSS_TALK: f64 = 0.2;
+/// That slope moves by this much between a PapillArray's closing and its hold.
+pub const CROSS_TALK_DRIFT: f64 = 0.05;
+/// The share of a light load that a sensor goes on reading after it: a pad kept 0.45 N of 2 N.
+pub const RESIDUE: f64 = 0.25;
+/// Seconds from the first touch until a closing has overshot, dipped and settled, on PapillArrays.
+pub const CLOSING_TIME: f64 = 0.3;
+/// Metres: the mean radius of a uSkin pad's patch. It makes a torque comparable with a force.
+pub const PAD_RADIUS: f64 = 0.005;
+/// A force that changes by less than this share has not changed: it is the swing of a carried
+/// load that sways by 5%.
+pub const NOTABLE_CHANGE: f64 = 0.1;
