@@ -1,0 +1,5 @@
+std_msgs/Header header
+uint8 object_detection
+float64 motor_current
+uint8 gripper_fault
+uint8 gripper_fault_severity

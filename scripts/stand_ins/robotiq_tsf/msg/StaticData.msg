@@ -1,0 +1,1 @@
+Taxels[2] taxels

@@ -1,0 +1,9 @@
+MotorState[] motor_state
+PressSensorState[] press_sensor_state
+IMUState imu_state
+float32 power_v
+float32 power_a
+float32 system_v
+float32 device_v
+uint32[2] error
+uint32[2] reserve

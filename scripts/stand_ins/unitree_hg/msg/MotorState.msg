@@ -1,0 +1,10 @@
+uint8 mode
+float32 q
+float32 dq
+float32 ddq
+float32 tau_est
+int16[2] temperature
+float32 vol
+uint32[2] sensor
+uint32 motorstate
+uint32[4] reserve
