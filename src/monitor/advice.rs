@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 
 use super::analysis::{Solution, allowed_squeeze};
-use super::grasp::{Contacts, Grasp};
+use super::grasp::Grasp;
 use super::verdict::Verdict;
 use super::{Action, Advice, Cause, ContactState, MonitorSettings, State};
 use crate::sensing::{ForceLimit, NOTABLE_CHANGE};
@@ -38,16 +38,16 @@ pub fn advise(
             Action::Regrasp,
             "put the object down and grasp it again with the fingers better opposed",
         ),
+        (State::Marginal, Cause::WrongMass) => plain(
+            Action::Regrasp,
+            "put it back: this is not the expected object",
+        ),
         (State::Marginal | State::Slipping, cause) => {
             // An analysis made while some contacts were off the object is not the whole grasp's.
             let solution =
                 solution.filter(|solution| solution.contacts.len() >= contacts.lingering().count());
-            relieve(
-                bare_need(cause, grasp, solution, settings),
-                contacts,
-                solution,
-                settings,
-            )
+            let need = bare_need(cause, grasp, solution, settings);
+            relieve(need, grasp, solution, settings)
         }
         _ => Advice::default(),
     }
@@ -93,19 +93,22 @@ pub fn bare_need(
 /// Squeezing harder is quickest, so it comes first while it is allowed and enough.
 fn relieve(
     need: f64,
-    contacts: &Contacts,
+    grasp: &Grasp,
     solution: Option<&Solution>,
     settings: &MonitorSettings,
 ) -> Advice {
-    let (least, allowed) = (
-        settings.min_load_margin,
-        allowed_squeeze(contacts, settings),
-    );
+    let contacts = &grasp.contacts;
+    let least = settings.min_load_margin;
+    let allowed = allowed_squeeze(contacts, settings);
     let squeeze_to = |need: f64| (need * aimed_margin(settings)).min(allowed);
     let is_affordable =
         |need: &f64| need.is_finite() && (allowed == 0.0 || need * least <= allowed);
-    let offset = solution
-        .map(Solution::offset_to_load)
+    let weighed = grasp
+        .weight()
+        .filter(|weight| weight.is_shown != [false; 3]);
+    let offset = weighed
+        .map(|weight| weight.com - contacts.center())
+        .or(solution.map(Solution::offset_to_load))
         .filter(|offset| offset.norm() >= LEAST_OFFSET);
     let advice = |action, need: Option<f64>, text: String| Advice {
         action,
@@ -117,11 +120,8 @@ fn relieve(
     if allowed > 0.0 && is_affordable(&need) {
         let force = squeeze_to(need);
         return if force > APPLIED * contacts.largest_force() {
-            advice(
-                Action::Squeeze,
-                Some(need),
-                format!("squeeze to {force:.1} N"),
-            )
+            let text = format!("squeeze to {force:.1} N");
+            advice(Action::Squeeze, Some(need), text)
         } else {
             advice(Action::None, None, "keep this squeeze: it is enough".into())
         };
@@ -137,22 +137,13 @@ fn relieve(
         advice(Action::SlowDown, at_rest, text.into())
     } else if let Some(offset) = offset.filter(|_| centered.is_some()) {
         let [x, y, z] = [offset.x, offset.y, offset.z].map(|metres| (metres * 1e3).round() as i64);
-        advice(
-            Action::MoveGrip,
-            centered,
-            format!("move the grip by ({x}, {y}, {z}) mm, towards the centre of mass"),
-        )
+        let text = format!("move the grip by ({x}, {y}, {z}) mm, towards the centre of mass");
+        advice(Action::MoveGrip, centered, text)
     } else if settings.scene.is_some() {
-        advice(
-            Action::Regrasp,
-            None,
-            "level the support, or put it down and arrange the objects again".into(),
-        )
+        let text = "level the support, or put it down and arrange the objects again";
+        advice(Action::Regrasp, None, text.into())
     } else {
-        advice(
-            Action::Regrasp,
-            None,
-            "put the object down and grasp it again: no allowed squeeze is enough".into(),
-        )
+        let text = "put the object down and grasp it again: no allowed squeeze is enough";
+        advice(Action::Regrasp, None, text.into())
     }
 }

@@ -27,7 +27,7 @@ pub use status::*;
 use crate::sensing::{Feed, Loads, Reading, Rejection, Resting, Role, Sample, Time};
 use analysis::{Analysis, scene_touches};
 use contact::TrackedContact;
-use freshness::Freshness;
+use freshness::{Freshness, Input};
 use grasp::{Grasp, Phase};
 use grip_force::GripForce;
 use regrasp::RegraspFlag;
@@ -245,10 +245,7 @@ impl Monitor {
 
     /// Nothing that goes by time still applies.
     pub fn on_clock_jumped_back(&mut self, now: Time) {
-        self.freshness
-            .inputs
-            .iter_mut()
-            .for_each(|input| input.restart());
+        self.freshness.inputs.iter_mut().for_each(Input::restart);
         self.grasp.restart(self.grasp.phase.after_clock_jump(now));
         self.regrasp.restart_timers();
         self.analysis.forget();
@@ -257,10 +254,9 @@ impl Monitor {
 
     pub fn on_stall(&mut self, now: Time) {
         self.unweighed = f64::INFINITY;
-        self.freshness
-            .inputs
-            .iter_mut()
-            .for_each(|input| input.on_stall(now));
+        for input in &mut self.freshness.inputs {
+            input.on_stall(now);
+        }
     }
 
     pub fn on_clock_stopped(&mut self, now: Time) {
@@ -318,25 +314,17 @@ impl Monitor {
                 Some(Finding::new(Cause::Disabled, reason).means(State::Paused))
             }
             Err(finding) => Some(finding.means(State::NoData)),
-            Ok(loads) => verdict::decide(
-                &self.grasp,
-                &self.analysis,
-                &loads,
-                before.0,
-                &self.settings,
-                now,
-            ),
+            Ok(loads) => {
+                let (grasp, settings) = (&self.grasp, &self.settings);
+                verdict::decide(grasp, &self.analysis, &loads, before.0, settings, now)
+            }
         };
         self.verdict = verdict.unwrap_or_else(|| std::mem::take(&mut self.verdict));
         if self.verdict.state == State::Slipping {
             self.grasp.on_slipping();
         }
-        self.regrasp.update(
-            self.verdict.state,
-            self.grasp.phase.holds(),
-            self.settings.lasting,
-            now,
-        );
+        let (holds, lasting) = (self.grasp.phase.holds(), self.settings.lasting);
+        self.regrasp.update(self.verdict.state, holds, lasting, now);
 
         // With a job out, the cycle's status waits for its solution.
         let is_due = owes_status || (begins_cycle && !has_asked);
@@ -349,18 +337,15 @@ impl Monitor {
     }
 
     fn advance(&mut self, loads: &Loads, now: Time) {
-        let has_moved = self.analysis.has_scene_moved(self.settings.lasting, now);
-        if self
-            .grasp
-            .advance(loads, self.is_paused, has_moved, &self.settings, now)
-        {
+        let (grasp, settings) = (&mut self.grasp, &self.settings);
+        let has_moved = self.analysis.has_scene_moved(settings.lasting, now);
+        if grasp.advance(loads, self.is_paused, has_moved, settings, now) {
             self.regrasp.dismiss();
         }
-        if self.grasp.contacts.lingering().next().is_none() {
+        if grasp.contacts.lingering().next().is_none() {
             self.analysis.forget();
         }
-        self.analysis
-            .check_basis(&self.grasp, loads, &self.settings, now);
+        self.analysis.check_basis(grasp, loads, settings, now);
     }
 
     fn status(&mut self, now: Time) -> Box<Status> {

@@ -6,7 +6,7 @@ use super::contact::TrackedContact;
 use super::grasp::Grasp;
 use super::regrasp::RegraspFlag;
 use super::verdict::Verdict;
-use super::{ContactState, ContactStatus, MonitorSettings, Severity, SlipWarning, State, Status};
+use super::{MonitorSettings, status::*};
 use crate::mechanics::LiveAnalysis;
 use crate::sensing::Time;
 
@@ -22,7 +22,8 @@ pub fn warning(
     }
     let status = contact.status();
     // An alarm also falls when the forces fade away, which is no recovery.
-    let has_recovered = contact.is_touching() && !(status.utilization >= settings.slip.threshold);
+    let is_past_its_friction = status.utilization >= settings.slip.threshold;
+    let has_recovered = contact.is_touching() && !is_past_its_friction;
     if status.state == ContactState::Stuck && !has_recovered {
         return None;
     }
@@ -63,23 +64,28 @@ pub fn status(
     let is_assumed = |contact: &TrackedContact| !contact.touch.sensed.is_measured();
     let forces_assumed = grasp.contacts.touching().any(is_assumed);
     let mut reason = verdict.finding.reason.clone();
-    if forces_assumed
-        && settings.scene.is_none()
-        && matches!(verdict.state, State::Stable | State::Marginal)
-    {
+    let is_by_margins = matches!(verdict.state, State::Stable | State::Marginal);
+    if forces_assumed && is_by_margins && settings.scene.is_none() {
         reason.push_str(" (measured forces are unavailable, so they are assumed)");
     }
     let mut extras = Vec::new();
     if analysis.work_limited {
         extras.push(("work_limited".into(), "true".into()));
-        extras.push((
-            "disturbance_upper".into(),
-            format!("{:.4}", analysis.disturbance_upper),
-        ));
+        let upper = format!("{:.4}", analysis.disturbance_upper);
+        extras.push(("disturbance_upper".into(), upper));
+    }
+    let weight = grasp.weight();
+    if let Some(weight) = weight {
+        extras.push(("object_mass".into(), format!("{:.4}", weight.mass)));
+        for axis in (0..3).filter(|axis| weight.is_shown[*axis]) {
+            let key = format!("object_com_{}", ["x", "y", "z"][axis]);
+            extras.push((key, format!("{:.4}", weight.com[axis])));
+        }
     }
     let pushes = contacts
         .iter()
         .map(|status| status.force.dot(&status.contact.normal));
+    let scene = settings.scene.as_ref();
     Box::new(Status {
         time: now,
         frame: settings.frame.clone(),
@@ -103,17 +109,13 @@ pub fn status(
         center: solution.map_or_else(|| grasp.contacts.center(), |_| analysis.center),
         length: analysis.length,
         load: solution.map(|solution| solution.load).unwrap_or_default(),
-        load_source: solution
-            .map(|solution| solution.load_source)
-            .unwrap_or_default(),
+        load_source: solution.map_or(LoadSource::None, |solution| solution.load_source),
         forces_assumed,
         squeeze: pushes.fold(0.0, f64::max),
         grip_force: None,
         friction_estimate: grasp.contacts.friction_estimate().unwrap_or(f64::NAN),
-        cone: settings
-            .scene
-            .as_ref()
-            .map_or(settings.cone, |scene| scene.cone),
+        weight,
+        cone: scene.map_or(settings.cone, |scene| scene.cone),
         contacts,
         extras,
     })

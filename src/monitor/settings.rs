@@ -25,6 +25,7 @@ pub struct MonitorSettings {
     pub require_force_closure: bool,
     pub min_load_margin: f64,
     pub min_epsilon: f64,
+    pub mass_tolerance: Option<f64>,
     pub min_disturbance_margin: f64,
     pub slip: SlipSettings,
     pub use_friction_estimate: bool,

@@ -78,6 +78,8 @@ codes!(Cause {
     Supported = "supported",
     Clipped = "clipped",
     JawsYielding = "jaws_yielding",
+    Pivots = "pivots",
+    WrongMass = "wrong_mass",
 });
 
 codes!(LoadSource {
@@ -165,11 +167,21 @@ pub struct Status {
     /// The squeeze to apply now. A scene has none.
     pub grip_force: Option<f64>,
     pub friction_estimate: f64,
+    pub weight: Option<Weight>,
     /// The linearization in use, for the markers.
     pub cone: Cone,
     /// The contacts that touch now.
     pub contacts: Vec<ContactStatus>,
     pub extras: Vec<(String, String)>,
+}
+
+/// What the object has been weighed at.
+#[derive(Clone, Copy, Debug)]
+pub struct Weight {
+    pub mass: f64,
+    /// On an axis that the poses so far do not show, it is a guess near the contacts.
+    pub com: Point3<f64>,
+    pub is_shown: [bool; 3],
 }
 
 #[derive(Clone, Debug)]

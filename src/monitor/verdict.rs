@@ -1,13 +1,10 @@
 //! The rules that turn all that is known into one state. `STABLE` is built from positive proof.
 
-use super::analysis::{Analysis, Answer, Judged};
+use super::analysis::{Analysis, Answer, Judged, Solution};
 use super::contact::TrackedContact;
-use super::grasp::{Grasp, Grip, ObjectState, Phase};
+use super::grasp::{Grasp, Grip, MAX_CONTACTS, ObjectState, Phase};
 use super::{Cause, ContactState, Finding, LoadSource, MonitorSettings, State};
 use crate::sensing::{Loads, Time};
-
-/// A stated limit: more would make the analysis slower than `analysis_timeout`.
-const MAX_CONTACTS: usize = 64;
 
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
@@ -30,15 +27,12 @@ impl Finding {
 
 /// What the contacts themselves show to be wrong with the configuration.
 pub fn misconfiguration(grasp: &Grasp, settings: &MonitorSettings) -> Option<Finding> {
-    let mut strays = grasp
-        .contacts
-        .all
-        .iter()
-        .filter_map(TrackedContact::stray_hint);
+    let contacts = &grasp.contacts;
+    let mut strays = contacts.all.iter().filter_map(TrackedContact::stray_hint);
     if let Some((_, reason)) = strays.find(|(force, _)| *force > settings.max_offset) {
         return Some(Finding::new(Cause::WrongSign, reason));
     }
-    let is_too_many = settings.scene.is_none() && grasp.contacts.touching().count() > MAX_CONTACTS;
+    let is_too_many = settings.scene.is_none() && contacts.touching().count() > MAX_CONTACTS;
     is_too_many.then(|| {
         let reason = format!("the sources report more contacts than the limit of {MAX_CONTACTS}");
         Finding::new(Cause::SourceInvalid, reason)
@@ -74,65 +68,53 @@ pub fn decide(
             let reason = "the wrist sensor is at the end of its range, so the load may be more";
             verdict(State::Marginal, Cause::Clipped, reason)
         }
+        State::Stable => wrong_mass(grasp, loads, settings).unwrap_or(held),
         _ => held,
     })
 }
 
+fn wrong_mass(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> Option<Verdict> {
+    let (tolerance, stated) = settings.mass_tolerance.zip(loads.object.mass)?;
+    let weighed = grasp.weight()?.mass;
+    let reason = format!("the object weighs {weighed:.3} kg, and {stated:.3} kg was expected");
+    let is_wrong = (weighed - stated).abs() > tolerance * stated;
+    is_wrong.then(|| verdict(State::Marginal, Cause::WrongMass, reason))
+}
+
 fn being_released() -> Verdict {
-    verdict(
-        State::Touching,
-        Cause::Released,
-        "the object is being released",
-    )
+    Finding::new(Cause::Released, "the object is being released").means(State::Touching)
 }
 
 fn settling() -> Verdict {
-    verdict(
-        State::Touching,
-        Cause::Settling,
-        "the contacts are settling",
-    )
+    Finding::new(Cause::Settling, "the contacts are settling").means(State::Touching)
 }
 
 fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
     let contacts = &grasp.contacts;
     let (touching, needed) = (contacts.lingering().count(), settings.min_contacts);
     let touches = |reason: &str| verdict(State::Touching, Cause::TooFewContacts, reason);
+    let lost = |reason: &str| verdict(State::Lost, Cause::Dropped, reason);
+    let empty = |cause, reason: &str| verdict(State::Empty, cause, reason);
+    let may_be_offset = |contact| Grasp::may_be_offset(contact, settings);
     match grasp.phase {
         phase if phase.is_lost() && settings.scene.is_some() => {
-            let reason = "the scene's objects have moved; put them back and call ~/reset";
-            verdict(State::Lost, Cause::Dropped, reason)
+            lost("the scene's objects have moved; put them back and call ~/reset")
         }
-        phase if phase.is_lost() => verdict(
-            State::Lost,
-            Cause::Dropped,
-            "the object left the hand without a release",
-        ),
+        phase if phase.is_lost() => lost("the object left the hand without a release"),
         Phase::Settling { .. } => settling(),
-        Phase::Released if touching == 0 => {
-            verdict(State::Empty, Cause::Released, "the object was released")
-        }
+        Phase::Released if touching == 0 => empty(Cause::Released, "the object was released"),
         _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {
-            Some((_, hint)) => verdict(
-                State::Empty,
-                Cause::None,
-                format!("nothing is held, but {hint}"),
-            ),
-            None => verdict(State::Empty, Cause::None, "nothing is held"),
+            Some((_, hint)) => empty(Cause::None, &format!("nothing is held, but {hint}")),
+            None => empty(Cause::None, "nothing is held"),
         },
         _ if grasp.jaws().wide_open => touches(
             "a finger reads a force with the gripper fully open; \
              if nothing touches it, call ~/tare",
         ),
-        _ if contacts
-            .lingering()
-            .any(|contact| Grasp::may_be_offset(contact, settings)) =>
-        {
-            touches(
-                "a finger has read a weak force from the start, which may be an offset; \
-                 open the gripper, or call ~/tare",
-            )
-        }
+        _ if contacts.lingering().any(may_be_offset) => touches(
+            "a finger has read a weak force from the start, which may be an offset; \
+             open the gripper, or call ~/tare",
+        ),
         _ if grasp.grip(settings) == Grip::Shut => {
             touches("the gripper is fully closed, so the fingers may be pressing on each other")
         }
@@ -165,12 +147,8 @@ fn with_grasp(
         let troubled = contacts
             .lingering()
             .filter(|contact| contact.is_troubled() && contact.slip.state() == state);
-        let rank = |contact: &TrackedContact| {
-            (
-                contact.slip.cause() != Cause::Supported,
-                contact.stated_utilization(),
-            )
-        };
+        let may_drop = |contact: &TrackedContact| contact.slip.cause() != Cause::Supported;
+        let rank = |contact| (may_drop(contact), contact.stated_utilization());
         let worst = troubled.reduce(|a, b| if rank(a) > rank(b) { a } else { b });
         worst.filter(|_| !does_without).map(TrackedContact::finding)
     };
@@ -180,10 +158,8 @@ fn with_grasp(
 
     let (touching, needed) = (contacts.touching().count(), settings.min_contacts);
     if touching < needed || grasp.grip(settings) != Grip::Full {
-        let reason = format!(
-            "only {} of the {needed} contacts that a grasp needs are left",
-            touching.min(needed - 1)
-        );
+        let left = touching.min(needed - 1);
+        let reason = format!("only {left} of the {needed} contacts that a grasp needs are left");
         return Some(verdict(State::Marginal, Cause::TooFewContacts, reason));
     }
     if let Some(contact) = contacts.touching().find(|contact| contact.lacks_force()) {
@@ -232,22 +208,18 @@ fn by_margins(
     settings: &MonitorSettings,
 ) -> Verdict {
     let margin = judged.solution.analysis.load_margin;
-    let spread = grasp
-        .contacts
-        .touching()
-        .map(TrackedContact::friction_spread);
-    let spread = spread.fold(f64::INFINITY, f64::min);
+    let touching = grasp.contacts.touching();
+    let spreads = touching.map(TrackedContact::friction_spread);
+    let spread = spreads.fold(f64::INFINITY, f64::min);
+    let may_be_enough = spread > 1.0 && margin * spread >= settings.min_load_margin;
+    let was_low = |contact: &TrackedContact| contact.slip.cause() == Cause::LowLoadMargin;
     match (judged.shortfall.clone(), at_risk) {
         (Some(unknown), _) if matches!(unknown.cause, Cause::Undecided | Cause::NoLoad) => {
             unknown.means(State::NoData)
         }
         (Some(open), _) if open.cause == Cause::NoClosure => open.means(State::Marginal),
         (_, Some(risk)) => risk.means(State::Marginal),
-        (Some(low), _)
-            if low.cause == Cause::LowLoadMargin
-                && spread > 1.0
-                && margin * spread >= settings.min_load_margin =>
-        {
+        (Some(low), _) if low.cause == Cause::LowLoadMargin && may_be_enough => {
             let reason = format!(
                 "the grip is unproven: by the least friction that the object may have, {}",
                 low.reason
@@ -255,44 +227,30 @@ fn by_margins(
             verdict(State::Marginal, Cause::Unproven, reason)
         }
         (Some(low), _) => low.means(State::Marginal),
-        (None, None)
-            if grasp
-                .contacts
-                .touching()
-                .any(|contact| contact.slip.cause() == Cause::LowLoadMargin) =>
-        {
-            verdict(
-                State::Marginal,
-                Cause::LowLoadMargin,
-                "the load margin was too low a moment ago",
-            )
+        (None, None) if grasp.contacts.touching().any(was_low) => {
+            let reason = "the load margin was too low a moment ago";
+            verdict(State::Marginal, Cause::LowLoadMargin, reason)
         }
-        (None, None) if is_outdated => verdict(
-            State::Marginal,
+        (None, None) if is_outdated => {
+            let reason = "the grasp has changed for the worse, and is not yet analysed";
             if judged.solution.contacts.len() > grasp.contacts.touching().count() {
-                Cause::TooFewContacts
-            } else {
-                Cause::LowLoadMargin
-            },
-            "the grasp has changed for the worse, and is not yet analysed",
-        ),
-        (None, None) if judged.solution.load_source == LoadSource::Scene => {
-            verdict(State::Stable, Cause::None, "the scene stands")
+                return verdict(State::Marginal, Cause::TooFewContacts, reason);
+            }
+            verdict(State::Marginal, Cause::LowLoadMargin, reason)
         }
-        (None, None) if margin.is_finite() => verdict(
-            State::Stable,
-            Cause::None,
-            format!("the grasp holds {margin:.1} times its load"),
-        ),
-        (None, None) if judged.solution.load == Default::default() => verdict(
-            State::Stable,
-            Cause::None,
-            "the grasp carries no load that its sensors can tell",
-        ),
-        (None, None) => verdict(
-            State::Stable,
-            Cause::None,
-            "the contacts of unlimited force hold the load alone",
-        ),
+        (None, None) => verdict(State::Stable, Cause::None, why_stable(&judged.solution)),
+    }
+}
+
+fn why_stable(solution: &Solution) -> String {
+    let margin = solution.analysis.load_margin;
+    if solution.load_source == LoadSource::Scene {
+        "the scene stands".into()
+    } else if margin.is_finite() {
+        format!("the grasp holds {margin:.1} times its load")
+    } else if solution.load == Default::default() {
+        "the grasp carries no load that its sensors can tell".into()
+    } else {
+        "the contacts of unlimited force hold the load alone".into()
     }
 }

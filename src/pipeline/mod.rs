@@ -4,9 +4,11 @@
 //! [`Pipeline::handle_timeout`] when [`Pipeline::poll_timeout`] says, solves each
 //! [`Pipeline::poll_job`] wherever it likes, and drains [`Pipeline::poll_event`] after each call.
 
+mod abilities;
 mod candidate;
 mod inputs;
 
+pub use abilities::{Ability, abilities};
 pub use candidate::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
 pub use inputs::{Input, inputs};
 
@@ -135,6 +137,13 @@ impl Pipeline {
             .reconfigure(settings.monitor, settings.sensing.feeds());
         self.sensors.reconfigure(settings.sensing);
         Ok(())
+    }
+
+    pub fn abilities(&self) -> Vec<Ability> {
+        abilities(&Settings {
+            sensing: self.sensors.settings().clone(),
+            monitor: self.monitor.settings().clone(),
+        })
     }
 
     /// Rates are over the time since the last call.

@@ -108,6 +108,7 @@ async fn serve(arguments: &Arguments) -> Result<(), Failure> {
     let schemas = inputs::sourced_schemas(&configuration.settings)?;
     let pipeline =
         Pipeline::new(configuration.settings.clone(), &schemas).map_err(Failure::BadInput)?;
+    let abilities = pipeline.abilities();
     let inputs = Inputs::subscribe(&mut node, &pipeline, arguments)?;
 
     let calls = Calls::new(&mut node, &configuration.node)?;
@@ -133,6 +134,9 @@ async fn serve(arguments: &Arguments) -> Result<(), Failure> {
         let _ = finished.send(outcome);
     })?;
     tracing::info!("{name} is monitoring the grasp");
+    for ability in abilities {
+        tracing::info!("{ability}");
+    }
 
     let died = || Failure::ThreadDied("monitor");
     tokio::select! {

@@ -178,6 +178,7 @@ impl MonitorLoop {
         let health = Health {
             time: now,
             inputs,
+            abilities: self.pipeline.abilities(),
             solve_times: mem::take(&mut self.solve_times),
             stalls: self.clock.stalls,
             dropped_reports: self.outbox.dropped,

@@ -24,7 +24,7 @@ pub use decode::schema::{Schemas, full_type_name};
 pub use envelope::Envelope;
 pub use faults::*;
 pub use feed::{Delivery, Feed, Role, Silence};
-pub use fingertip::is_along;
+pub use fingertip::{ALIGNED, is_along};
 pub use load::{Loads, Object, Support, WristLoad};
 pub use reading::{
     JawReading, LARGEST_VALUE, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors,
@@ -37,15 +37,3 @@ pub use tf::motion::Travel;
 pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};
 pub use time::{Pace, Time, after, seconds_between, smoothing};
 pub use zero::Noise;
-
-pub fn tune(name: &'static str, default: f64) -> f64 {
-    thread_local!(static T: std::cell::RefCell<Vec<(&'static str, f64)>> = Default::default());
-    T.with_borrow_mut(|t| match t.iter().find(|e| e.0 == name) {
-        Some(e) => e.1,
-        None => {
-            let v = std::env::var(name).map_or(default, |v| v.parse().unwrap());
-            t.push((name, v));
-            v
-        }
-    })
-}

@@ -148,6 +148,7 @@ def test_diagnostics_give_rate_age_rejections_and_solve_time(rig):
     grasp, values = rig.diagnostic("grasp", lambda _, values: int(values["solves"]) > 0)
     assert grasp.level == DiagnosticStatus.OK and values["state"] == "stable"
     assert 0 < float(values["solve_time"]) <= float(values["solve_time_max"])
+    assert values["drop"].startswith("yes, from") and f"drop: {values['drop']}" in rig.log()
 
 
 def test_logs_reach_rosout(rig):

@@ -1,5 +1,6 @@
 //! Tests of the whole pipeline, from parameters and message bytes to statuses, on virtual time.
 
+mod abilities;
 mod advice;
 mod clocks;
 mod faults;
@@ -26,4 +27,5 @@ mod support;
 mod tactile;
 mod tray;
 mod unknown_friction;
+mod weighing;
 mod zeroing;

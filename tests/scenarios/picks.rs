@@ -10,32 +10,20 @@ use rand::{Rng, SeedableRng};
 
 use super::rig::{Rig, yaml};
 use super::simulator::hand::{Hand, Link, Sensing, Stated, at};
-use super::simulator::story::{END, EVENT, Event, LIFTED, Story, TOUCH};
+use super::simulator::story::{END, EVENT, Event, GRAVITY, LIFTED, Story, TOUCH};
 use super::simulator::{Pick, schemas};
 
 /// Seconds that a batch, the filter and the slowest solve may take together.
 const LATENCY: f64 = 0.09;
+/// The same for a wrist, whose reading is averaged over the 0.1 s that its motion is known for.
+const WRIST_LATENCY: f64 = 0.15;
 
 fn draw(random: &mut StdRng) -> Pick {
     use Sensing::*;
     let sensing = *[Array, Array, Wrench, Wrench, Force, Pressure, Wrist]
         .choose(random)
         .unwrap();
-    // Each hand is given the troubles that its sensors can show.
-    let events: &[Event] = match sensing {
-        Array | Wrench => &Event::ALL,
-        Force => &[
-            Event::Carry,
-            Event::Follow,
-            Event::Fade,
-            Event::Fill,
-            Event::Tug,
-            Event::Shake,
-        ],
-        Pressure => &[Event::Carry, Event::Fade],
-        Wrist => &[Event::Carry, Event::Fill, Event::Twist, Event::Tug],
-    };
-    let story = Story::draw(*events.choose(random).unwrap(), random);
+    let story = Story::draw_any(*Event::ALL.choose(random).unwrap(), random);
     let links: &[Link] = if random.random_bool(0.15) && sensing != Wrist {
         &Link::BLINDING
     } else {
@@ -43,7 +31,9 @@ fn draw(random: &mut StdRng) -> Pick {
     };
     let hand = Hand {
         sensing,
-        stated: *[Stated::Rightly, Stated::AsRange].choose(random).unwrap(),
+        stated: *[Stated::Rightly, Stated::AsRange, Stated::Overstated]
+            .choose(random)
+            .unwrap(),
         link: *links.choose(random).unwrap(),
         // Without a load's measure, only the jaws tell a release from a drop.
         has_joint: matches!(sensing, Pressure | Wrist) || random.random_bool(0.5),
@@ -68,6 +58,27 @@ fn between(statuses: &[Status], start: f64, end: f64) -> impl Iterator<Item = &S
         .filter(move |status| (at(start)..at(end)).contains(&status.time))
 }
 
+fn timeline(statuses: &[Status]) -> String {
+    let runs = statuses.chunk_by(|a, b| (a.state, a.cause) == (b.state, b.cause));
+    let begins = runs.map(|run| {
+        let time = (run[0].time - at(0.0)) as f64 / 1e9;
+        format!("{time:.2} {:?} {:?}", run[0].state, run[0].cause)
+    });
+    begins.collect::<Vec<_>>().join(", ")
+}
+
+/// Whether the hand's sensors show the start of this slide. docs/slip.md lists those that do not.
+fn sees_onset(pick: &Pick) -> bool {
+    let event = pick.story.event;
+    let measures_cause = match pick.hand.sensing {
+        Sensing::Array | Sensing::Wrench => true,
+        Sensing::Force => event != Event::Twist,
+        Sensing::Pressure => event == Event::Fade,
+        Sensing::Wrist => event != Event::Fade,
+    };
+    measures_cause && pick.hand.stated != Stated::Overstated
+}
+
 /// The first way in which the statuses contradict the truth.
 fn fault(pick: &Pick, statuses: &[Status]) -> Option<String> {
     let shown = |states: &[State], start, end, what: &str| {
@@ -85,17 +96,30 @@ fn fault(pick: &Pick, statuses: &[Status]) -> Option<String> {
         let seen = [Empty, Touching, Stable, Marginal, Slipping, Lost];
         return before.or_else(|| shown(&seen, EVENT + 0.4, END, "the hand cannot be seen"));
     }
-    let ending = match truth.gone {
+    let is_wrist = pick.hand.sensing == Sensing::Wrist;
+    // The default `wrist.min_load`, which is also about the error of the weight on rough pads.
+    let is_weighed = pick.story.mass * GRAVITY >= 0.5;
+    // An empty hand that shakes loads its wrist as an object would. It is then only not `STABLE`.
+    let shows_drop = !(is_wrist && pick.story.event == Event::Shake);
+    let ending = match truth.gone.filter(|_| is_weighed) {
         Some(_) if pick.story.is_safe() => Some(Empty),
-        Some(gone) if gone < END - 0.5 => Some(Lost),
+        Some(gone) if gone < END - 0.5 && shows_drop => Some(Lost),
         _ => None,
     };
-    let unheld = truth.slip.or(truth.gone).unwrap_or(END);
+    let onset = truth.slip.filter(|_| sees_onset(pick));
+    let unheld = onset.or(truth.gone).filter(|_| is_weighed || !is_wrist);
+    let latency = if is_wrist { WRIST_LATENCY } else { LATENCY };
+    let unheld = unheld.map_or(END, |time| time + latency);
     let safe_until = if pick.story.is_safe() { END } else { 0.0 };
+    let alarms: &[State] = if is_weighed {
+        &[Slipping, Lost]
+    } else {
+        &[Slipping]
+    };
     before
         .or_else(|| shown(&[NoData], TOUCH, END, "every input is sound"))
-        .or_else(|| shown(&[Stable], unheld + LATENCY, END, "it slides or has gone"))
-        .or_else(|| shown(&[Slipping, Lost], 0.0, safe_until, "the pick is safe"))
+        .or_else(|| shown(&[Stable], unheld, END, "it slides or has gone"))
+        .or_else(|| shown(alarms, 0.0, safe_until, "the pick is safe"))
         .or_else(|| {
             let wrong = ending.filter(|state| *state != last.state)?;
             Some(format!("it ends {:?} and not {wrong:?}", last.state))
@@ -120,12 +144,15 @@ fn no_mix_of_troubles_gives_a_wrong_stable_or_a_false_alarm() {
         let statuses = judged(&pick, random.random_range(0.0..0.02));
         if let Some(fault) = fault(&pick, &statuses) {
             faults.push(format!(
-                "seed {seed}: {fault}\n  {:?} {:?} {:?}",
-                pick.story.event, pick.hand, pick.truth
+                "seed {seed}: {fault}\n  {:.2?}\n  {:?} {:.2?}\n  {}",
+                pick.story,
+                pick.hand,
+                pick.truth,
+                timeline(&statuses)
             ));
         }
         let group = match (pick.hand.stated, pick.hand.sensing) {
-            (Stated::Rightly, _) => &mut holds[0],
+            (Stated::Rightly | Stated::Overstated, _) => &mut holds[0],
             (_, Sensing::Array) => &mut holds[1],
             _ => continue,
         };

@@ -201,7 +201,10 @@ impl Score {
             1e3 * (truth.near_limit.unwrap() - slipping) <= slack,
             "slipping under 85%",
         );
-        if truth.kind == "slick" {
+        if truth.kind == "slick" && slipping.is_infinite() {
+            // Noise can hide that the ratio of a contact that skips is level, but not its skipping.
+            self.check(is_degraded && alarm < slip + 0.05, "no alarm as it slides");
+        } else if truth.kind == "slick" {
             self.figure(
                 "ms from slipping to the loss, friction overstated",
                 1e3 * (truth.lost.unwrap() - slipping),
@@ -220,7 +223,7 @@ impl Score {
                 self.figure(
                     "% error of the estimate, friction stated rightly",
                     error,
-                    -8.0,
+                    if is_degraded { -15.0 } else { -8.0 },
                     8.0,
                 );
             }

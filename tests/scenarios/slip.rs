@@ -207,11 +207,11 @@ fn a_contact_point_that_creeps_under_steady_forces_is_at_risk_until_it_stops() {
     let mut rig = Rig::carrying("{sources.left.shape: plane, sources.right.shape: plane}");
     let creep = |rig: &mut Rig, seconds: f64, from: f64, to: f64| {
         rig.run(seconds, 100.0, |rig, share| {
-            let mut wrench = reading(20.0, WEIGHT / 2.0);
-            let height = from + (to - from) * share;
-            wrench.torque[0] = height * wrench.force[2];
-            rig.send_finger("left", wrench);
-            rig.send_finger("right", wrench);
+            for side in ["left", "right"] {
+                let mut wrench = reading(20.0, WEIGHT / 2.0);
+                wrench.torque[0] = (from + (to - from) * share) * wrench.force[2];
+                rig.send_finger(side, wrench);
+            }
         });
     };
     creep(&mut rig, 24.0, 0.0, -0.01);

@@ -50,8 +50,11 @@ fn an_object_that_is_set_down_and_lifted_again_is_never_lost() {
     for press in [0.0, 3.0] {
         let mut hand = Robotiq::weighing("", 4.0);
         hand.rise(0.1);
-        hand.rise(-0.099);
-        change_load(&mut hand, -4.0 - press, 0.5);
+        hand.rise(-0.09);
+        for _ in 0..50 {
+            hand.height -= 0.0001;
+            change_load(&mut hand, (-4.0 - press) / 50.0, 0.01);
+        }
         hand.stay(1.0);
         change_load(&mut hand, 4.0 + press, 0.2);
         hand.rise(0.1);

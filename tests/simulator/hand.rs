@@ -112,6 +112,16 @@ pub fn transforms() -> Message {
     message(0.0, "/tf_static", &all)
 }
 
+pub fn palm(seconds: f64, height: f64) -> Message {
+    let transform = TransformStamped {
+        header: header(seconds, "world"),
+        child_frame_id: "palm".into(),
+        translation: [0.0, 0.0, height],
+        rotation: [0.0, 0.0, 0.0, 1.0],
+    };
+    message(seconds, "/tf", &vec![transform])
+}
+
 pub fn joint(seconds: f64, position: f64) -> Message {
     let state = JointState {
         header: header(seconds, ""),
@@ -180,6 +190,11 @@ impl Hand {
             ),
             _ => String::new(),
         };
+        if story.sensor_scale() > 1.0 {
+            rest += "contact_force: 1.5, min_load: 0.6, max_offset: 9, ";
+        } else if story.squeeze < 7.0 {
+            rest += "contact_force: 0.3, ";
+        }
         if self.has_joint {
             rest += "gripper: {joint: jaw, open: 0, closed: 0.04}, ";
         }

@@ -44,6 +44,8 @@ pub struct Pick {
     /// Each sample's time, pad, and resultant force and torque, for detectors to compare with.
     pub resultants: Vec<(f64, usize, [[f64; 3]; 2])>,
     pub truth: Truth,
+    /// Metres that the jaws have pressed into the pads and the object.
+    given: f64,
 }
 
 pub fn schemas() -> Schemas {
@@ -62,10 +64,12 @@ fn mirrored(forces: &Taxels) -> Taxels {
 
 impl Pick {
     pub fn simulate(story: Story, hand: Hand, random: &mut StdRng) -> Self {
-        let mut pinch = Pinch::new(story.mass, story.mu, story.squeeze, random);
+        let mut pinch = Pinch::new(&story, random);
         // Without a joint, nothing tells an offset over the contact force from a touch.
         let offset = if hand.has_joint { 2.0 } else { 0.3 };
-        let mut sensors = [0; 2].map(|_| Sensor::new(offset, story.squeeze, random));
+        let mut sensors = [1.0, story.right_gain].map(|gain| {
+            Sensor::new(offset, story.squeeze, random).scaled(gain, story.sensor_scale())
+        });
         let wrist_offset = [0; 3].map(|_| random.random_range(-2.5..2.5));
         let mut last = [[[0.0; 3]; CELLS]; 2];
         let mut pick = Self {
@@ -74,6 +78,7 @@ impl Pick {
             messages: vec![hand::transforms()],
             resultants: Vec::new(),
             truth: Truth::default(),
+            given: 0.0,
         };
         let (mut samples, mut joints) = (0.0, 0.0);
         for step in 0..(END / STEP) as usize {
@@ -136,10 +141,15 @@ impl Pick {
             Some(gone) if !is_locking => ramp(time, gone, 0.2),
             _ => 0.0,
         };
-        let given = if is_locking { 0.0 } else { pinch.compression() };
+        // Jaws that lose their object do not spring back as its pads do.
+        if !is_locking && (self.truth.gone.is_none() || self.story.is_safe()) {
+            self.given = pinch.compression();
+        }
         let closed = 0.02 * (ramp(time, 0.25, TOUCH - 0.25) + after_touch);
-        self.messages.push(hand::joint(time, closed + given));
+        self.messages.push(hand::joint(time, closed + self.given));
         if is_locking {
+            self.messages
+                .push(hand::palm(time, self.story.height(time)));
             let is_closing = time > 0.2 && !(self.story.is_safe() && time >= RELEASE);
             self.messages.push(message(
                 time,
@@ -151,7 +161,13 @@ impl Pick {
 
     fn publish_wrist(&mut self, pinch: &Pinch, offset: [f64; 3], time: f64, random: &mut StdRng) {
         let [[along, above, _], [_, _, twist]] = resultant(&pinch.forces);
-        let exact = [0.0, -2.0 * along, -2.0 * above - HAND_MASS * GRAVITY];
+        let [before, now, next] = [-STEP, 0.0, STEP].map(|step| self.story.height(time + step));
+        let acceleration = (before - 2.0 * now + next) / (STEP * STEP) + self.story.shaking(time);
+        let exact = [
+            0.0,
+            -2.0 * along,
+            -2.0 * above - HAND_MASS * (GRAVITY + acceleration),
+        ];
         let wrench = Wrench {
             force: std::array::from_fn(|axis| {
                 exact[axis] + offset[axis] + random.random_range(-0.2..0.2)

@@ -6,6 +6,8 @@
 use rand::Rng;
 use rand::rngs::StdRng;
 
+use super::story::Story;
+
 pub const SIDE: usize = 4;
 pub const CELLS: usize = SIDE * SIDE;
 /// Metres, as on a uSkin pad.
@@ -26,6 +28,11 @@ pub fn place(cell: usize) -> [f64; 2] {
 
 pub struct Pinch {
     mass: f64,
+    /// N/m of one cell.
+    normal_stiffness: f64,
+    shear_stiffness: f64,
+    kinetic_share: f64,
+    is_sliding: [bool; CELLS],
     frictions: [f64; CELLS],
     /// The face's gap at a corner cell, and the amplitude and phase of its ripple, in metres.
     crown: f64,
@@ -40,11 +47,16 @@ pub struct Pinch {
 }
 
 impl Pinch {
-    pub fn new(mass: f64, mu: f64, squeeze: f64, random: &mut StdRng) -> Self {
-        let depth = squeeze / (CELLS as f64 * NORMAL_STIFFNESS);
+    pub fn new(story: &Story, random: &mut StdRng) -> Self {
+        let normal_stiffness = story.stiffness * NORMAL_STIFFNESS;
+        let depth = story.squeeze / (CELLS as f64 * normal_stiffness);
         Self {
-            mass,
-            frictions: std::array::from_fn(|_| mu * random.random_range(0.9..1.1)),
+            mass: story.mass,
+            normal_stiffness,
+            shear_stiffness: story.stiffness * SHEAR_STIFFNESS,
+            kinetic_share: story.kinetic_share,
+            is_sliding: [false; CELLS],
+            frictions: std::array::from_fn(|_| story.mu * random.random_range(0.9..1.1)),
             crown: depth * random.random_range(0.9..1.5),
             ripple: (
                 depth * random.random_range(0.05..0.2),
@@ -88,34 +100,38 @@ impl Pinch {
             let depths = gaps.map(|gap| (self.indentation - gap).max(0.0));
             let touching = depths.iter().filter(|depth| **depth > 0.0).count() as f64;
             self.indentation +=
-                (squeeze / NORMAL_STIFFNESS - depths.iter().sum::<f64>()) / touching;
+                (squeeze / self.normal_stiffness - depths.iter().sum::<f64>()) / touching;
         }
 
         let mut net = load;
         let mut stuck = 0.0;
         for (cell, gap) in gaps.into_iter().enumerate() {
-            let push = NORMAL_STIFFNESS * (self.indentation - gap).max(0.0);
+            let push = self.normal_stiffness * (self.indentation - gap).max(0.0);
             let ([x, y], [right, up, turn]) = (place(cell), self.velocity);
             let bend = &mut self.bends[cell];
             bend[0] += (right - turn * y) * interval;
             bend[1] += (up + turn * x) * interval;
-            let (length, most) = (
-                bend[0].hypot(bend[1]),
-                self.frictions[cell] * push / SHEAR_STIFFNESS,
-            );
+            let length = bend[0].hypot(bend[1]);
+            let share = if self.is_sliding[cell] {
+                self.kinetic_share
+            } else {
+                1.0
+            };
+            let most = share * self.frictions[cell] * push / self.shear_stiffness;
+            self.is_sliding[cell] = length > most;
             if length > most {
                 self.slid[cell] += length - most;
                 *bend = bend.map(|part| part * most / length);
             } else {
                 stuck += 1.0;
             }
-            let [along, above] = bend.map(|part| -SHEAR_STIFFNESS * part);
+            let [along, above] = bend.map(|part| -self.shear_stiffness * part);
             self.forces[cell] = [along, above, push];
             net[0] += 2.0 * along;
             net[1] += 2.0 * above;
             net[2] += 2.0 * (x * above - y * along);
         }
-        let stiffness = 2.0 * stuck * SHEAR_STIFFNESS;
+        let stiffness = 2.0 * stuck * self.shear_stiffness;
         let inertia = self.mass * GYRATION * GYRATION;
         let bodies = [
             (self.mass, stiffness),
@@ -135,7 +151,7 @@ impl Pinch {
 
     /// How far the two pads have given together, on average over their cells.
     pub fn compression(&self) -> f64 {
-        2.0 * self.squeeze() / (CELLS as f64 * NORMAL_STIFFNESS)
+        2.0 * self.squeeze() / (CELLS as f64 * self.normal_stiffness)
     }
 
     /// Forgets the sliding so far, such as that of the rim in a safe hold.

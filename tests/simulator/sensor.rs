@@ -52,6 +52,14 @@ impl Sensor {
         }
     }
 
+    /// The same sensor, with this share of its gain and this many times its noise.
+    pub fn scaled(mut self, gain: f64, noise: f64) -> Self {
+        self.gain *= gain;
+        self.white_noise *= noise;
+        self.slow_noise *= noise;
+        self
+    }
+
     pub fn read(
         &mut self,
         forces: &Taxels,

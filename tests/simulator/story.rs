@@ -1,6 +1,7 @@
 //! What the hand does in one pick, and what happens to it.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use rand::Rng;
 use rand::rngs::StdRng;
@@ -53,6 +54,14 @@ pub struct Story {
     pub mu: f64,
     pub squeeze: f64,
     pub mass: f64,
+    /// Of the sliding friction to the static.
+    pub kinetic_share: f64,
+    /// Of the pads and the object together, where 1 gives about 0.5 mm under a 10 N grip.
+    pub stiffness: f64,
+    /// What the right pad reads for each newton that the left one does.
+    pub right_gain: f64,
+    /// A slow swing, as a share of the weight and in hertz.
+    sway: (f64, f64),
     /// The peak of the closing over the squeeze.
     overshoot: f64,
     /// A harmless vibration, as a share of the weight and in hertz.
@@ -71,7 +80,7 @@ pub fn ramp(time: f64, start: f64, duration: f64) -> f64 {
 }
 
 impl Story {
-    /// The lifted object uses 20 to 40% of the friction.
+    /// A grip of 7 to 14 N, of whose friction the lifted object uses 20 to 40%.
     pub fn draw(event: Event, random: &mut StdRng) -> Self {
         let (mu, squeeze) = (
             random.random_range(0.3..1.1),
@@ -83,6 +92,10 @@ impl Story {
             mu,
             squeeze,
             mass: random.random_range(0.2..0.4) * 2.0 * mu * squeeze / GRAVITY,
+            kinetic_share: 1.0,
+            stiffness: 1.0,
+            right_gain: 1.0,
+            sway: (0.0, 0.0),
             overshoot: random.random_range(1.0..3.0),
             vibration: (
                 if shakes { 0.08 } else { 0.0 },
@@ -94,8 +107,60 @@ impl Story {
         }
     }
 
+    /// The same over the range of the field trial: 30 g to 5 kg, with soft objects, kinetic
+    /// friction, a swaying load and pads that disagree.
+    pub fn draw_any(event: Event, random: &mut StdRng) -> Self {
+        let usual = Self::draw(event, random);
+        let mass = random.random_range(0.03f64.ln()..5f64.ln()).exp();
+        let squeeze = usual.squeeze * mass / usual.mass;
+        let grip = squeeze.clamp(2.0, 150.0);
+        let mut sometimes = |chance: f64, range: Range<f64>, otherwise: f64| {
+            let value = random.random_range(range);
+            if random.random_bool(chance) {
+                value
+            } else {
+                otherwise
+            }
+        };
+        Self {
+            squeeze: grip,
+            mass: mass.min(mass * grip / squeeze),
+            kinetic_share: sometimes(0.5, 0.8..1.0, 1.0),
+            stiffness: grip / 10.0 * sometimes(0.33, 0.25..0.5, 1.0),
+            right_gain: sometimes(0.5, 0.35..0.76, 1.0),
+            sway: (0.05, sometimes(0.33, 0.3..2.0, 0.0)),
+            ..usual
+        }
+    }
+
+    /// Hands for over 40 N have sensors of three times the range, and so of three times the error.
+    pub fn sensor_scale(&self) -> f64 {
+        if self.squeeze > 40.0 { 3.0 } else { 1.0 }
+    }
+
     pub fn is_safe(&self) -> bool {
         Event::SAFE.contains(&self.event)
+    }
+
+    /// Of the hand, in metres. It moves too gently to add to the load.
+    pub fn height(&self, time: f64) -> f64 {
+        let lowered = if self.is_safe() {
+            ramp(time, PLACE - 0.6, 1.0)
+        } else {
+            0.0
+        };
+        0.03 * (ramp(time, LIFT, 1.0) - lowered)
+    }
+
+    /// The acceleration of an arm that shakes, in m/s^2. It is too quick to show in the poses.
+    pub fn shaking(&self, time: f64) -> f64 {
+        let (share, hertz) = self.vibration;
+        let mut peak = share * GRAVITY * ramp(time, LIFT, 0.25);
+        if self.event == Event::Shake {
+            let capacity = 2.0 * self.mu * self.squeeze;
+            peak += ((time - EVENT) / self.pace).max(0.0) * capacity / self.mass;
+        }
+        peak * (TAU * hertz * time).sin()
     }
 
     /// The squeeze, and the load along x and y and about the normal.
@@ -105,9 +170,9 @@ impl Story {
         let peak = ramp(time, TOUCH, 0.08) * self.overshoot
             - ramp(time, TOUCH + 0.08, 0.12) * (self.overshoot - 1.0);
         let mut squeeze = self.squeeze * peak;
-        let (share, hertz) = self.vibration;
-        let mut hanging =
-            weight * ramp(time, LIFT, 0.25) * (1.0 + share * (TAU * hertz * time).sin());
+        let (share, hertz) = self.sway;
+        let swaying = GRAVITY * (1.0 + share * (TAU * hertz * time).sin());
+        let mut hanging = self.mass * (swaying * ramp(time, LIFT, 0.25) + self.shaking(time));
         let (mut across, mut torque) = (0.0, 0.0);
         match self.event {
             Event::Carry | Event::Follow => {
@@ -128,7 +193,7 @@ impl Story {
             Event::Fill => hanging += progress * (capacity - weight),
             Event::Twist => torque = progress.min(1.1) * capacity * PATCH_RADIUS,
             Event::Tug => hanging += 1.5 * capacity * ramp(time, EVENT, 0.03),
-            Event::Shake => hanging += progress * capacity * (TAU * hertz * time).sin(),
+            Event::Shake => {}
         }
         (squeeze, [across, -hanging, torque])
     }

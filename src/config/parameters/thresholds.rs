@@ -116,6 +116,13 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
             .declare("min_epsilon", NOT_NEGATIVE)
             .means("The least `epsilon` of a `STABLE` grasp")
             .or(0.0),
+        mass_tolerance: reader
+            .declare("object.mass_tolerance", NOT_NEGATIVE)
+            .means(
+                "A share of the stated mass. An object that is weighed at more or less than that \
+                 allows is `MARGINAL`",
+            )
+            .optional(),
         min_disturbance_margin: reader
             .declare("min_disturbance_margin", NOT_NEGATIVE)
             .means("The least `disturbance_margin` of a `STABLE` grasp, in newtons")

@@ -2,7 +2,6 @@
 
 use super::Solution;
 use crate::mechanics::LiveAnalysis;
-use crate::monitor::contact::points_up;
 use crate::monitor::contact::signal::{demand, local};
 use crate::monitor::grasp::Contacts;
 use crate::monitor::{Cause, Finding, LoadSource, MonitorSettings};
@@ -28,39 +27,21 @@ impl Judged {
             let reason = "the load is unknown: the contacts do not measure all of it, \
                 so set object.mass or a wrist sensor";
             found = Some(Finding::new(Cause::NoLoad, reason));
-        } else if !solution.has_reserve
-            && found
-                .as_ref()
-                .is_none_or(|found| found.cause != Cause::Undecided)
-        {
+        } else if !solution.has_reserve {
             let factor = settings.min_load_margin;
             let reason = format!("the scene would not stand {factor} times this tilt and motion");
             found = found.or(Some(Finding::new(Cause::LowLoadMargin, reason)));
         }
-        let is_measured = matches!(
-            solution.load_source,
-            LoadSource::Contacts | LoadSource::Wrist
-        );
-        let is_pushed_up = solution
-            .basis
-            .down
-            .is_some_and(|down| points_up(&solution.load.force, &down));
-        if is_measured
-            && is_pushed_up
-            && found
-                .as_ref()
-                .is_some_and(|found| found.cause == Cause::LowLoadMargin)
-        {
+        let is_low = |found: &Finding| found.cause == Cause::LowLoadMargin;
+        let is_pushed_up = solution.basis.is_pushed_up && solution.load_source != LoadSource::Mass;
+        if is_pushed_up && found.as_ref().is_some_and(is_low) {
             let reason = "a support pushes the object up into the hand";
             found = Some(Finding::new(Cause::Supported, reason));
         }
+        let is_troubled = |(_, is_troubled): &(u64, bool)| *is_troubled;
         let holds_without_troubled = match &solution.without_troubled {
             Some(without) => shortfall(without, None, settings).is_none(),
-            None => solution
-                .basis
-                .contacts
-                .iter()
-                .all(|(_, is_troubled)| !is_troubled),
+            None => !solution.basis.contacts.iter().any(is_troubled),
         };
         Self {
             holds_without_troubled: holds_without_troubled && found.is_none(),
@@ -98,13 +79,8 @@ impl Judged {
         interval: f64,
         settings: &MonitorSettings,
     ) {
-        let Solution {
-            analysis,
-            basis,
-            load_source,
-            ..
-        } = &self.solution;
-        let is_unknown = *load_source == LoadSource::None || analysis.undecided;
+        let (analysis, source) = (&self.solution.analysis, self.solution.load_source);
+        let is_unknown = source == LoadSource::None || analysis.undecided;
         let unheld = if is_unknown { f64::NAN } else { f64::INFINITY };
         let modelled = |index: usize| {
             let contact = self.solution.contacts.get(index)?;
@@ -115,12 +91,10 @@ impl Judged {
             Some((force, used.min(analysis.friction_factor)))
         };
         let mut highest = 0.0f64;
-        for contact in contacts
-            .all
-            .iter_mut()
-            .filter(|contact| !contact.measures_shear())
-        {
-            let index = basis.contacts.iter().position(|(id, _)| *id == contact.id);
+        let all = contacts.all.iter_mut();
+        for contact in all.filter(|contact| !contact.measures_shear()) {
+            let mut kinds = self.solution.basis.contacts.iter();
+            let index = kinds.position(|(id, _)| *id == contact.id);
             contact.modelled =
                 index.map(|index| modelled(index).unwrap_or((Default::default(), unheld)));
             highest = highest.max(contact.modelled.map_or(0.0, |(_, used)| used));
@@ -128,7 +102,7 @@ impl Judged {
         let cause = self.shortfall.as_ref().map(|finding| finding.cause);
         let low = cause.filter(|cause| matches!(cause, Cause::LowLoadMargin | Cause::Supported));
         for contact in &mut contacts.all {
-            let is_ours = !contact.is_troubled() || *load_source == LoadSource::Scene;
+            let is_ours = !contact.is_troubled() || source == LoadSource::Scene;
             if !held || !contact.is_touching() || contact.measures_shear() || !is_ours {
                 continue;
             }
@@ -136,11 +110,8 @@ impl Judged {
             if self.has_collapsed() {
                 contact.slip.on_sign(Cause::Sliding);
             }
-            if let Some(cause) = low
-                && contact
-                    .modelled
-                    .is_some_and(|(_, used)| used >= (1.0 - NOTABLE_CHANGE) * highest)
-            {
+            let is_near_the_worst = |(_, used)| used >= (1.0 - NOTABLE_CHANGE) * highest;
+            if let Some(cause) = low.filter(|_| contact.modelled.is_some_and(is_near_the_worst)) {
                 contact.slip.on_risk(cause);
             }
         }
@@ -170,27 +141,7 @@ fn shortfall(
             "the contacts have no force closure: some motion of the object meets no resistance";
         return Some(Finding::new(Cause::NoClosure, reason));
     }
-    let gates = [
-        (
-            Cause::LowLoadMargin,
-            "the load margin",
-            analysis.load_margin,
-            settings.min_load_margin,
-        ),
-        (
-            Cause::LowEpsilon,
-            "epsilon",
-            analysis.epsilon,
-            settings.min_epsilon,
-        ),
-        (
-            Cause::LowDisturbanceMargin,
-            "the disturbance margin in newtons",
-            analysis.disturbance_margin,
-            settings.min_disturbance_margin,
-        ),
-    ];
-    gates.into_iter().find_map(|(cause, what, value, least)| {
+    let gate = |cause, what: &str, value: f64, least: f64| {
         let needed = threshold(cause, least, before);
         if least == 0.0 || value >= needed {
             return None;
@@ -201,9 +152,15 @@ fn shortfall(
         }
         // Rounded down, so that a near miss does not read as enough.
         let shown = (value * 100.0).floor() / 100.0;
-        Some(Finding::new(
-            cause,
-            format!("{what} is {shown:.2}, and {needed:.2} is needed"),
-        ))
-    })
+        let reason = format!("{what} is {shown:.2}, and {needed:.2} is needed");
+        Some(Finding::new(cause, reason))
+    };
+    let (margin, least) = (analysis.load_margin, settings.min_load_margin);
+    let by_load = gate(Cause::LowLoadMargin, "the load margin", margin, least);
+    let (margin, least) = (analysis.epsilon, settings.min_epsilon);
+    let by_epsilon = gate(Cause::LowEpsilon, "epsilon", margin, least);
+    let (margin, least) = (analysis.disturbance_margin, settings.min_disturbance_margin);
+    let what = "the disturbance margin in newtons";
+    let by_disturbance = gate(Cause::LowDisturbanceMargin, what, margin, least);
+    by_load.or(by_epsilon).or(by_disturbance)
 }

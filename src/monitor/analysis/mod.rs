@@ -9,7 +9,7 @@ pub use margins::Judged;
 pub use request::{allowed_squeeze, scene_touches};
 pub use solver::{Job, Solution, Solver};
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::Point3;
 
 use crate::mechanics::{Gates, Wrench};
 use crate::monitor::grasp::{Contacts, Grasp};
@@ -17,8 +17,9 @@ use crate::monitor::{Cause, MonitorSettings};
 use crate::sensing::{Loads, NOTABLE_CHANGE, Time, after, seconds_between};
 use steady::SteadyLoad;
 
-/// Seconds for which the last verdict stands while a change is analysed: five default cycles.
-const PATIENCE: f64 = 0.05;
+/// Seconds for which the last verdict stands while a change is analysed: three default cycles,
+/// which make 50 ms with the default `filter_time`.
+const PATIENCE: f64 = 0.03;
 /// Seconds between the analyses that a change asks for: one default cycle.
 const LEAST_SPACING: f64 = 0.01;
 
@@ -32,7 +33,7 @@ struct Basis {
     contacts: Vec<(u64, bool)>,
     squeeze: f64,
     load: f64,
-    down: Option<Vector3<f64>>,
+    is_pushed_up: bool,
 }
 
 fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
@@ -45,10 +46,8 @@ fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
 fn load_size(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> f64 {
     let known = request::known_loads(grasp, loads, settings);
     let size = |load: &Wrench| {
-        let load = load.moved(&Point3::origin(), &grasp.contacts.center());
-        load.force
-            .norm()
-            .hypot(load.torque.norm() / grasp.contacts.reach())
+        let Wrench { force, torque } = load.moved(&Point3::origin(), &grasp.contacts.center());
+        force.norm().hypot(torque.norm() / grasp.contacts.reach())
     };
     let sizes = known.iter().filter_map(|(_, load)| load.as_ref()).map(size);
     sizes.sum()
@@ -65,11 +64,8 @@ impl Basis {
     /// Whether a contact whose friction it counts on has gone, or has come into trouble.
     fn has_lost_a_contact(&self, contacts: &Contacts) -> bool {
         let now = kinds(contacts);
-        !now.clone().eq(self.contacts.iter().copied())
-            && self
-                .contacts
-                .iter()
-                .any(|kind| !kind.1 && !now.clone().any(|other| other == *kind))
+        let is_lost = |kind: &(u64, bool)| !kind.1 && !now.clone().any(|other| other == *kind);
+        !now.clone().eq(self.contacts.iter().copied()) && self.contacts.iter().any(is_lost)
     }
 }
 
@@ -167,17 +163,19 @@ impl Analysis {
             contacts: kinds(contacts).collect(),
             squeeze: contacts.total_force(),
             load: load_size(grasp, loads, settings),
-            down: loads.down,
+            is_pushed_up: grasp.is_pushed_up(),
         };
         self.asked = Some(basis.clone());
+        let least = settings.min_disturbance_margin;
+        let gates = Gates {
+            epsilon: self.threshold(Cause::LowEpsilon, settings.min_epsilon),
+            disturbance_margin: self.threshold(Cause::LowDisturbanceMargin, least),
+        };
+        let request = request::request(grasp, loads, &mut self.steady, settings, now);
         self.job = Some(Job {
             basis,
-            request: request::request(grasp, loads, &mut self.steady, settings, now),
-            gates: Gates {
-                epsilon: self.threshold(Cause::LowEpsilon, settings.min_epsilon),
-                disturbance_margin: self
-                    .threshold(Cause::LowDisturbanceMargin, settings.min_disturbance_margin),
-            },
+            request,
+            gates,
         });
         self.is_solving = true;
         self.is_for_cycle = is_for_cycle;
@@ -185,10 +183,7 @@ impl Analysis {
     }
 
     fn threshold(&self, margin: Cause, least: f64) -> f64 {
-        let before = self
-            .result
-            .as_ref()
-            .and_then(|judged| judged.shortfall.as_ref());
+        let before = self.result().and_then(|judged| judged.shortfall.as_ref());
         margins::threshold(margin, least, before.map(|finding| finding.cause))
     }
 
@@ -246,14 +241,10 @@ impl Analysis {
             return Answer::Missing;
         };
         let is_revised = judged.solution.basis.revision != self.revision;
+        let may_wait = is_revised || judged.holds_without_troubled;
         match self.void_since {
             None => Answer::Current(judged),
-            Some(since)
-                if (is_revised || judged.holds_without_troubled)
-                    && seconds_between(since, now) < PATIENCE =>
-            {
-                Answer::Awaited
-            }
+            Some(since) if may_wait && seconds_between(since, now) < PATIENCE => Answer::Awaited,
             Some(_) if is_revised => Answer::Missing,
             Some(_) => Answer::Outdated(judged),
         }

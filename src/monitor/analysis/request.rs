@@ -37,14 +37,12 @@ pub fn known_loads(
     settings: &MonitorSettings,
 ) -> [(LoadSource, Option<Wrench>); 3] {
     let com = loads.object.com.unwrap_or_else(|| grasp.contacts.center());
-    let by_mass = loads.support.zip(loads.object.mass);
+    let stated = loads.support.zip(loads.object.mass);
+    let by_mass = stated.map(|(support, mass)| support.load(mass, &com));
     [
         (LoadSource::Contacts, grasp.carried_load(settings)),
         (LoadSource::Wrist, grasp.wrist_load(loads)),
-        (
-            LoadSource::Mass,
-            by_mass.map(|(support, mass)| support.load(mass, &com)),
-        ),
+        (LoadSource::Mass, by_mass),
     ]
 }
 
@@ -66,26 +64,17 @@ pub fn request(
     let tracked = &grasp.contacts;
     let known = known_loads(grasp, loads, settings);
     let [by_contacts, by_wrist, moving] = known.map(|(_, load)| load);
-    let measured = by_contacts
-        .or(by_wrist)
-        .filter(|load| *load != Wrench::default());
-    let steady = steady.update(
-        measured.unwrap_or_default(),
-        &tracked.center(),
-        settings,
-        now,
-    );
+    let measured = by_contacts.or(by_wrist).unwrap_or_default();
+    let steady = steady.update(measured, &tracked.center(), settings, now);
     let at_rest = Loads {
         support: loads.support.map(|support| support.at_rest()),
         ..loads.clone()
     };
     let [_, _, (_, resting)] = known_loads(grasp, &at_rest, settings);
-    let resting_load = match (measured, moving.zip(resting)) {
-        (Some(measured), Some((moving, resting))) if moving != resting => {
-            Some(measured - (moving - resting))
-        }
-        (Some(_), _) => steady.or(resting),
-        (None, _) => resting,
+    let resting_load = match moving.zip(resting) {
+        _ if measured == Wrench::default() => resting,
+        Some((moving, resting)) if moving != resting => Some(measured - (moving - resting)),
+        _ => steady.or(resting),
     };
 
     let mut contacts = grasp.mechanical_contacts();
@@ -117,10 +106,8 @@ fn without_troubled(
     tracked: &Contacts,
     settings: &MonitorSettings,
 ) -> Option<Vec<Contact>> {
-    let troubled = tracked
-        .touching()
-        .filter(|contact| contact.is_troubled())
-        .count();
+    let is_troubled = |contact: &&TrackedContact| contact.is_troubled();
+    let troubled = tracked.touching().filter(is_troubled).count();
     if troubled == 0 || tracked.touching().count() - troubled < settings.min_contacts {
         return None;
     }
@@ -186,11 +173,8 @@ pub fn scene_touches(scene: &Scene) -> Vec<Touch> {
     let mut touches: Vec<Touch> = Vec::new();
     for (index, contact) in scene.contacts.iter().enumerate() {
         let mut contact = contact.clone();
-        if contact.name.is_empty()
-            || touches
-                .iter()
-                .any(|touch| touch.contact.name == contact.name)
-        {
+        let is_namesake = |touch: &Touch| touch.contact.name == contact.name;
+        if contact.name.is_empty() || touches.iter().any(is_namesake) {
             contact.name = format!("contacts[{index}]");
         }
         let limit = contact

@@ -98,12 +98,8 @@ impl Solver {
         let loads: Vec<_> = request.loads.iter().map(|(_, load)| *load).collect();
         let analysis = self.actual.grasp(&request.contacts, &loads, cone);
         let worst = request.loads.get(analysis.worst_load.unwrap_or(0));
-        let mut solved = Solution::new(
-            basis,
-            request.contacts,
-            analysis,
-            worst.copied().unwrap_or_default(),
-        );
+        let worst = worst.copied().unwrap_or_default();
+        let mut solved = Solution::new(basis, request.contacts, analysis, worst);
         let without = request.without_troubled;
         solved.without_troubled =
             without.map(|contacts| self.without_troubled.grasp(&contacts, &loads, cone));
@@ -130,10 +126,7 @@ impl Solver {
         let load = (LoadSource::Scene, scene_load(&actual));
         let analysis = self.actual.assembly(&actual);
         let mut solved = Solution::new(basis, actual.contacts, analysis, load);
-        let known = self
-            .reserve
-            .take()
-            .filter(|reserve| reserve.scene == exaggerated);
+        let known = self.reserve.take_if(|reserve| reserve.scene == exaggerated);
         let reserve = known.unwrap_or_else(|| {
             let stands = scene_holds(&exaggerated);
             Reserve {

@@ -2,8 +2,9 @@
 
 use crate::monitor::Cause;
 
-/// Seconds: the period of an arm's slowest swing. Peaks further apart are separate events.
-const LONGEST_PERIOD: f64 = 1.0;
+/// Seconds between peaks that are separate events. A longer gap keeps people's steady holds on a
+/// uSkin pad `MARGINAL`, and this one bridges swings from 1.7 Hz up.
+const LONGEST_GAP: f64 = 0.6;
 /// The next peak may come this much later than the longest gap so far: half a period more.
 const IRREGULARITY: f64 = 1.5;
 
@@ -31,7 +32,7 @@ impl Alarm {
     }
 
     pub fn trigger(&mut self, cause: Cause) {
-        let recurs = self.quiet <= crate::sensing::tune("PERIOD", LONGEST_PERIOD);
+        let recurs = self.quiet <= LONGEST_GAP;
         self.longest_gap = if recurs {
             self.longest_gap.max(self.quiet)
         } else {

@@ -172,12 +172,9 @@ impl TrackedContact {
         let force = local(contact, &touch.exerted);
         let is_measured = touch.sensed.is_measured();
         self.signal.errors = touch.sensor.unwrap_or_default();
-        if is_measured
-            && self.is_touching()
-            && self
-                .signal
-                .is_lone_jump(&force, &contact.friction, interval, settings.dropout_time)
-        {
+        let (friction, memory) = (&contact.friction, settings.dropout_time);
+        let may_wait = is_measured && self.is_touching();
+        if may_wait && self.signal.is_lone_jump(&force, friction, interval, memory) {
             self.withheld = interval;
             return;
         }
@@ -297,7 +294,7 @@ impl TrackedContact {
         }
 
         let mut levels = Smoothing::RESPONSIVE.iter().copied();
-        let level = levels.find(|level| SIGNIFICANT / 2.0 * noise(*level) < BAND / 2.0);
+        let level = levels.find(|level| SIGNIFICANT / 2.0 * noise(*level) < BAND);
         let level = level.unwrap_or(Steady);
         let finding = self
             .plateau
@@ -345,13 +342,9 @@ impl TrackedContact {
             kinetic_share: self.touch.kinetic_share,
             cross_talk: local(&self.touch.contact, &cross_talk),
         };
-        self.slip.judge(
-            &self.signal,
-            &cones,
-            !grasp.is_letting_go,
-            interval,
-            settings,
-        );
+        let (signal, may_worsen) = (&self.signal, !grasp.is_letting_go);
+        self.slip
+            .judge(signal, &cones, may_worsen, interval, settings);
         if lost_touch {
             self.slip.on_risk(Cause::TooFewContacts);
         }

@@ -4,13 +4,16 @@
 //! sliding one stays at one ratio, and its friction falls with the squeeze.
 
 use super::friction::FRICTION_SPREAD;
-use crate::sensing::{NOTABLE_CHANGE, SIGNIFICANT};
+use crate::sensing::{NOTABLE_CHANGE, SIGNIFICANT, smoothing};
 
 /// A sliding contact's ratio stays within this share of its mean, as in the simulated slides.
 pub const BAND: f64 = 0.06;
 /// Seconds in which an object that friction no longer holds has left any pad: with a tenth of its
 /// weight unborne it falls 12 cm.
 const SLIDE_TIME: f64 = 0.5;
+/// Seconds for which a grip that has risen with its load may ease with it, as people's do on a
+/// uSkin pad after a lift.
+const FOLLOWING_TIME: f64 = 3.0;
 
 /// A contact's normal force, and the normal force that its stated friction needs. In newtons.
 #[derive(Clone, Copy, Default)]
@@ -46,6 +49,7 @@ pub struct Plateau {
     top: Forces,
     /// The firmest grip that has carried the present load.
     firmest: Forces,
+    /// The push when the load last rose, and the seconds for which the grip is taken to follow it.
     loaded_at: f64,
     follows_for: f64,
     /// The highest ratio that a fading squeeze has led to, and how many seconds ago.
@@ -70,6 +74,10 @@ impl Plateau {
         }
         self.time += interval;
         self.mean += (now.ratio() - self.mean) * interval / self.time.max(f64::MIN_POSITIVE);
+        // An object that has stayed while both eased over seconds was not sliding.
+        let fading = smoothing(interval, 2.0 * SLIDE_TIME);
+        self.top.push += (now.push - self.top.push) * fading;
+        self.top.demand += (now.demand - self.top.demand) * fading;
         if now.push > self.top.push {
             self.top = now;
         }
@@ -90,17 +98,16 @@ impl Plateau {
         let is_refuted = *since > SLIDE_TIME && !is_caught;
         if is_refuted || is_caught {
             self.slide = None;
+            self.faded_to = None;
         }
         is_refuted.then_some(Finding::Refuted)
     }
 
     fn follow_fade(&mut self, steady: Forces, interval: f64) {
         let is_heavier = steady.demand > (1.0 + NOTABLE_CHANGE) * self.firmest.demand;
-        if is_heavier
-            && self.loaded_at > 0.0
-            && steady.push > (1.0 + NOTABLE_CHANGE) * self.loaded_at
-        {
-            self.follows_for = crate::sensing::tune("FOLLOW", 3.0);
+        let is_firmer = steady.push > (1.0 + NOTABLE_CHANGE) * self.loaded_at;
+        if is_heavier && is_firmer && self.loaded_at > 0.0 {
+            self.follows_for = FOLLOWING_TIME;
         }
         self.follows_for -= interval;
         if is_heavier {
@@ -110,9 +117,8 @@ impl Plateau {
             self.firmest = steady;
         }
         // A grip that follows its load down keeps its ratio.
-        let has_faded = self.follows_for <= 0.0
-            && self.firmest.ratio()
-                < crate::sensing::tune("CLIMB", FRICTION_SPREAD) * steady.ratio();
+        let has_climbed = self.firmest.ratio() < FRICTION_SPREAD * steady.ratio();
+        let has_faded = has_climbed && self.follows_for <= 0.0;
         let earlier = self.faded_to.map(|(ratio, age)| (ratio, age + interval));
         self.faded_to = match earlier {
             Some((ratio, age)) if steady.ratio() <= ratio || !has_faded => {

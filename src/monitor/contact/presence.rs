@@ -3,11 +3,8 @@
 use super::signal::Smoothing::{Newest, Steady};
 use super::signal::{LocalForce, Signal};
 use crate::monitor::MonitorSettings;
-use crate::sensing::{CLOSING_TIME, RESIDUE, SIGNIFICANT, smoothing};
+use crate::sensing::{CLOSING_TIME, LINGERING_SHARE, RESIDUE, SIGNIFICANT, smoothing};
 
-/// A touch ends under this share of the recent grip. Real pads keep about 3% of it after a release,
-/// and their closing may dip to 30%.
-const LINGERING_SHARE: f64 = 0.08;
 /// Seconds in which a pad's memory of a grip is taken to fade. It is half as long again as was
 /// measured, so that the threshold stays above the memory.
 const RECOVERY_TIME: f64 = 1.5;

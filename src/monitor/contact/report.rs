@@ -95,11 +95,7 @@ impl TrackedContact {
             || self.surface.pattern_moves
             || self.surface.travelled.is_some()
             || self.surface.incipience.sliding_ratio.is_some();
-        let least = if is_seen && self.is_slipping() {
-            1.0
-        } else {
-            0.0
-        };
+        let least = f64::from(is_seen && self.is_slipping());
         force.x * used.max(on_seen.unwrap_or(0.0)).max(least)
     }
 
@@ -180,11 +176,8 @@ impl TrackedContact {
             Cause::Supported => {
                 format!("a support pushes the object up into the hand, against {name}")
             }
-            Cause::Clipped => {
-                format!(
-                    "the shear on {name} is at the end of its sensor's range, so it may be more"
-                )
-            }
+            Cause::Clipped => format!("the shear on {name} is clipped, so it may be more"),
+            Cause::Pivots => "the object pivots in the grip: its centre of mass has moved".into(),
             Cause::JawsYielding => {
                 "the jaws have backed off from the object against their command".into()
             }

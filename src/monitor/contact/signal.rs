@@ -37,13 +37,8 @@ impl Smoothing {
 pub fn local(contact: &Contact, exerted: &ContactForce) -> LocalForce {
     let [first, second] = contact.tangents();
     let force = &exerted.force;
-    let normal = force.dot(&contact.normal);
-    LocalForce::new(
-        normal,
-        force.dot(&first),
-        force.dot(&second),
-        exerted.torque,
-    )
+    let [push, along, across] = [*contact.normal, first, second].map(|axis| force.dot(&axis));
+    LocalForce::new(push, along, across, exerted.torque)
 }
 
 /// The parts of the demand along the two tangents and about the normal.

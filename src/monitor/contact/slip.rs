@@ -127,25 +127,17 @@ fn risk(signal: &Signal, cones: &Cones, settings: &MonitorSettings) -> Option<Ca
             && signal.time_to_slip(cone) < limits.horizon;
         is_predicted.then_some(Cause::SlipPredicted)
     };
-    let seen = cones.seen.as_ref().and_then(on).map(|cause| {
-        if cones.has_slid {
-            cause
-        } else {
-            Cause::IncipientSlip
-        }
-    });
+    let mut seen = cones.seen.as_ref().and_then(on);
+    if !cones.has_slid {
+        seen = seen.and(Some(Cause::IncipientSlip));
+    }
     // What was fitted as cross-talk could have been friction, so the reading itself must be inside.
     let as_read = signal.force(Reported) + cones.cross_talk;
     let reads_full = utilization(&as_read, &cones.high) >= limits.threshold;
+    let is_unproven = || cones.has_range && on(&cones.low).is_some();
     seen.or_else(|| on(&cones.high))
         .or(reads_full.then_some(Cause::NearSlip))
-        .or_else(|| {
-            cones
-                .has_range
-                .then(|| on(&cones.low))
-                .flatten()
-                .map(|_| Cause::Unproven)
-        })
+        .or_else(|| is_unproven().then_some(Cause::Unproven))
 }
 
 #[cfg(test)]
@@ -177,19 +169,14 @@ mod tests {
     #[test]
     fn a_force_between_the_cones_is_unproven_and_one_outside_both_slips() {
         let range = cones(0.25, 1.2, None);
-        assert_eq!(judged(0.1, &range, 0.1), (ContactState::Stuck, Cause::None));
-        assert_eq!(
-            judged(0.5, &range, 0.1),
-            (ContactState::AtRisk, Cause::Unproven)
-        );
-        assert_eq!(
-            judged(1.1, &range, 0.1),
-            (ContactState::AtRisk, Cause::NearSlip)
-        );
-        assert_eq!(
-            judged(1.3, &range, 0.1),
-            (ContactState::Slipping, Cause::Sliding)
-        );
+        for (ratio, state, cause) in [
+            (0.1, ContactState::Stuck, Cause::None),
+            (0.5, ContactState::AtRisk, Cause::Unproven),
+            (1.1, ContactState::AtRisk, Cause::NearSlip),
+            (1.3, ContactState::Slipping, Cause::Sliding),
+        ] {
+            assert_eq!(judged(ratio, &range, 0.1), (state, cause));
+        }
     }
 
     #[test]

@@ -141,17 +141,12 @@ impl Input {
             return;
         }
         // Transforms are always missing for a moment at the start, and the status names them.
+        let is_recent = |warned| seconds_between(warned, now).abs() < WARNING_INTERVAL;
         if let Rejection::Invalid(problem) | Rejection::WrongSign(problem) = &rejection
-            && self
-                .timing
-                .warned
-                .is_none_or(|warned| seconds_between(warned, now).abs() >= WARNING_INTERVAL)
+            && !self.timing.warned.is_some_and(is_recent)
         {
-            tracing::warn!(
-                "{} ({}): dropping samples: {problem}",
-                self.feed.topic,
-                self.feed.name
-            );
+            let (topic, name) = (&self.feed.topic, &self.feed.name);
+            tracing::warn!("{topic} ({name}): dropping samples: {problem}");
             self.timing.warned = Some(now);
         }
         self.rejected += 1;
@@ -210,10 +205,8 @@ impl Input {
 
     /// Whether a source that speaks only while it touches has stopped touching.
     pub fn has_let_go(&self, now: Time) -> bool {
-        let listened = self
-            .timing
-            .resumed
-            .is_none_or(|resumed| seconds_between(resumed, now) > self.feed.timeout);
+        let is_recent = |resumed| seconds_between(resumed, now) <= self.feed.timeout;
+        let listened = !self.timing.resumed.is_some_and(is_recent);
         self.feed.silence == Silence::NoContact
             && self.problem.is_none()
             && self.is_overdue(now)
@@ -239,10 +232,8 @@ impl Input {
             }
             _ if self.timing.frozen_since.is_some() && !self.is_overdue(now) => {
                 let still = seconds_between(self.timing.frozen_since.unwrap_or(now), now);
-                (
-                    Cause::SourceFrozen,
-                    format!("its sensor has been frozen for {still:.2} s"),
-                )
+                let what = format!("its sensor has been frozen for {still:.2} s");
+                (Cause::SourceFrozen, what)
             }
             _ if !self.is_overdue(now) || self.feed.silence == Silence::Normal => return None,
             _ if self.feed.silence == Silence::NoContact
@@ -257,20 +248,16 @@ impl Input {
             _ => {
                 let advice = self.too_slow().map(|advice| format!("; {advice}"));
                 let (age, advice) = (self.age(now), advice.unwrap_or_default());
-                (
-                    Cause::SourceSilent,
-                    format!("it has been silent for {age:.2} s{advice}"),
-                )
+                let what = format!("it has been silent for {age:.2} s{advice}");
+                (Cause::SourceSilent, what)
             }
         };
         Some(Finding::new(cause, format!("{topic} ({name}): {what}")))
     }
 
     pub fn health(&mut self, now: Time) -> InputHealth {
-        let (since, before) = self
-            .last_health
-            .replace((now, self.accepted))
-            .unwrap_or((now, self.accepted));
+        let last = self.last_health.replace((now, self.accepted));
+        let (since, before) = last.unwrap_or((now, self.accepted));
         let span = seconds_between(since, now);
         let last_problem = match &self.problem {
             Some(Rejection::Invalid(problem)) => Some(problem.clone()),

@@ -6,9 +6,8 @@ use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
 use crate::monitor::{Cause, MonitorSettings};
 use crate::sensing::{PAD_RADIUS, Touch};
 
-/// A source whose contacts never stay put cannot make us remember more than about this many: four
-/// times as many as may touch.
-const MOST_TRACKED: usize = 256;
+/// A stated limit: more would make the analysis slower than `analysis_timeout`.
+pub const MAX_CONTACTS: usize = 64;
 
 #[derive(Default)]
 pub struct Contacts {
@@ -49,7 +48,8 @@ impl Contacts {
             self.all[index].on_touch(touch, interval, grasp, settings);
             has_changed |= self.all[index].condition() != before;
         }
-        let is_crowded = self.all.len() > MOST_TRACKED;
+        // A source whose contacts never stay put must not fill the memory.
+        let is_crowded = self.all.len() > 4 * MAX_CONTACTS;
         for index in (start..end).rev().filter(|index| !seen[index - start]) {
             has_changed = true;
             self.all[index].on_missed(interval, settings);
@@ -191,17 +191,11 @@ impl Contacts {
 
     /// The mean room between the fingertip sensors, touching or not, along their normals.
     pub fn gap(&self) -> Option<f64> {
-        let tips = self
-            .all
-            .iter()
-            .filter(|contact| contact.touch.sensor.is_some());
-        let tips = tips.map(|contact| &contact.touch.contact);
+        let is_tip = |contact: &&TrackedContact| contact.touch.sensor.is_some();
+        let tips = self.all.iter().filter(is_tip).map(|tip| &tip.touch.contact);
         let count = Some(tips.clone().count()).filter(|count| *count > 1)? as f64;
-        let middle = tips
-            .clone()
-            .map(|tip| tip.position.coords)
-            .sum::<Vector3<f64>>()
-            / count;
+        let positions = tips.clone().map(|tip| tip.position.coords);
+        let middle = positions.sum::<Vector3<f64>>() / count;
         let reaches = tips.map(|tip| (middle - tip.position.coords).dot(&tip.normal));
         Some(2.0 * reaches.sum::<f64>() / count)
     }

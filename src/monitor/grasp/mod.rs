@@ -8,22 +8,24 @@ mod zeroing;
 
 use nalgebra::Vector3;
 
-pub use contacts::Contacts;
+pub use contacts::{Contacts, MAX_CONTACTS};
 pub use phase::{Grip, Phase};
 pub use weighing::ObjectState;
 
 use crate::mechanics::{Contact, Wrench};
-use crate::monitor::MonitorSettings;
 use crate::monitor::contact::signal::Smoothing::Steady;
 use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
+use crate::monitor::{Cause, MonitorSettings, Weight};
 use crate::sensing::{ForceLimit, JawReading, Loads, Resting, Role, Time, Touch, after};
 use phase::{Intent, Observation};
 use release::{Release, Squeeze};
-use weighing::Weighing;
+use weighing::{FIRM, Weighing};
 use zeroing::{Hand, Zeroing};
 
-/// Metres: about what two pads give under a firm grip. Nearer than this, they have met.
+/// Metres: what two simulated pads give under a firm grip. Nearer than this, they have met.
 const MEETING_GAP: f64 = 0.000_5;
+/// A squeeze over this share of its recent level has not begun to fall: real pads creep by 3%.
+const WHOLE: f64 = 0.97;
 
 #[derive(Default)]
 pub struct Grasp {
@@ -50,13 +52,13 @@ impl Grasp {
     /// What the contacts carry, about the origin, if all of them measure it.
     pub fn carried_load(&self, settings: &MonitorSettings) -> Option<Wrench> {
         let is_measured = Weighing::is_by_contacts(&self.contacts, settings);
-        is_measured.then(|| self.weighing.fingertips.peak())
+        is_measured.then_some(self.weighing.fingertips.peak)
     }
 
     /// What the wrist says that they carry, about the origin.
     pub fn wrist_load(&self, loads: &Loads) -> Option<Wrench> {
         let wrist = loads.wrist?;
-        let mut load = self.weighing.wrist_load(&wrist);
+        let mut load = self.weighing.wrist.peak;
         if !wrist.has_torque {
             let com = loads.object.com.unwrap_or_else(|| self.contacts.center());
             load.torque = com.coords.cross(&load.force);
@@ -70,26 +72,18 @@ impl Grasp {
         self.contacts.touching().map(reconciled).collect()
     }
 
-    /// The squeeze as it is read, over the squeeze that the mechanics see. A force that is asked
-    /// for is compared with the reading, so it must be on that scale.
     pub fn squeeze_gain(&self) -> f64 {
-        let agreed = |tracked| {
-            TrackedContact::normal_force(tracked) / self.weighing.fingertips.gain(tracked)
-        };
-        let largest = self.contacts.touching().map(agreed).fold(0.0, f64::max);
-        if largest > 0.0 {
-            self.contacts.largest_force() / largest
-        } else {
-            1.0
-        }
+        self.weighing.fingertips.squeeze_gain(&self.contacts)
+    }
+
+    pub fn weight(&self) -> Option<Weight> {
+        self.weighing.weight(&self.contacts)
     }
 
     /// The squeeze at which each of these contacts would just hold, or 0 if no squeeze helps any.
     pub fn squeeze_for(&self, is_counted: impl Fn(&TrackedContact) -> bool) -> f64 {
-        let counted = self
-            .contacts
-            .lingering()
-            .filter(|contact| is_counted(contact));
+        let lingering = self.contacts.lingering();
+        let counted = lingering.filter(|contact| is_counted(contact));
         let needs =
             counted.map(|contact| contact.needed_force() / self.weighing.fingertips.gain(contact));
         let largest = needs.filter(|force| force.is_finite()).fold(0.0, f64::max);
@@ -115,23 +109,23 @@ impl Grasp {
     /// Contacts that cannot be seen do not settle.
     pub fn on_blind(&mut self) {
         if let Phase::Settling { since, after_loss } = self.phase {
-            self.phase = if after_loss {
-                Phase::Lost {
-                    since,
-                    is_clear: true,
-                }
-            } else {
-                Phase::Empty
-            };
+            let is_clear = true;
+            let lost = Phase::Lost { since, is_clear };
+            self.phase = if after_loss { lost } else { Phase::Empty };
         }
     }
 
     pub fn object(&self) -> ObjectState {
-        self.weighing.object()
+        self.weighing.support.state
+    }
+
+    /// The measured load, without its vibration, points up.
+    pub fn is_pushed_up(&self) -> bool {
+        self.weighing.support.is_pushed_up
     }
 
     fn is_firm(&self) -> bool {
-        self.weighing.is_firm(&self.contacts)
+        self.weighing.kept(&self.contacts) >= FIRM
     }
 
     /// Its push could be no more than its sensor's offset.
@@ -160,9 +154,9 @@ impl Grasp {
     }
 
     pub fn on_joint(&mut self, reading: JawReading, now: Time) {
-        let is_gripping =
-            self.contacts.touching().next().is_some() && self.weighing.is_whole(&self.contacts);
-        self.release.on_joint(reading, is_gripping, now);
+        let is_touching = self.contacts.touching().next().is_some();
+        let is_whole = is_touching && self.weighing.kept(&self.contacts) >= WHOLE;
+        self.release.on_joint(reading, is_whole, now);
         self.zeroing.on_joint(reading.closure, now);
     }
 
@@ -295,7 +289,7 @@ impl Grasp {
                 .for_each(FrictionInterval::restart);
         }
         let is_empty = grip == Grip::None && self.contacts.lingering().next().is_none();
-        if !holds && (held || is_empty && self.weighing.has_begun()) {
+        if !holds && (held || is_empty && self.weighing.times.is_some()) {
             self.forget_estimates();
         }
     }
@@ -339,14 +333,18 @@ impl Grasp {
     }
 
     fn weigh(&mut self, loads: &Loads, settings: &MonitorSettings, now: Time) {
-        self.weighing.update(&self.contacts, loads, settings, now);
-        self.trusts_first_forces |= self.weighing.hangs_straight && !self.jaws().wide_open;
+        let pivots = self.weighing.update(&self.contacts, loads, settings, now);
+        self.trusts_first_forces |=
+            self.weighing.fingertips.hangs_straight && !self.jaws().wide_open;
         let would_fall = self.weighing.would_fall();
         if self.weighing.carries_load || !self.pads_meet() {
             self.hung_between_open_jaws = would_fall && !self.pads_meet();
         }
         if self.phase.holds() && would_fall && settings.slip.detect_low_friction {
             self.contacts.look_for_travel();
+            for contact in self.contacts.all.iter_mut().filter(|_| pivots) {
+                contact.slip.on_sign(Cause::Pivots);
+            }
         }
         if self.is_firm() && !self.contacts.lingering().any(TrackedContact::is_slipping) {
             self.slipped = false;

@@ -2,8 +2,8 @@
 
 use crate::sensing::{Time, seconds_between};
 
-/// Seconds in which fingers that have lost their object close on each other: a Robotiq 2F-85 takes
-/// as long for its stroke at a middling speed.
+/// Seconds in which fingers that have lost their object close on each other: the field trial's
+/// middle-sized jaws need 0.85 s for their stroke.
 const SHUTTING_TIME: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -71,14 +71,10 @@ impl Phase {
     }
 
     pub fn is_lost(self) -> bool {
-        matches!(
-            self,
-            Self::Lost { .. }
-                | Self::Settling {
-                    after_loss: true,
-                    ..
-                }
-        )
+        match self {
+            Self::Settling { after_loss, .. } => after_loss,
+            _ => matches!(self, Self::Lost { .. }),
+        }
     }
 
     pub fn next(self, seen: &Observation, settle_time: f64, now: Time) -> Self {
@@ -98,9 +94,7 @@ impl Phase {
 
             Self::Settling { since, .. } if is_full && age(since) >= settle_time => Self::Held,
             Self::Settling { .. } if is_full => self,
-            Self::Settling {
-                after_loss: true, ..
-            } => lost,
+            Self::Settling { after_loss, .. } if after_loss => lost,
             Self::Settling { .. } => Self::Empty,
 
             Self::Held if seen.intent == Intent::Release => Self::Releasing,
@@ -175,17 +169,13 @@ mod tests {
 
     #[test]
     fn the_table() {
-        let just_lost = lost(SECOND, false);
+        let (just_lost, just_met) = (lost(SECOND, false), settling(SECOND, false));
+        let (releasing, released) = (Phase::Releasing, Phase::Released);
         for (phase, grip, facts, expected) in [
             (Phase::Empty, Grip::Partial, "", Phase::Empty),
             (Phase::Empty, Grip::Shut, "", Phase::Empty),
             (Phase::Released, Grip::Full, "", settling(SECOND, false)),
-            (
-                settling(SECOND, false),
-                Grip::Full,
-                "",
-                settling(SECOND, false),
-            ),
+            (just_met, Grip::Full, "", just_met),
             (settling(0, false), Grip::Full, "", Phase::Held),
             (settling(0, false), Grip::Interrupted, "falls", Phase::Empty),
             (settling(0, true), Grip::None, "", just_lost),
@@ -199,12 +189,7 @@ mod tests {
             (Phase::Held, Grip::Full, "vanished", just_lost),
             (Phase::Held, Grip::Full, "falls release", Phase::Releasing),
             (Phase::Releasing, Grip::Full, "", Phase::Held),
-            (
-                Phase::Releasing,
-                Grip::None,
-                "falls release",
-                Phase::Released,
-            ),
+            (releasing, Grip::None, "falls release", released),
             (just_lost, Grip::Full, "", just_lost),
             (just_lost, Grip::None, "", just_lost),
             (just_lost, Grip::Full, "load", settling(SECOND, true)),
@@ -212,11 +197,8 @@ mod tests {
             (lost(0, false), Grip::None, "", lost(0, true)),
             (lost(0, true), Grip::Full, "", settling(SECOND, true)),
         ] {
-            assert_eq!(
-                next(phase, grip, facts),
-                expected,
-                "{phase:?}, {grip:?}, {facts}"
-            );
+            let found = next(phase, grip, facts);
+            assert_eq!(found, expected, "{phase:?}, {grip:?}, {facts}");
         }
     }
 }

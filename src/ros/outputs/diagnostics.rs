@@ -6,6 +6,7 @@ use r2r::diagnostic_msgs::msg::{DiagnosticArray, DiagnosticStatus, KeyValue};
 use r2r::std_msgs::msg::Header;
 
 use crate::monitor::{InputHealth, State, Status};
+use crate::pipeline::Ability;
 use crate::ros::messages::{stamp, text};
 use crate::sensing::Time;
 
@@ -31,6 +32,7 @@ impl SolveTimes {
 pub struct Health {
     pub time: Time,
     pub inputs: Vec<InputHealth>,
+    pub abilities: Vec<Ability>,
     /// Since the last report.
     pub solve_times: SolveTimes,
     pub stalls: u64,
@@ -77,7 +79,7 @@ impl Health {
             longest,
         } = self.solve_times;
         let seconds = |time: Duration| format!("{:.6}", time.as_secs_f64());
-        vec![
+        let mut values = vec![
             key_value("state", status.state.name()),
             key_value("cause", status.cause.name()),
             key_value("regrasp_needed", status.regrasp_needed),
@@ -86,7 +88,11 @@ impl Health {
             key_value("solve_time_max", seconds(longest)),
             key_value("stalls", self.stalls),
             key_value("dropped_reports", self.dropped_reports),
-        ]
+        ];
+        for ability in &self.abilities {
+            values.push(key_value(&ability.name.replace(' ', "_"), &ability.extent));
+        }
+        values
     }
 }
 

@@ -10,7 +10,7 @@ use crate::sensing::{
 };
 
 /// The cosine of 10 degrees: how far a hanging weight turns from gravity in an arm's gentle moves.
-const ALIGNED: f64 = 0.985;
+pub const ALIGNED: f64 = 0.985;
 /// Two samples fix a line. A ramp has twice as many, to show that it is one.
 const LEAST_STEPS: usize = 4;
 

@@ -19,10 +19,10 @@ use crate::sensing::{
 
 /// A UR e-Series wrist has 0.12 N of noise at rest, and up to 0.34 N while the arm moves.
 const MOVING_NOISE: f64 = 2.8;
-/// The share of the hand's own load that its stated mass leaves unexplained: 20 g of a 1 kg hand,
-/// which is about its cable.
+/// The share of the hand's own load that its stated mass leaves unexplained. It is an assumption:
+/// 20 g of a 1 kg hand, for its cable.
 const HAND_ERROR: f64 = 0.02;
-/// Metres: the radius of gyration of a Robotiq 2F-85, whose turning the stated mass leaves out.
+/// Metres: the radius of gyration of the field trial's 0.9 kg hand, which the stated mass leaves out.
 const HAND_RADIUS: f64 = 0.05;
 
 /// What is known of the hand besides the wrist's reading.
@@ -196,7 +196,7 @@ impl Wrist {
             is_clipped: (0..2).any(is_clipped),
             noise: [Force, Torque].map(|part| motion_factor * self.zero.noise(part).behind(share)),
             bias: [
-                misstated + crate::sensing::tune("UNSURE", 0.5) * unsure,
+                misstated + unsure / 2.0,
                 (misstated + turning * HAND_RADIUS) * HAND_RADIUS,
             ],
             ..self.load
@@ -237,7 +237,10 @@ impl Wrist {
         let weight = load.force.norm();
         let both = weight + wrist.hand_mass * frames.settings.gravity;
         let share = weight / both.max(f64::MIN_POSITIVE);
-        self.load.vibration = (self.envelope.peak().unwrap_or(load) - load) * share;
+        let swing = self.envelope.peak().unwrap_or(load) - load;
+        self.load.vibration = swing * share;
+        // To the weighing, the hand's own shaking is noise.
+        self.load.noise[0] = self.load.noise[0].hypot(swing.force.norm() / SIGNIFICANT);
     }
 
     fn judge_object(&mut self, possible_offset: Vector3<f64>, wrist: &WristSettings) {

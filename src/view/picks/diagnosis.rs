@@ -36,6 +36,7 @@ pub(in crate::view) enum Trouble {
     LowFriction,
     WeakGrip,
     PoorGrasp,
+    WrongMass,
     SensorFault,
     Unexplained,
 }
@@ -51,6 +52,7 @@ impl Trouble {
             Self::LowFriction => "low friction",
             Self::WeakGrip => "weak grip",
             Self::PoorGrasp => "poor grasp",
+            Self::WrongMass => "wrong mass",
             Self::SensorFault => "sensor fault",
             Self::Unexplained => "unexplained",
         }
@@ -95,6 +97,9 @@ impl Diagnosis {
         let reason = status.reason.clone();
         let (trouble, detail) = match (sliding, &mut slip) {
             _ if harm == Harm::Unseen => (Trouble::SensorFault, reason),
+            _ if status.cause == Cause::WrongMass => (Trouble::WrongMass, reason),
+            _ if status.cause == Cause::Pivots => (Trouble::Twist, reason),
+            _ if status.cause == Cause::JawsYielding => (Trouble::FadingSqueeze, reason),
             (Some(contact), Some(slip)) if slides_early(contact, status.cause) => {
                 // The alarm came late, and the forces since then are those of sliding.
                 let start = plateau_start(history, contact.utilization);

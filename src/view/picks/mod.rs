@@ -8,7 +8,7 @@ mod tests;
 
 use std::cmp::Ordering;
 
-use crate::monitor::{Cause, Event, State, Status};
+use crate::monitor::{Cause, Event, State, Status, Weight};
 use crate::sensing::{Time, seconds_between};
 use diagnosis::Diagnosis;
 pub(super) use diagnosis::Trouble;
@@ -56,6 +56,8 @@ pub(crate) struct Pick {
     pub(super) mu: f64,
     /// What this pick's own slip showed.
     pub(super) friction_estimate: f64,
+    /// The last weighing before any slip, or else the first after it.
+    pub(super) weight: Option<Weight>,
 }
 
 impl Pick {
@@ -72,6 +74,7 @@ impl Pick {
             peak_load: f64::NAN,
             mu: f64::NAN,
             friction_estimate: f64::NAN,
+            weight: None,
         }
     }
 
@@ -97,7 +100,9 @@ impl Pick {
         if self.harm < Harm::Slipped && status.state != State::Slipping {
             let frictions = status.contacts.iter().map(|c| c.contact.friction.mu[0]);
             self.mu = frictions.fold(self.mu, f64::min);
+            self.weight = status.weight.or(self.weight);
         }
+        self.weight = self.weight.or(status.weight);
     }
 }
 
@@ -157,9 +162,7 @@ impl Picks {
         let Some(pick) = self.rows.last_mut() else {
             return;
         };
-        // Jaws that snap shut can turn a release into a loss a moment later.
-        let is_new_loss = status.state == State::Lost && pick.outcome != Outcome::Lost;
-        if !self.is_open && !is_new_loss {
+        if !self.is_open {
             return;
         }
         pick.end = status.time;

@@ -37,10 +37,14 @@ const COLUMNS: &[Column<Pick>] = &[
     ("detail", |p| {
         text(p.diagnosis.as_ref().map_or("", |found| &found.detail))
     }),
+    ("object_mass", |p| number(p.mass())),
+    ("object_com_x", |p| number(p.com(0))),
+    ("object_com_y", |p| number(p.com(1))),
+    ("object_com_z", |p| number(p.com(2))),
 ];
 
 /// Those of [`Pick::cells`].
-pub(in crate::view) const HEADINGS: [&str; 9] = [
+pub(in crate::view) const HEADINGS: [&str; 11] = [
     "Pick",
     "Clock (UTC)",
     "Start (s)",
@@ -49,6 +53,8 @@ pub(in crate::view) const HEADINGS: [&str; 9] = [
     "Squeeze (N)",
     "Load (N)",
     "Friction",
+    "Mass (kg)",
+    "Centre of mass (mm)",
     "Cause",
 ];
 
@@ -67,6 +73,15 @@ impl Pick {
     fn clock(&self) -> String {
         let since_epoch = Duration::from_nanos(self.start.max(0).unsigned_abs());
         humantime::format_rfc3339_millis(UNIX_EPOCH + since_epoch).to_string()
+    }
+
+    fn mass(&self) -> f64 {
+        self.weight.map_or(f64::NAN, |weight| weight.mass)
+    }
+
+    fn com(&self, axis: usize) -> f64 {
+        let shown = self.weight.filter(|weight| weight.is_shown[axis]);
+        shown.map_or(f64::NAN, |weight| weight.com[axis])
     }
 
     fn cause(&self) -> &'static str {
@@ -137,6 +152,10 @@ impl Pick {
             rounded(self.peak_squeeze, 1),
             rounded(self.peak_load, 1),
             friction,
+            rounded(self.mass(), 3),
+            [0, 1, 2]
+                .map(|axis| rounded((1e3 * self.com(axis)).round() + 0.0, 0))
+                .join(", "),
             self.explanation(),
         ]
     }

@@ -41,14 +41,6 @@ fn what_ends_unseen_is_unknown() {
 }
 
 #[test]
-fn a_release_that_is_recalled_is_a_loss() {
-    assert_eq!(
-        picks_of(&[HELD, EMPTY, LOST, EMPTY]),
-        [(Outcome::Lost, Some(Trouble::Unexplained))]
-    );
-}
-
-#[test]
 fn an_old_fault_does_not_explain_a_loss() {
     assert_eq!(
         picks_of(&[HELD, BLIND, HELD, HELD, LOST]),

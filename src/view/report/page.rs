@@ -101,7 +101,7 @@ fn write_picks(out: &mut impl Write, rows: &[&Pick], picks: &Picks) -> io::Resul
         return writeln!(out, "<p>No grasp was established.</p>");
     }
     // The cause comes forward, where a narrow window shows it.
-    let order = [0, 3, 8, 4, 5, 6, 7, 2, 1];
+    let order = [0, 3, 10, 4, 5, 6, 7, 8, 9, 2, 1];
     writeln!(
         out,
         "<h2>Picks, worst first</h2><div class=scroll><table id=picks><thead><tr><th>{}</thead><tbody>",

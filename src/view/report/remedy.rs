@@ -12,6 +12,7 @@ pub(super) fn remedy(pick: &Pick, parameters: &[(String, String)]) -> Option<Str
         Trouble::LowFriction => return Some(friction_remedy(pick, parameters)),
         Trouble::WeakGrip => "squeeze harder from the start",
         Trouble::PoorGrasp => "place the fingers so that they oppose each other",
+        Trouble::WrongMass => "look for a double pick, a wrong part or an empty box",
         Trouble::SensorFault => "check that sensor's cable and driver",
         Trouble::Unexplained => return None,
     };

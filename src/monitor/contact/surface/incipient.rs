@@ -6,11 +6,8 @@
 use nalgebra::Vector3;
 
 use crate::monitor::contact::friction::FRICTION_SPREAD;
-use crate::sensing::{MOST_CROSS_TALK, NOTABLE_CHANGE};
+use crate::sensing::{LINGERING_SHARE, MOST_CROSS_TALK, NOTABLE_CHANGE};
 
-/// A taxel with less than this share of the highest pressure barely touches: it may read no more
-/// than its neighbour's cross-talk and memory.
-const BARELY_TOUCHING: f64 = 0.08;
 /// The share by which friction differs from taxel to taxel, as in the simulated pads.
 pub const TAXEL_SPREAD: f64 = 0.1;
 /// Two by two is the smallest array that has a spread both ways.
@@ -30,12 +27,9 @@ pub fn pressed(
     forces: impl Iterator<Item = Option<Vector3<f64>>> + Clone,
     min_force: f64,
 ) -> Vec<Option<Pressed>> {
-    let highest = forces
-        .clone()
-        .flatten()
-        .map(|force| force.z)
-        .fold(0.0, f64::max);
-    let least = min_force.max(BARELY_TOUCHING * highest);
+    let pressures = forces.clone().flatten().map(|force| force.z);
+    let highest = pressures.fold(0.0, f64::max);
+    let least = min_force.max(LINGERING_SHARE * highest);
     let taxel = |force: Vector3<f64>| Pressed {
         pressure: force.z,
         shear: force.xy().norm(),
@@ -46,7 +40,7 @@ pub fn pressed(
 }
 
 /// How far a taxel's reading may be off: in newtons on any axis, and in its ratio.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Allowance {
     pub force: f64,
     pub ratio: f64,
@@ -119,17 +113,12 @@ impl Incipience {
 fn mean_and_spread(taxels: &[Pressed], value: impl Fn(&Pressed) -> f64) -> (f64, f64) {
     let total: f64 = taxels.iter().map(|taxel| taxel.pressure).sum();
     let mean_of = |value: &dyn Fn(&Pressed) -> f64| {
-        taxels
-            .iter()
-            .map(|taxel| value(taxel) * taxel.pressure)
-            .sum::<f64>()
-            / total
+        let weighted = taxels.iter().map(|taxel| value(taxel) * taxel.pressure);
+        weighted.sum::<f64>() / total
     };
     let mean = mean_of(&value);
-    (
-        mean,
-        mean_of(&|taxel| (value(taxel) - mean).powi(2)).sqrt() / mean,
-    )
+    let variance = mean_of(&|taxel| (value(taxel) - mean).powi(2));
+    (mean, variance.sqrt() / mean)
 }
 
 #[cfg(test)]
@@ -145,14 +134,7 @@ mod tests {
                 shear: (bend * f64::from(step) / 100.0).min(0.6 * pressure),
             };
             let taxels: Vec<_> = pressures.iter().map(taxel).collect();
-            incipience.update(
-                &taxels,
-                10.0,
-                Allowance {
-                    force: 0.0,
-                    ratio: 0.0,
-                },
-            );
+            incipience.update(&taxels, 10.0, Allowance::default());
         }
         incipience
     }

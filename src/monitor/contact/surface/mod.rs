@@ -68,15 +68,13 @@ impl Surface {
         let interval = std::mem::take(&mut self.since_check);
         let has_shear = touch.sensed == Sensed::Shear;
         let push = self.force.z.max(1e-9);
-        let step = self.travel.push(
-            Spot {
-                center: self.center,
-                noise: signal.torque_noise(Reported) / push,
-                push,
-                ratio: has_shear.then(|| self.force.xy() / push),
-            },
-            interval,
-        );
+        let spot = Spot {
+            center: self.center,
+            noise: signal.torque_noise(Reported) / push,
+            push,
+            ratio: has_shear.then(|| self.force.xy() / push),
+        };
+        let step = self.travel.push(spot, interval);
         self.travelled = step.map(|(step, is_creep)| Travelled {
             step: pad.grasp_from_pad * step.push(0.0),
             is_creep,

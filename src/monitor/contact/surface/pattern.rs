@@ -10,8 +10,8 @@ use crate::sensing::{NOTABLE_CHANGE, PAD_RADIUS, SIGNIFICANT, Taxel, smoothing};
 /// Seconds over which motion on a pad is looked for: a slide of 3 mm/s then passes a quarter of a
 /// uSkin taxel.
 pub const REFERENCE_TIME: f64 = 0.25;
-/// The share of the squeeze that must have moved, between the 2% that people's steady holds on a
-/// uSkin pad reach and what its labelled slips do.
+/// The share of the squeeze that must have moved. On a uSkin pad, 2 of 130 steady holds by people
+/// reach it, and it finds the labelled slips.
 const MOVED_SHARE: f64 = 0.03;
 /// The regression has four terms, and needs twice as many taxels.
 const LEAST_TAXELS: usize = 8;
@@ -34,8 +34,7 @@ impl Pattern {
         let squeeze: f64 = taxels.iter().map(|(_, pressure)| pressure).sum();
         let before: f64 = self.reference.iter().map(|(pressure, _)| pressure).sum();
         // A change of squeeze reshapes the patch, so the comparison starts again.
-        let is_reshaped = (squeeze - before).abs()
-            > crate::sensing::tune("RESHAPE", 2.0) * NOTABLE_CHANGE * before;
+        let is_reshaped = (squeeze - before).abs() > 2.0 * NOTABLE_CHANGE * before;
         self.reference.resize(taxels.len(), (0.0, 0.0));
         for ((taxel, pressure), reference) in taxels.iter().zip(&mut self.reference) {
             if is_reshaped || taxel.is_saturated {
@@ -69,8 +68,7 @@ impl Pattern {
             *age += interval;
         }
         let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
-        count >= LEAST_TAXELS
-            && moved > crate::sensing::tune("MOVED", MOVED_SHARE) * squeeze + by_noise
+        count >= LEAST_TAXELS && moved > MOVED_SHARE * squeeze + by_noise
     }
 }
 
@@ -91,10 +89,8 @@ mod tests {
         (-30..30).any(|step| {
             let t = f64::from(step.max(0)) / 100.0;
             let pressed = taxels.iter().map(|taxel| {
-                (
-                    taxel,
-                    pressure(taxel.place.x * 200.0, taxel.place.y * 200.0, t),
-                )
+                let place = taxel.place * 200.0;
+                (taxel, pressure(place.x, place.y, t))
             });
             pattern.has_moved(&pressed.collect::<Vec<_>>(), 0.05, 0.003, 0.01)
         })

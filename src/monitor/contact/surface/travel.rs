@@ -9,10 +9,10 @@ use crate::sensing::{PAD_RADIUS, SIGNIFICANT};
 
 /// Seconds over which slower travel is looked for: a creep of 0.2 mm/s then shows.
 const CREEP_TIME: f64 = 4.0;
-/// Metres that shear moves the centre of a stuck pad for each unit of its ratio: the height of a
-/// PapillArray's pillars.
+/// Metres that shear moves the centre of a stuck pad for each unit of its ratio. That is the depth
+/// of the sensor under the surface, assumed to be no more than this.
 const TILT_ARM: f64 = 0.01;
-/// Metres of unexplained travel: half as much again as a simulated pad shears before it slides.
+/// Metres of unexplained travel: half as much again as the 0.5 mm that the simulated pads give.
 const LEAST_TRAVEL: f64 = 0.000_75;
 
 /// The way that the object has moved over a pad, in the grasp frame.

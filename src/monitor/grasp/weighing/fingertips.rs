@@ -2,14 +2,15 @@
 
 use nalgebra::{Point3, Vector3, Vector6};
 
+use super::Load;
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
 use crate::monitor::contact::TrackedContact;
 use crate::monitor::contact::signal::Smoothing::{Newest, Reported};
 use crate::monitor::grasp::contacts::Contacts;
-use crate::sensing::{Envelope, ForceLimit, MOST_CROSS_TALK, SIGNIFICANT, Time};
+use crate::sensing::{Envelope, ForceLimit, Loads, MOST_CROSS_TALK, SIGNIFICANT, Time, is_along};
 
-/// Calibrated load cells of one make differ in gain by about this share.
+/// The share of the squeeze that two calibrated load cells show as a load, if their gains differ by 4%.
 const GAIN_IMBALANCE: f64 = 0.02;
 /// Sensors that sample 10 ms apart show a load of this share of a change in the squeeze, in the
 /// quickest real closings.
@@ -36,13 +37,14 @@ struct Sums {
 
 #[derive(Default)]
 pub struct FingertipLoad {
-    /// On the object, about the origin.
-    pub filtered: Wrench,
-    /// It is more than its error, and more than cross-talk that is yet unfitted could add to that.
+    /// For the margins: about the origin, at the peak of any vibration, and zero if insignificant.
+    pub peak: Wrench,
+    /// It is more than its error.
     pub is_significant: bool,
-    pub is_beyond_cross_talk: bool,
-    /// Newtons.
-    pub error: f64,
+    /// Each contact bears a part of a load that hangs straight down, as offsets seldom do.
+    pub hangs_straight: bool,
+    /// It does, or it is more than cross-talk that is yet unfitted could show.
+    pub is_no_cross_talk: bool,
     /// The load that each newton of squeeze showed while the hand closed on a resting object.
     mismatch: Option<Vector6<f64>>,
     /// As much of that as it shows now, as a force and a torque in newton metres.
@@ -51,12 +53,6 @@ pub struct FingertipLoad {
 }
 
 impl FingertipLoad {
-    /// The load at the peak of any vibration, or none if it is insignificant.
-    pub fn peak(&self) -> Wrench {
-        let steady = self.is_significant.then_some(self.filtered);
-        self.envelope.peak().or(steady).unwrap_or_default()
-    }
-
     /// Makes a contact what it would be if the sensors agreed, which is what the load refers to.
     /// Otherwise the mechanics would spend friction on balancing their errors.
     pub fn reconcile(&self, tracked: &TrackedContact) -> Contact {
@@ -75,22 +71,33 @@ impl FingertipLoad {
         }
     }
 
-    pub fn update(
+    /// The squeeze as it is read, over the squeeze that the mechanics see. A force that is asked
+    /// for is compared with the reading, so it must be on that scale.
+    pub fn squeeze_gain(&self, contacts: &Contacts) -> f64 {
+        let agreed = |tracked| TrackedContact::normal_force(tracked) / self.gain(tracked);
+        let largest = contacts.touching().map(agreed).reduce(f64::max);
+        let largest = largest.filter(|largest| *largest > 0.0);
+        largest.map_or(1.0, |largest| contacts.largest_force() / largest)
+    }
+
+    pub(super) fn update(
         &mut self,
         contacts: &Contacts,
+        loads: &Loads,
         is_closing: bool,
         recent_squeeze: f64,
         settings: &MonitorSettings,
         now: Time,
-    ) {
+    ) -> Load {
         let center = contacts.center();
         let length = contacts.reach();
         let sums = sums(contacts, &center, length, |contact| self.gain(contact));
         let squeeze = contacts.total_force();
         let sizes = |load: &Vector6<f64>| [0, 3].map(|row| load.fixed_rows::<3>(row).norm());
-        let floors = sums.variance.map(|variance| {
-            settings.min_load + SIGNIFICANT * variance.sqrt() + sums.cross_talk_error
-        });
+        // A pad lags its squeeze, so the error stays at that of the recent peak.
+        let cross_talk = sums.cross_talk_error * recent_squeeze / squeeze.max(1e-9);
+        let floor = |variance: f64| settings.min_load + SIGNIFICANT * variance.sqrt() + cross_talk;
+        let floors = sums.variance.map(floor);
         let by_friction = sizes(&sums.by_friction);
         let has_friction = [0, 1].map(|part| by_friction[part] > floors[part]);
 
@@ -131,9 +138,12 @@ impl FingertipLoad {
         let errors =
             [0, 1].map(|part| floors[part] + if has_friction[part] { 0.0 } else { imbalance });
         let exceeds = |more: f64| (0..2).any(|part| sizes(&net)[part] > errors[part] + more);
-        self.error = errors[0];
         self.is_significant = exceeds(0.0);
-        self.is_beyond_cross_talk = exceeds(unfitted);
+        self.hangs_straight = self.is_significant
+            && loads
+                .down
+                .is_some_and(|down| hangs_straight(contacts, &-net.xyz(), &down));
+        self.is_no_cross_talk = self.hangs_straight || exceeds(unfitted);
 
         let on_object = |exerted: Vector6<f64>| {
             let load = Wrench {
@@ -142,7 +152,6 @@ impl FingertipLoad {
             };
             load.moved(&center, &Point3::origin())
         };
-        self.filtered = on_object(net);
         let recent_change = recent_squeeze - squeeze + (sums.newest_squeeze - squeeze).abs();
         let floor = settings.min_load
             + SIGNIFICANT * sums.newest_variance.sqrt()
@@ -152,7 +161,37 @@ impl FingertipLoad {
         // The mismatch follows the squeeze, so a quick change of squeeze is no vibration.
         let newest = sums.newest - explained * (sums.newest_squeeze / squeeze.max(1e-9));
         self.envelope.push(on_object(newest), arm, floor, now);
+        let steady = on_object(net) * f64::from(self.is_significant);
+        self.peak = self.envelope.peak().unwrap_or(steady);
+
+        // A pad more often reads too little than too much, so the highest reading sets the scale.
+        let gain = self.squeeze_gain(contacts);
+        let twists = |contact: &TrackedContact| contact.signal.force(Reported).w != 0.0;
+        let has_torque = contacts.touching().count() > 2 || contacts.touching().any(twists);
+        Load {
+            wrench: on_object(net) * gain,
+            sensor: center,
+            force: -net.xyz() * gain,
+            error: errors[0] * gain,
+            torque_error: if has_torque {
+                errors[1] * length * gain
+            } else {
+                f64::INFINITY
+            },
+            is_significant: self.is_significant,
+            least_weight: settings.min_load,
+            support: loads.carrier,
+        }
     }
+}
+
+fn hangs_straight(contacts: &Contacts, load: &Vector3<f64>, down: &Vector3<f64>) -> bool {
+    let share = load.norm() / contacts.total_force();
+    let lifts = |contact: &TrackedContact| {
+        let exerted = contact.in_grasp(&contact.signal.force(Reported));
+        -exerted.force.dot(down) > share / 2.0 * contact.normal_force()
+    };
+    is_along(load, down) && contacts.touching().all(lifts)
 }
 
 /// A pad that reads too little of the squeeze reads too little of its friction too, so that is

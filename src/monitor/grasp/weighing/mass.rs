@@ -5,16 +5,20 @@
 
 use nalgebra::{Matrix3, Point3, Vector3};
 
-use crate::mechanics::Wrench;
-use crate::sensing::{NOTABLE_CHANGE, Support};
+use super::Load;
+use crate::monitor::Weight;
+use crate::sensing::{ALIGNED, CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS};
 
 /// Metres. A plug, a snag or a pad's own shear gives less: a mains plug's pins are 19 mm long.
 pub const FREE_TRAVEL: f64 = 0.02;
+/// Metres from the grip within which an object is taken to have its centre, and to be pushed: a
+/// little more than the opening of a Franka Hand or a Robotiq 2F-85.
+const REACH: f64 = 0.1;
 
-/// The normal equations of one span in which the load was one object's weight.
+/// The normal equations of a span in which the load was one object's weight.
 #[derive(Clone, Copy, Default)]
 struct Fit {
-    start: Vector3<f64>,
+    time: f64,
     /// Integrals over time of `s . s`, `s . force`, `|s|^2 I - s s'` and `s x torque`.
     squares: f64,
     products: f64,
@@ -22,50 +26,111 @@ struct Fit {
     moments: Vector3<f64>,
 }
 
+impl Fit {
+    fn mass(&self) -> f64 {
+        self.products / self.squares
+    }
+
+    /// What the fit does not explain is the surroundings pushing.
+    fn explains(&self, load: &Load, s: &Vector3<f64>) -> bool {
+        (load.force - s * self.mass()).norm() <= load.error + NOTABLE_CHANGE * load.force.norm()
+    }
+
+    /// The torque about the origin, without the noise of the force on the sensor's lever.
+    fn torque(&self, load: &Load, s: &Vector3<f64>) -> Vector3<f64> {
+        let unexplained = load.wrench.force - s * self.mass();
+        load.wrench.torque - load.sensor.coords.cross(&unexplained)
+    }
+
+    fn add(&mut self, load: &Load, s: &Vector3<f64>, interval: f64) {
+        self.time += interval;
+        self.squares += s.norm_squared() * interval;
+        self.products += s.dot(&load.wrench.force) * interval;
+        self.arms -= s.cross_matrix().pow(2) * interval;
+        self.moments += s.cross(&self.torque(load, s)) * interval;
+    }
+
+    /// The centre of mass from `center`, and the projection on what the poses do not show. That
+    /// part is taken for zero. A turn of the hand shows it from about the angle of `ALIGNED` on.
+    fn offset(&self, center: &Point3<f64>) -> Option<(Vector3<f64>, Matrix3<f64>)> {
+        let prior = (1.0 - ALIGNED).powi(2) * self.arms.trace();
+        let inverse = (self.arms + Matrix3::identity() * prior).try_inverse()?;
+        let moments = self.moments / self.mass() - self.arms * center.coords;
+        Some((inverse * moments, inverse * prior))
+    }
+
+    /// An object that swings down in the jaws keeps its weight, and its lever shortens.
+    fn has_pivoted(&self, load: &Load, s: &Vector3<f64>, center: &Point3<f64>) -> bool {
+        let Some((offset, unseen)) = self.offset(center) else {
+            return false;
+        };
+        let weight = s * self.mass();
+        let torque = self.torque(load, s) - center.coords.cross(&weight);
+        let unknown = (load.force - weight).norm() + (weight.cross_matrix() * unseen).norm();
+        let error = load.torque_error + REACH * unknown + PAD_RADIUS * weight.norm();
+        torque.norm() + error < (1.0 - NOTABLE_CHANGE) * offset.cross(&weight).norm()
+    }
+}
+
 #[derive(Default)]
 pub struct MassFit {
-    present: Fit,
-    /// The last one that travelled.
-    travelled: Option<Fit>,
+    weighed: Option<Fit>,
+    /// Another load, and where the hand was when it came.
+    candidate: Fit,
+    start: Option<Vector3<f64>>,
+    pub is_pivoting: bool,
 }
 
 impl MassFit {
-    /// `load` is about the origin and acts near `center`. `error` is its force's, in newtons.
-    pub fn update(
+    /// `s` is the load of one kilogram at `center`, and `position` the hand's, if TF shows it.
+    pub(super) fn update(
         &mut self,
-        load: &Wrench,
-        error: f64,
-        support: &Support,
+        load: &Load,
+        s: &Vector3<f64>,
         center: &Point3<f64>,
-        position: Vector3<f64>,
+        position: Option<Vector3<f64>>,
         interval: f64,
     ) {
-        let per_kilogram = support.load(1.0, center).force;
-        let fit = &mut self.present;
-        let mass = fit.products / fit.squares;
-        let unexplained = (load.force - per_kilogram * mass).norm();
-        // What the fit does not explain is the surroundings pushing.
-        if fit.squares == 0.0 || unexplained > error + NOTABLE_CHANGE * load.force.norm() {
-            *fit = Fit {
-                start: position,
-                ..Fit::default()
-            };
+        if let Some(fit) = self.weighed.as_mut().filter(|fit| fit.explains(load, s)) {
+            self.is_pivoting = fit.has_pivoted(load, s, center);
+            if self.is_pivoting {
+                fit.arms = Matrix3::zeros();
+                fit.moments = Vector3::zeros();
+            }
+            self.candidate = Fit::default();
+            return fit.add(load, s, interval);
         }
-        let square = per_kilogram.norm_squared();
-        fit.squares += square * interval;
-        fit.products += per_kilogram.dot(&load.force) * interval;
-        fit.arms +=
-            (Matrix3::identity() * square - per_kilogram * per_kilogram.transpose()) * interval;
-        fit.moments += per_kilogram.cross(&load.torque) * interval;
-        let is_the_same = self
-            .travelled
-            .is_some_and(|known| known.start == fit.start && known.squares <= fit.squares);
-        if fit.products > 0.0 && (is_the_same || (position - fit.start).norm() >= FREE_TRAVEL) {
-            self.travelled = Some(*fit);
+        if !self.candidate.explains(load, s) {
+            self.candidate = Fit::default();
+            self.start = position;
+        }
+        let travel = match position.zip(self.start) {
+            Some((now, start)) if load.is_significant => (now - start).norm(),
+            // An object that seems to weigh nothing may be sliding over its table.
+            Some((now, start)) => now.z - start.z,
+            None if load.is_significant => f64::INFINITY,
+            None => 0.0,
+        };
+        if travel < PAD_RADIUS {
+            self.candidate = Fit::default();
+        }
+        self.candidate.add(load, s, interval);
+        if travel >= FREE_TRAVEL && self.candidate.time >= CLOSING_TIME {
+            self.weighed = Some(self.candidate);
         }
     }
 
     pub fn mass(&self) -> Option<f64> {
-        self.travelled.map(|fit| fit.products / fit.squares)
+        self.weighed.map(|fit| fit.mass().max(0.0))
+    }
+
+    pub(super) fn weight(&self, center: &Point3<f64>, has_torque: bool) -> Option<Weight> {
+        let found = self.weighed?.offset(center).filter(|_| has_torque);
+        let (offset, unseen) = found.unwrap_or((Vector3::zeros(), Matrix3::identity()));
+        Some(Weight {
+            mass: self.mass()?,
+            com: center + offset,
+            is_shown: [0, 1, 2].map(|axis| unseen[(axis, axis)] < 1.0 - ALIGNED * ALIGNED),
+        })
     }
 }

@@ -2,16 +2,18 @@
 
 use nalgebra::Vector3;
 
+use super::FIRM;
 use super::mass::FREE_TRAVEL;
 use crate::monitor::contact::points_up;
-use crate::sensing::{CLOSING_TIME, RESIDUE, Time, Travel, seconds_between, smoothing, tune};
+use crate::sensing::{CLOSING_TIME, RESIDUE, Time, Travel, seconds_between, smoothing};
 
 /// Seconds for which a change must last: the half period of a 5 Hz shake, and the ringing of a wrist.
 const PERSISTENCE: f64 = 0.1;
-/// Seconds in which an object falls out of any jaws: it covers 11 cm.
-const FALL_TIME: f64 = 0.15;
-/// A hand that goes down faster than this, in m/s, may be putting its object down. A guarded move
-/// of an arm is at least twice as fast.
+/// Seconds in which an object falls out of a pad: it covers 8 cm. In the field trial, less misses
+/// drops and more takes slow handovers for them.
+const FALL_TIME: f64 = 0.125;
+/// A hand that goes down faster than this, in m/s, may be putting its object down. It is an
+/// assumption: half of a careful approach at 1 cm/s.
 const DESCENDING: f64 = 0.005;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,15 +51,20 @@ pub struct Measured {
     pub weight: Option<f64>,
     pub down: Option<Vector3<f64>>,
     pub travel: Option<Travel>,
-    pub fingers: Fingers,
+    /// Where the fingers measure it, so that they would feel the object go.
+    pub squeeze: Option<f64>,
+    /// The share of its recent level that the squeeze has.
+    pub kept: f64,
+    /// Some motion shows a slide.
+    pub slides: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Fingers {
-    /// They feel the object, so it has not gone. A firm squeeze is near its recent level.
-    Feel { squeeze: f64, is_firm: bool },
-    /// They measure no force, and may show a slide by their motion.
-    Numb { slides: bool },
+impl Measured {
+    /// The part of the force that could be a weight.
+    fn hanging(&self) -> f64 {
+        let along = self.down.map(|down| self.force.dot(&down));
+        along.unwrap_or(self.force.norm())
+    }
 }
 
 /// The last moment at which the hand bore the whole load.
@@ -67,11 +74,14 @@ struct Borne {
     weight: f64,
     /// Of load to squeeze.
     ratio: f64,
+    /// The load has since been under what a sensor may keep of it.
+    has_gone: bool,
 }
 
 #[derive(Default)]
 pub struct SupportTest {
     pub state: ObjectState,
+    pub is_pushed_up: bool,
     evidence: Evidence,
     evidence_since: Time,
     /// The load along gravity, averaged.
@@ -91,6 +101,11 @@ impl SupportTest {
         self.evidence == Evidence::Carried
     }
 
+    /// It does, or is too light ever to have shown.
+    pub fn may_hang(&self) -> bool {
+        self.carries() || self.borne.is_none()
+    }
+
     /// Whether it would be a loss if the contacts ended now.
     pub fn would_fall(&self) -> bool {
         match self.state {
@@ -102,23 +117,21 @@ impl SupportTest {
 
     pub fn update(&mut self, seen: &Measured, interval: f64, now: Time) {
         let age = |time: Time| seconds_between(time, now);
-        if seen
-            .travel
-            .is_some_and(|travel| travel.descent > DESCENDING)
-        {
+        if seen.travel.is_some_and(|hand| hand.descent > DESCENDING) {
             self.descended = Some(now);
         }
-        if self.state != ObjectState::Unknown {
-            self.went_at_once = self
-                .borne
-                .is_some_and(|borne| age(borne.time) <= tune("FALL", FALL_TIME));
+        if let Some(borne) = self.borne.as_mut().filter(|borne| !borne.has_gone) {
+            let was_supported = self.state == ObjectState::Supported;
+            self.went_at_once = !was_supported && age(borne.time) <= FALL_TIME;
+            borne.has_gone = seen.hanging() < RESIDUE * borne.weight;
         }
+        self.is_pushed_up = seen.down.is_some_and(|down| points_up(&seen.force, &down));
         let evidence = self.evidence(seen);
         if evidence != self.evidence {
             self.evidence = evidence;
             self.evidence_since = now;
         }
-        if evidence != Evidence::Nothing {
+        if evidence != Evidence::Nothing || self.last_felt_at.is_none() {
             self.last_felt_at = seen.travel.map(|travel| travel.position);
         }
         let has_lasted = age(self.evidence_since) >= PERSISTENCE;
@@ -128,27 +141,18 @@ impl SupportTest {
         }
         self.remember(seen, interval, now);
 
-        self.state = match (self.state, evidence, seen.fingers) {
+        // In a place the load goes first, and the squeeze after it. In a drop they go together.
+        let ratio = self.borne.map_or(f64::INFINITY, |borne| borne.ratio);
+        let is_set_down = |squeeze: f64| {
+            let has_gone_first = seen.kept >= FIRM || seen.force.norm() < ratio / 2.0 * squeeze;
+            has_gone_first && age(self.evidence_since) >= PERSISTENCE / 2.0
+        };
+        self.state = match (self.state, evidence, seen.squeeze) {
             (ObjectState::Gone, ..) => ObjectState::Gone,
             (_, Evidence::Carried, _) if has_lasted => ObjectState::Hanging,
             (_, Evidence::Pushed, _) if has_lasted => ObjectState::Supported,
-            (
-                ObjectState::Supported,
-                Evidence::Carried,
-                Fingers::Feel { is_firm: true, .. } | Fingers::Numb { .. },
-            ) if !self.has_landed => ObjectState::Hanging,
-            // In a place the load goes first, and the squeeze after it. In a drop they go together.
-            (_, Evidence::Nothing, Fingers::Feel { squeeze, is_firm }) => {
-                let ratio = self.borne.map_or(f64::INFINITY, |borne| borne.ratio);
-                if is_firm || seen.force.norm() < ratio / 2.0 * squeeze {
-                    ObjectState::Supported
-                } else {
-                    self.state
-                }
-            }
-            (_, Evidence::Nothing, Fingers::Numb { slides }) => {
-                self.without_weight(seen, slides, now)
-            }
+            (_, Evidence::Nothing, None) => self.without_weight(seen, has_lasted, now),
+            (_, Evidence::Nothing, Some(squeeze)) if is_set_down(squeeze) => ObjectState::Supported,
             (state, ..) => state,
         };
     }
@@ -161,9 +165,9 @@ impl SupportTest {
 
     fn evidence(&self, seen: &Measured) -> Evidence {
         let size = seen.force.norm();
-        let hanging = seen.down.map_or(size, |down| seen.force.dot(&down));
+        let hanging = seen.hanging();
         let weight = self.weight(seen);
-        if let (Fingers::Numb { .. }, Some(weight)) = (seen.fingers, weight) {
+        if let (None, Some(weight)) = (seen.squeeze, weight) {
             // Noise can hide a light weight for a moment, so the nearer of the two answers counts.
             if hanging > weight / 2.0 {
                 return Evidence::Carried;
@@ -176,10 +180,9 @@ impl SupportTest {
             }
         }
         let is_taken_off = weight.is_some_and(|weight| hanging < RESIDUE * weight.min(size));
-        let is_pushed_up = seen.down.is_some_and(|down| points_up(&seen.force, &down));
         if !seen.is_significant {
             Evidence::Nothing
-        } else if size > seen.error && (is_taken_off || is_pushed_up) {
+        } else if size > seen.error && (is_taken_off || self.is_pushed_up) {
             Evidence::Pushed
         } else {
             Evidence::Carried
@@ -189,13 +192,9 @@ impl SupportTest {
     fn remember(&mut self, seen: &Measured, interval: f64, now: Time) {
         let size = seen.force.norm();
         if self.evidence == Evidence::Carried {
-            let hanging = seen.down.map_or(size, |down| seen.force.dot(&down));
-            self.recent += (hanging - self.recent) * smoothing(interval, CLOSING_TIME);
+            self.recent += (seen.hanging() - self.recent) * smoothing(interval, CLOSING_TIME);
         }
-        let (squeeze, is_firm) = match seen.fingers {
-            Fingers::Feel { squeeze, is_firm } => (squeeze, is_firm),
-            Fingers::Numb { .. } => (f64::INFINITY, true),
-        };
+        let is_firm = seen.kept >= FIRM;
         let weight = seen
             .weight
             .map_or(self.recent, |weight| weight.min(self.recent));
@@ -203,23 +202,23 @@ impl SupportTest {
             self.borne = Some(Borne {
                 time: now,
                 weight: self.recent,
-                ratio: size / squeeze,
+                ratio: size / seen.squeeze.unwrap_or(f64::INFINITY),
+                has_gone: false,
             });
         }
     }
 
     /// Jaws that feel nothing cannot tell a supported object from none, until the hand moves.
-    fn without_weight(&self, seen: &Measured, slides: bool, now: Time) -> ObjectState {
+    fn without_weight(&self, seen: &Measured, has_lasted: bool, now: Time) -> ObjectState {
         let Some(weight) = self.weight(seen) else {
             return ObjectState::Supported;
         };
         let moved = seen.travel.zip(self.last_felt_at);
         let has_moved =
             moved.is_some_and(|(travel, then)| (travel.position - then).norm() > FREE_TRAVEL / 2.0);
-        let has_lasted = seconds_between(self.evidence_since, now) >= PERSISTENCE;
-        let has_fallen = self.went_at_once && !self.has_landed && has_lasted;
+        let has_fallen = self.went_at_once && !self.has_landed;
         let is_sure = weight - seen.force.norm() > seen.error / 2.0;
-        if slides || (is_sure && (has_fallen || (has_moved && has_lasted))) {
+        if seen.slides || (is_sure && has_lasted && (has_fallen || has_moved)) {
             ObjectState::Gone
         } else if self.has_landed && self.descended != Some(now) {
             ObjectState::Supported

@@ -5,11 +5,17 @@
 
 use nalgebra::{Point3, Vector3, Vector6};
 
+use super::Load;
 use crate::mechanics::Wrench;
-use crate::sensing::{SIGNIFICANT, Support, WristLoad, smoothing, tune};
+use crate::sensing::{NOTABLE_CHANGE, SIGNIFICANT, WristLoad, smoothing};
 
-/// Time constants in seconds. Each halves the noise of the one before, from TF's window on.
+/// Seconds: TF's window, and four times that. Each average halves the noise of the one before.
 const AVERAGES: [f64; 2] = [0.1, 0.4];
+/// Standard deviations of the newest load by which each average may differ from the quicker one,
+/// and by which a new load's torque is raised. The field trial set them: more of the first two, or
+/// less of the third, lets a twist slide while `STABLE`, and the opposite raises `MARGINAL`.
+const LAGS: [f64; 2] = [2.0, 0.5];
+const NEW_LOAD_DOUBT: f64 = 1.5;
 
 #[derive(Default)]
 pub struct AveragedWrist {
@@ -17,19 +23,22 @@ pub struct AveragedWrist {
     averages: [Wrench; AVERAGES.len()],
     /// The standard deviation of a force in the first average, which remembers a noisy move.
     noise: f64,
-    /// Seconds since the averages began.
+    /// Seconds since the averages began, and for which the load has been significant.
     age: f64,
-    /// For the margins, about the origin.
-    pub load: Wrench,
-    /// The force as quickly as it can be known, and its error in newtons.
-    pub force: Vector3<f64>,
-    pub error: f64,
-    pub support: Support,
+    loaded_for: f64,
+    /// For the margins: about the origin, at the peak of any vibration, and zero if insignificant.
+    pub peak: Wrench,
 }
 
 impl AveragedWrist {
-    /// `center` is where the contacts are.
-    pub fn update(&mut self, wrist: &WristLoad, center: &Point3<f64>, interval: f64) {
+    /// `center` is where the contacts are, and `least` is `wrist.min_load`.
+    pub(super) fn update(
+        &mut self,
+        wrist: &WristLoad,
+        center: &Point3<f64>,
+        least: f64,
+        interval: f64,
+    ) -> Load {
         let mut newest = wrist.load;
         if !wrist.has_torque {
             newest.torque = center.coords.cross(&newest.force);
@@ -49,20 +58,14 @@ impl AveragedWrist {
         let (noise, bias) = (spread(wrist.noise), spread(wrist.bias));
         // A change that noise cannot explain starts the averages again.
         let change = about_center(&newest) - about_center(&self.averages[0]);
-        let has_changed = (change.abs() - noise * tune("KR", 4.0) - bias).max() > 0.0;
-        self.age = if has_changed {
-            0.0
-        } else {
-            self.age + interval
-        };
+        let has_changed = (change.abs() - noise * SIGNIFICANT - bias).max() > 0.0;
+        self.age += interval;
+        if has_changed {
+            self.age = 0.0;
+        }
         // Until it has lasted its time constant, an average is a plain mean.
-        let plain = if self.age > 0.0 {
-            interval / self.age
-        } else {
-            1.0
-        };
-        let times = [tune("T1", 0.1), tune("T2", 0.4)];
-        for (average, time) in self.averages.iter_mut().zip(times) {
+        let plain = (interval / self.age).min(1.0);
+        for (average, time) in self.averages.iter_mut().zip(AVERAGES) {
             *average = *average + (newest - *average) * smoothing(interval, time).max(plain);
         }
         self.noise += (wrist.noise[0] - self.noise) * smoothing(interval, AVERAGES[0]).max(plain);
@@ -71,16 +74,36 @@ impl AveragedWrist {
         let within = |value: Vector6<f64>, middle: Vector6<f64>, error: Vector6<f64>| {
             value.sup(&(middle - error)).inf(&(middle + error))
         };
-        let quick = within(quick, about_center(&newest), noise * tune("K0", 2.0) + bias);
-        let slow = within(slow, quick, noise * tune("K1", 0.5) + bias);
+        let quick = within(quick, about_center(&newest), noise * LAGS[0] + bias);
+        let slow = within(slow, quick, noise * LAGS[1] + bias);
 
-        let load = Wrench {
-            force: slow.xyz(),
-            torque: slow.fixed_rows::<3>(3).into(),
-        };
-        self.load = load.moved(center, &Point3::origin());
-        self.force = quick.xyz();
-        self.error = tune("KE", 0.75) * SIGNIFICANT * self.noise + wrist.bias[0];
-        self.support = wrist.support;
+        // Noise on the sensor's lever can hide a twist, so a new load is taken at its worse side.
+        let is_significant = slow.xyz().norm() > least + wrist.bias[0];
+        if is_significant {
+            self.loaded_for += interval;
+        }
+        let left = (1.0 - self.loaded_for / AVERAGES[1]).max(0.0);
+        let worst = slow + slow.map(f64::signum).component_mul(&noise) * left * NEW_LOAD_DOUBT;
+        let (force, torque) = (slow.xyz(), worst.fixed_rows::<3>(3).into());
+        let steady = Wrench { force, torque }.moved(center, &Point3::origin());
+        self.peak = (steady + wrist.vibration) * f64::from(is_significant);
+
+        // The average errs by its lag and its own noise. Offsets drift, so a force under half of
+        // the least load is never believed.
+        let error = ((LAGS[0] + 1.0) * self.noise + wrist.bias[0]).max(least / 2.0);
+        let mut torque_error = f64::INFINITY;
+        if wrist.has_torque {
+            torque_error = SIGNIFICANT * wrist.noise[1] + wrist.bias[1];
+        }
+        Load {
+            wrench: newest,
+            sensor: wrist.sensor,
+            force: quick.xyz(),
+            error,
+            torque_error,
+            is_significant: quick.xyz().norm() > error,
+            least_weight: least * (1.0 - 2.0 * NOTABLE_CHANGE),
+            support: Some(wrist.support).filter(|support| support.gravity != Vector3::zeros()),
+        }
     }
 }

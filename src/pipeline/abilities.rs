@@ -1,0 +1,144 @@
+//! Says what a hand's sensors can show, and which sensor would add the rest.
+
+use std::fmt;
+
+use super::Settings;
+use crate::sensing::{SourceKind, SourceSettings};
+
+/// One of the monitor's services, and how far this hand has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ability {
+    pub name: &'static str,
+    pub extent: String,
+}
+
+impl fmt::Display for Ability {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}: {}", self.name, self.extent)
+    }
+}
+
+/// What a finger measures, from the least on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Measures {
+    Nothing,
+    Push,
+    Shear,
+}
+
+fn measures(source: &SourceSettings) -> Measures {
+    match &source.kind {
+        SourceKind::Pad(_) => Measures::Nothing,
+        SourceKind::Mapped(_, mapping) if mapping.paths.force.len() == 1 => Measures::Push,
+        _ if source.measures_shear => Measures::Shear,
+        _ => Measures::Push,
+    }
+}
+
+fn is_array(source: &SourceSettings) -> bool {
+    matches!(&source.kind, SourceKind::Mapped(_, mapping) if !mapping.taxels.is_empty())
+}
+
+struct Hand {
+    /// The least that any finger does.
+    fingers: Measures,
+    has_arrays: bool,
+    has_wrist: bool,
+    has_mass: bool,
+    /// The grams from which a load is told from none, where a sensor measures the load.
+    lightest: Option<f64>,
+}
+
+/// A scene has no sensors, and so none of these.
+pub fn abilities(settings: &Settings) -> Vec<Ability> {
+    let Settings { sensing, monitor } = settings;
+    let Some(fingers) = sensing.sources.iter().map(measures).min() else {
+        return Vec::new();
+    };
+    let is_by_contacts = fingers == Measures::Shear && !monitor.unsensed_contacts;
+    let by_contacts = is_by_contacts.then_some(monitor.min_load);
+    let least_load = by_contacts.or(sensing.wrist.as_ref().map(|wrist| wrist.min_load));
+    let hand = Hand {
+        fingers,
+        has_arrays: sensing.sources.iter().any(is_array),
+        has_wrist: sensing.wrist.is_some(),
+        has_mass: sensing.object.mass.is_some(),
+        lightest: least_load.map(|newtons| 1e3 * newtons / sensing.gravity),
+    };
+    let extents = [
+        ("early warning", hand.early_warning().into()),
+        ("slip", hand.slip().into()),
+        ("drop", hand.drop()),
+        ("weighing", hand.weighing().into()),
+    ];
+    extents
+        .map(|(name, extent)| Ability { name, extent })
+        .into()
+}
+
+impl Hand {
+    fn early_warning(&self) -> &'static str {
+        match (self.fingers, self.has_wrist, self.has_mass) {
+            (Measures::Shear, ..) if self.has_arrays => {
+                "yes, and often where the friction is lower than stated"
+            }
+            (Measures::Shear, ..) => {
+                "yes, if mu is right. Three-axis tactile arrays would find a lower friction"
+            }
+            (Measures::Push, true, _) => "yes, from the load margin, if mu is right",
+            (Measures::Push, _, true) => {
+                "of a fading squeeze, if mu and the mass are right. A wrist sensor would add a pull"
+            }
+            (Measures::Nothing, true, _) => {
+                "of a growing load, if mu and the squeeze are as stated. \
+                 Force sensors on the fingers would add a fading squeeze"
+            }
+            (Measures::Nothing, _, true) => {
+                "only of a stated mass that the stated squeeze cannot carry. \
+                 A wrist sensor would add the real load"
+            }
+            _ => "no, and never STABLE, until a mass is stated. A wrist sensor would add it",
+        }
+    }
+
+    fn slip(&self) -> &'static str {
+        match (self.fingers, self.has_wrist) {
+            (Measures::Shear, _) => "yes",
+            _ if self.has_arrays => {
+                "once the object has moved over the taxels. Sensors of shear would show its start"
+            }
+            (Measures::Push, true) => "only a pivot. Sensors of shear would add a slide",
+            (Measures::Push, false) => "no. Sensors of shear on the fingers would add it",
+            (Measures::Nothing, true) => {
+                "only a pivot, or jaws that close further. Sensors of shear would add a slide"
+            }
+            (Measures::Nothing, false) => {
+                "only if the jaws close further. Sensors of shear on the fingers would add the rest"
+            }
+        }
+    }
+
+    fn drop(&self) -> String {
+        match (self.fingers, self.lightest) {
+            (Measures::Nothing, Some(grams)) => format!(
+                "yes, from {grams:.0} g, or more in noise. Lighter ones only if the jaws then shut"
+            ),
+            (Measures::Nothing, None) => {
+                "only if the jaws then shut. A wrist sensor would show it in jaws that lock".into()
+            }
+            (_, Some(grams)) => {
+                format!(
+                    "yes, from {grams:.0} g, or more with cross-talk. Lighter ones look released"
+                )
+            }
+            (_, None) => "yes, of any weight".into(),
+        }
+    }
+
+    fn weighing(&self) -> &'static str {
+        match self.lightest {
+            Some(_) => "yes, where TF or an IMU gives gravity",
+            None => "no. A wrist sensor would add it",
+        }
+    }
+}
