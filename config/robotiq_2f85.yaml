@@ -1,5 +1,6 @@
-# Robotiq 2F-85, with the frames of robotiq_description. It measures no force, so the squeeze is
-# assumed and the load comes from the object's mass or a wrist sensor. Not run on hardware.
+# Robotiq 2F-85 under its maker's driver, robotiq/ros, on Humble or later. Source robotiq_msgs before
+# building this package. The gripper measures no force, so the squeeze is assumed and the load
+# comes from the object's mass or a wrist sensor. Not run on hardware.
 /**:
   ros__parameters:
     grasp_frame: robotiq_85_base_link
@@ -9,17 +10,23 @@
       open: 0.0
       closed: 0.7929
       tolerance: 0.018    # 4 of its 227 position counts: closing on nothing may stop that far short
-      # An object shows as a stall short of the commanded position, which ros2_control gives since
-      # Jazzy. Source pal_statistics_msgs before building this package.
-      command:
-        topic: /controller_manager/introspection_data/full
-        message_type: pal_statistics_msgs/msg/Statistics
-        field: "statistics[name=command_interface.robotiq_85_left_knuckle_joint/position].value"
-      # Before Jazzy, if it is only ever told to open or close fully, use this in place of command:
+      detected:
+        topic: /robotiq_gripper_status_broadcaster/status
+        message_type: robotiq_msgs/msg/GripperStatus
+        field: object_detection
+        values: [1, 2]    # Stopped by an object while opening, or while closing
+        moving: 0
+      # PickNik's driver and mock hardware publish no such status. In place of detected, use the
+      # commanded position, which ros2_control gives since Jazzy:
+      # command:
+      #   topic: /controller_manager/introspection_data/full
+      #   message_type: pal_statistics_msgs/msg/Statistics
+      #   field: "statistics[name=command_interface.robotiq_85_left_knuckle_joint/position].value"
+      # Or, if it is only ever told to open or close fully:
       # closes_fully: true
-      # If your driver gives the object flag:
-      # detected: {topic: /gripper/object_status, message_type: std_msgs/msg/UInt8, values: [1, 2]}
-    squeeze: {force: 20.0}    # The gripper's lowest setting; raise it to the one that you use
+    # The gripper's lowest setting. The effort of a goal limits the motor's current and is no force,
+    # so measure yours before you raise this.
+    squeeze: {force: 20.0}
 
     # The state is NO_DATA until the load is known. Set object or wrist, or publish on ~/object.
     # The imu is optional, and measures the hand's acceleration.

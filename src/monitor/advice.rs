@@ -42,6 +42,9 @@ pub fn advise(
             Action::Regrasp,
             "put it back: this is not the expected object",
         ),
+        (State::Marginal | State::Slipping, _) if contacts.lack_force() => {
+            plain(Action::Regrasp, "put the object down and grasp it harder")
+        }
         (State::Marginal | State::Slipping, cause) => {
             // An analysis made while some contacts were off the object is not the whole grasp's.
             let solution =

@@ -362,6 +362,9 @@ impl Monitor {
             &self.settings,
             now,
         );
+        if self.grasp.contacts.lack_force() {
+            return status;
+        }
         self.grip_force.report(
             &mut status,
             &self.verdict,

@@ -34,6 +34,7 @@ pub fn warning(
         ContactState::Free | ContactState::Stuck => Severity::Recovered,
     };
     tracing::debug!("{}: {}", contact.name, severity.name());
+    let needed = (!contact.lacks_force()).then(|| contact.needed_force());
     Some(SlipWarning {
         time: now,
         frame: settings.frame.clone(),
@@ -45,7 +46,7 @@ pub fn warning(
         direction: status.direction,
         utilization: status.utilization,
         time_to_slip: contact.time_to_slip(),
-        recommended_force: contact.needed_force() * settings.target_margin,
+        recommended_force: needed.map_or(f64::NAN, |force| force * settings.target_margin),
     })
 }
 
@@ -61,7 +62,7 @@ pub fn status(
 ) -> Box<Status> {
     let unknown = LiveAnalysis::default();
     let analysis = solution.map_or(&unknown, |solution| &solution.analysis);
-    let is_assumed = |contact: &TrackedContact| !contact.touch.sensed.is_measured();
+    let is_assumed = |contact: &TrackedContact| !contact.touch.sensed.is_calibrated();
     let forces_assumed = grasp.contacts.touching().any(is_assumed);
     let mut reason = verdict.finding.reason.clone();
     let is_by_margins = matches!(verdict.state, State::Stable | State::Marginal);

@@ -164,6 +164,11 @@ fn with_grasp(
     }
     if let Some(contact) = contacts.touching().find(|contact| contact.lacks_force()) {
         let name = &contact.name;
+        if contact.touch.sensed.is_measured() {
+            let reason = format!("held, but no margin is known: {name} has no calibration");
+            let risk = worst(ContactState::AtRisk).map(|risk| risk.means(State::Marginal));
+            return risk.or(Some(verdict(State::Touching, Cause::NoLoad, reason)));
+        }
         let reason = format!(
             "forces are unavailable for {name}; set squeeze.force or its max_force to assume them"
         );

@@ -197,6 +197,7 @@ impl Jaws {
 
     pub fn detect(&mut self, flag: f64, gripper: &GripperSettings) {
         self.detected = match &gripper.detected_values {
+            _ if gripper.detected_moving == Some(flag) => self.detected,
             Some(values) => values.contains(&flag),
             None => flag != 0.0,
         };

@@ -18,7 +18,7 @@ mod time;
 mod zero;
 
 pub use decode::cdr::{decode, encode};
-pub use decode::fields::Fields;
+pub use decode::fields::{Fields, selects_many};
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
 pub use envelope::Envelope;

@@ -141,6 +141,9 @@ pub enum Sensed {
     Shear,
     /// Only the normal force is measured.
     Normal,
+    /// The push is measured in counts, scaled so that `contact_force` is a touch. The only newtons
+    /// are those of the configured squeeze, if there is one.
+    Counts(Option<f64>),
     /// The normal force is taken from the configured squeeze.
     Assumed,
     /// It touches, with an unknown force.
@@ -149,7 +152,16 @@ pub enum Sensed {
 
 impl Sensed {
     pub fn is_measured(self) -> bool {
+        matches!(self, Self::Shear | Self::Normal | Self::Counts(_))
+    }
+
+    pub fn is_calibrated(self) -> bool {
         matches!(self, Self::Shear | Self::Normal)
+    }
+
+    /// The normal force is known in newtons, by measurement or assumption.
+    pub fn has_newtons(self) -> bool {
+        !matches!(self, Self::Nothing | Self::Counts(None))
     }
 }
 

@@ -109,6 +109,7 @@ impl Sensors {
 
     /// Takes each force sensor's present reading as zero.
     pub fn tare(&mut self) {
+        self.sources.iter_mut().for_each(Source::forget_baseline);
         for role in self.force_sensors() {
             if let Some(zero) = self.zero_of(role) {
                 zero.tare();
@@ -118,6 +119,12 @@ impl Sensors {
 
     /// A force sensor's offsets and noise, for the diagnostics.
     pub fn calibration(&mut self, role: Role) -> Vec<(String, String)> {
+        if let Role::Source(index) = role
+            && let SourceKind::Mapped(_, mapping) = &self.settings.sources[index].kind
+            && mapping.touch_counts.is_some()
+        {
+            return Vec::new();
+        }
         let Some(zero) = self.zero_of(role) else {
             return Vec::new();
         };

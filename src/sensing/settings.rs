@@ -121,13 +121,27 @@ pub struct GazeboFinger {
     /// A point inside the finger. Contact normals lead away from it, unless `normal` is given.
     pub position: Point3<f64>,
     pub normal: Option<Unit<Vector3<f64>>>,
-    pub merge_distance: f64,
+    /// `None`: one face is one patch, however large.
+    pub merge_distance: Option<f64>,
+    /// Seconds of one physics step, where it is stated and not found from the stamps.
+    pub step_size: Option<f64>,
+}
+
+/// What a `mapped` source's forces read while nothing touches it, in the message's units.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Baseline {
+    /// One value for all, or one for each value of the first force path, then of the next.
+    Stated(Vec<f64>),
+    FirstReading,
 }
 
 #[derive(Clone, Debug)]
 pub struct Mapping {
     pub message_type: String,
     pub paths: MappedPaths,
+    pub baseline: Option<Baseline>,
+    /// The counts of a touch, for a pad that has no calibration.
+    pub touch_counts: Option<f64>,
     pub force_scale: Vector3<f64>,
     pub torque_scale: Vector3<f64>,
     pub slip_value: Option<f64>,
@@ -177,6 +191,8 @@ pub struct GripperSettings {
     pub detected: Option<Scalar>,
     /// The values of that flag that mean an object; `None` is all but 0.
     pub detected_values: Option<Vec<f64>>,
+    /// The value of that flag that leaves its last answer standing.
+    pub detected_moving: Option<f64>,
 }
 
 /// The normal force assumed at a contact that measures none.

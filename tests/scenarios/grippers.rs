@@ -130,7 +130,7 @@ fn the_object_topic_sets_mass_centre_and_friction_for_each_pick() {
 #[test]
 fn effort_shows_an_object_and_gives_the_squeeze() {
     let mut parameters = preset("robotiq_2f85");
-    parameters.retain(|key, _| !key.starts_with("squeeze") && !key.starts_with("gripper.command"));
+    parameters.retain(|key, _| !key.starts_with("squeeze") && !key.starts_with("gripper.detected"));
     let mut hand = Robotiq::new("");
     hand.rig = Rig::new(
         parameters,
@@ -158,7 +158,7 @@ fn effort_shows_an_object_and_gives_the_squeeze() {
 #[test]
 fn a_flag_shows_an_object_and_a_topic_gives_the_squeeze() {
     let mut parameters = preset("robotiq_2f85");
-    parameters.remove("squeeze.force");
+    parameters.retain(|key, _| key != "squeeze.force" && !key.starts_with("gripper.detected"));
     let mut hand = Robotiq::new("");
     hand.rig = Rig::new(
         parameters,

@@ -3,6 +3,7 @@
 mod abilities;
 mod advice;
 mod clocks;
+mod counts;
 mod faults;
 mod freshness;
 mod grip_force;

@@ -5,7 +5,8 @@ use std::f64::consts::{PI, TAU};
 use nalgebra::{Isometry3, Vector3};
 
 use super::pinch::{MARGIN, WEIGHT, pad_poses};
-use super::rig::{Rig, assert_near, pad_pose, preset};
+use super::rig::{Rig, assert_near, pad_pose, preset, yaml};
+use grasp_monitor::internals::config::Parameters;
 use grasp_monitor::internals::monitor::State::*;
 use grasp_monitor::internals::sensing::messages::{
     ClassicContact, ClassicContacts, GazeboContact, GazeboContacts, GazeboEntity, GazeboWrench,
@@ -14,16 +15,63 @@ use grasp_monitor::internals::sensing::messages::{
 
 const KNUCKLE: &str = "robotiq_85_left_knuckle_joint";
 const CLOSED: f64 = 0.7929;
+/// What the preset offers for drivers that publish no status.
+const COMMANDED: &str = "gripper.command: {topic: /controller_manager/introspection_data/full, \
+    message_type: pal_statistics_msgs/msg/Statistics, \
+    field: 'statistics[name=command_interface.robotiq_85_left_knuckle_joint/position].value'}";
+
+fn robotiq(parameters: Parameters) -> Rig {
+    let mut rig = Rig::new(parameters, "object.mass: 0.5");
+    let down = Isometry3::rotation(Vector3::x() * PI);
+    rig.fix("world", "robotiq_85_base_link", down);
+    rig
+}
+
+fn send_knuckle(rig: &mut Rig, angle: f64) {
+    for (side, sign) in [("left", 1.0), ("right", -1.0)] {
+        let pose = Isometry3::translation(sign * (0.0253 + 0.05 * (CLOSED - angle)), 0.0, 0.1);
+        let tip = format!("robotiq_85_{side}_finger_tip_link");
+        rig.send_transform("/tf", "robotiq_85_base_link", &tip, pose);
+    }
+    rig.send_joint(KNUCKLE, angle, f64::NAN);
+}
+
+/// The knuckle goes from one angle to another, while the maker's driver reports `detection`.
+fn move_robotiq(rig: &mut Rig, seconds: f64, [from, to]: [f64; 2], detection: u8) {
+    rig.run(seconds, 500.0, |rig, share| {
+        let status = (rig.header(""), detection, 0.1f64, 0u8, 0u8);
+        rig.send("/robotiq_gripper_status_broadcaster/status", &status);
+        send_knuckle(rig, from + (to - from) * share);
+    });
+}
+
+#[test]
+fn a_robotiq_s_own_status_tells_a_grasp_a_release_and_a_drop() {
+    let [moving, caught, arrived] = [0, 2, 3];
+    for (end, expected) in [
+        (0.0, [Stable, Touching, Empty]),
+        (0.37, [Stable, Touching, Empty]),
+        (CLOSED, [Stable, Slipping, Lost]),
+    ] {
+        let mut rig = robotiq(preset("robotiq_2f85"));
+        move_robotiq(&mut rig, 0.2, [0.0, 0.2], moving);
+        move_robotiq(&mut rig, 0.5, [0.2; 2], arrived);
+        rig.expect(Empty);
+        move_robotiq(&mut rig, 0.2, [0.2, 0.4], moving);
+        move_robotiq(&mut rig, 0.5, [0.4; 2], caught);
+        rig.states();
+        // The flag changes before the jaws have moved by a count.
+        move_robotiq(&mut rig, 0.05, [0.4; 2], moving);
+        move_robotiq(&mut rig, 0.4, [0.4, end], moving);
+        move_robotiq(&mut rig, 0.5, [end; 2], arrived);
+        assert_eq!(rig.states(), expected, "to {end}");
+    }
+}
 
 /// The knuckle rests at `angle`, and ros2_control lists `command` among its other values.
 fn rest_robotiq(rig: &mut Rig, angle: f64, command: f64) {
     let commanded = format!("command_interface.{KNUCKLE}/position");
     rig.run(0.5, 100.0, |rig, _| {
-        for (side, sign) in [("left", 1.0), ("right", -1.0)] {
-            let pose = Isometry3::translation(sign * (0.0253 + 0.05 * (CLOSED - angle)), 0.0, 0.1);
-            let tip = format!("robotiq_85_{side}_finger_tip_link");
-            rig.send_transform("/tf", "robotiq_85_base_link", &tip, pose);
-        }
         let values = vec![
             ("command_interface.elbow/position", 1.0),
             (&commanded, command),
@@ -32,7 +80,7 @@ fn rest_robotiq(rig: &mut Rig, angle: f64, command: f64) {
             "/controller_manager/introspection_data/full",
             &(rig.header(""), values),
         );
-        rig.send_joint(KNUCKLE, angle, f64::NAN);
+        send_knuckle(rig, angle);
     });
 }
 
@@ -43,12 +91,10 @@ fn a_robotiq_holds_by_ros2_control_s_command_and_may_close_a_few_counts_short() 
         (CLOSED * 224.0 / 227.0, Empty),
         (CLOSED * 223.0 / 227.0, Empty),
     ] {
-        let mut rig = Rig::new(preset("robotiq_2f85"), "object.mass: 0.5");
-        rig.fix(
-            "world",
-            "robotiq_85_base_link",
-            Isometry3::rotation(Vector3::x() * PI),
-        );
+        let mut parameters = preset("robotiq_2f85");
+        parameters.retain(|key, _| !key.starts_with("gripper.detected"));
+        parameters.append(&mut yaml(COMMANDED));
+        let mut rig = robotiq(parameters);
         rest_robotiq(&mut rig, 0.0, 0.0);
         rest_robotiq(&mut rig, 0.2, 0.2);
         rig.expect(Empty);

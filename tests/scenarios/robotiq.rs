@@ -9,7 +9,7 @@ use grasp_monitor::internals::sensing::messages::{Wrench, WrenchStamped};
 
 pub const BASE: &str = "robotiq_85_base_link";
 pub const COMMAND: &str = "/gripper/commanded_position";
-/// In place of the preset's, so that a test can send the command alone.
+/// In place of the preset's flag, so that a test can send the command alone.
 const PLAIN_COMMAND: &str = "gripper.command: {topic: /gripper/commanded_position, message_type: std_msgs/Float64, field: data}";
 pub const CLOSED: f64 = 0.7929;
 /// The preset's 2 mu N.
@@ -33,6 +33,7 @@ pub struct Robotiq {
 impl Robotiq {
     pub fn new(overrides: &str) -> Self {
         let mut parameters = preset("robotiq_2f85");
+        parameters.retain(|key, _| !key.starts_with("gripper.detected"));
         parameters.append(&mut yaml(PLAIN_COMMAND));
         let mut rig = Rig::new(parameters, overrides);
         rig.fix("world", BASE, Isometry3::rotation(Vector3::x() * PI));

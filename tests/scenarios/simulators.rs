@@ -11,6 +11,9 @@ use grasp_monitor::internals::sensing::messages::{
     Contact, ContactArray, GazeboContact, GazeboContacts, GazeboEntity, GazeboWrench, Wrench,
 };
 
+/// Newtons: the friction that dartsim shows on a box that stands on a table.
+const RESTING: f64 = 4e-5;
+
 /// The hand is a metre up, so that the world's coordinates are not the palm's.
 fn gazebo(overrides: &str) -> Rig {
     let mut rig = Rig::new(preset("gazebo"), overrides).with_pads("_finger");
@@ -102,7 +105,7 @@ fn gazebo_gives_the_same_margins_whichever_way_its_signs_flip() {
 fn gazebo_falling_silent_without_a_load_is_a_release_unless_silence_is_a_fault() {
     for (overrides, state) in [("", Empty), ("sources.left.silence: fault", NoData)] {
         let mut rig = gazebo(overrides);
-        simulate(&mut rig, 0.3, 0.0, |_| ());
+        simulate(&mut rig, 0.3, RESTING, |_| ());
         rig.wait(0.1);
         rig.expect(state);
     }
@@ -116,6 +119,98 @@ fn our_own_stall_is_not_taken_for_gazebo_letting_go() {
     rig.jump_to(after(rig.now, 1.0));
     simulate(&mut rig, 0.1, WEIGHT, |_| ());
     assert_eq!(rig.states(), [Stable, NoData, Stable]);
+}
+
+#[test]
+fn one_face_is_one_patch_however_large_unless_a_distance_is_stated() {
+    let enlarge = |contact: &mut GazeboContact| {
+        for [_, y, z] in &mut contact.positions {
+            (*y, *z) = (20.0 * *y, 1.0 + 20.0 * (*z - 1.0));
+        }
+    };
+    for (overrides, patches) in [("", 2), ("sources.left.merge_distance: 0.03", 5)] {
+        let mut rig = gazebo(overrides);
+        simulate(&mut rig, 0.3, WEIGHT, enlarge);
+        assert_eq!(rig.expect(Stable).contacts.len(), patches);
+    }
+    let mut rig = gazebo("");
+    simulate(&mut rig, 0.3, WEIGHT, enlarge);
+    assert_near(rig.last().required_force, 20.0 / MARGIN, 1e-3);
+}
+
+#[test]
+fn two_faces_of_one_finger_are_two_patches() {
+    let mut rig = gazebo("");
+    simulate(&mut rig, 0.3, WEIGHT, |contact| {
+        for (normal, [_, y, _]) in contact.normals.iter_mut().zip(&contact.positions) {
+            normal[1] = normal[0] * y.signum() * 0.2;
+        }
+    });
+    assert_eq!(rig.last().contacts.len(), 4);
+}
+
+/// What bullet-featherstone sends for the same push, in gz-physics 7.5.
+fn as_impulses(step: f64) -> impl Fn(&mut GazeboContact) {
+    move |contact| {
+        for wrench in &mut contact.wrenches {
+            wrench.body_1_wrench.force = [5.0 * step; 3];
+            wrench.body_2_wrench.force = [-5.0 * step; 3];
+        }
+    }
+}
+
+#[test]
+fn impulses_become_forces_by_the_step_that_the_stamps_show_or_that_is_stated() {
+    let stated = "sources.left.step_size: 0.0005, sources.right.step_size: 0.0005";
+    for (overrides, step) in [("", 1.0 / RATE), (stated, 0.0005)] {
+        let mut rig = gazebo(&format!("{{object.mass: 0.5, {overrides}}}"));
+        simulate(&mut rig, 0.3, 0.0, as_impulses(step));
+        // Lost messages change nothing.
+        rig.wait(3.0 / RATE);
+        simulate(&mut rig, 0.1, 0.0, as_impulses(step));
+        assert_near(rig.expect(Stable).squeeze, 20.0, 1e-6);
+        assert_near(rig.last().load_margin, MARGIN, 1e-3);
+    }
+}
+
+#[test]
+fn impulses_with_a_wall_clock_s_stamps_ask_for_the_step() {
+    let mut rig = gazebo("object.mass: 0.5");
+    for message in 0..150 {
+        rig.wait(1e-9 * f64::from(message * message % 997));
+        simulate(&mut rig, 1.0 / RATE, 0.0, as_impulses(0.001));
+    }
+    rig.expect_reason(NoData, "set step_size");
+    assert!(!rig.states().contains(&Stable));
+}
+
+#[test]
+fn an_engine_that_sends_no_shear_needs_the_mass() {
+    let (mut impulses, mut forces) = (gazebo(""), gazebo(""));
+    simulate(&mut impulses, 0.3, 0.0, as_impulses(1.0 / RATE));
+    simulate(&mut forces, 0.3, 0.0, |_| ());
+    for mut rig in [impulses, forces] {
+        assert_eq!(rig.expect(NoData).cause, Cause::NoLoad);
+        assert!(!rig.states().contains(&Stable));
+    }
+}
+
+#[test]
+fn contacts_that_are_too_weak_to_count_are_named_while_they_last() {
+    let weaken = |contact: &mut GazeboContact| {
+        for wrench in &mut contact.wrenches {
+            wrench.body_1_wrench.force[0] *= 0.001;
+        }
+    };
+    let mut rig = gazebo("");
+    simulate(&mut rig, 0.1, 0.0, weaken);
+    assert_eq!(rig.health("left").hint, None);
+    simulate(&mut rig, 0.3, 0.0, weaken);
+    rig.expect(Empty);
+    let hint = rig.health("left").hint.unwrap();
+    assert!(hint.contains("too weak to count") && hint.contains("0.020 N"));
+    rig.wait(0.1);
+    assert_eq!(rig.health("left").hint, None);
 }
 
 #[test]

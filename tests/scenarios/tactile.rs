@@ -1,6 +1,6 @@
 //! Fingertip and tactile presets, each from its device's own message type.
 
-use nalgebra::Vector3;
+use nalgebra::{Isometry3, Vector3};
 
 use super::pinch::{MARGIN, RATE, WEIGHT, reading};
 use super::rig::{Rig, assert_near, pad_pose, preset, vendor_schemas, yaml};
@@ -174,6 +174,65 @@ fn uskin_taxels_reduce_to_one_patch() {
     rig.expect_reason(NoData, "nothing at sensors[0].forces[].x");
     press_uskin(&mut rig, &forces[..9]);
     rig.expect_reason(NoData, "9 taxels");
+}
+
+#[test]
+fn a_tesollo_hand_has_a_wrench_for_each_fingertip() {
+    let mut rig = Rig::new(preset("tesollo_dg5f"), "");
+    let frame = |finger: u8| format!("right_fingertip_{finger}");
+    let fingers = [(1, 0.0), (2, 0.03), (3, 0.01), (4, -0.01), (5, -0.03)];
+    for (finger, y) in fingers {
+        let side = if finger == 1 { -1.0 } else { 1.0 };
+        let pose = pad_pose([0.02 * side, y, 0.0], [-side, 0.0, 0.0]);
+        rig.fix("rl_dg_palm", &frame(finger), pose);
+    }
+    rig.run(0.4, 100.0, |rig, _| {
+        for (finger, _) in fingers {
+            let squeeze = if finger == 1 { 12.0 } else { 3.0 };
+            let message = WrenchStamped {
+                header: rig.header(&frame(finger)),
+                wrench: reading(squeeze, WEIGHT * squeeze / 24.0),
+            };
+            let topic = format!("/dg5f_right/fingertip_{finger}_broadcaster/wrench");
+            rig.send(&topic, &message);
+        }
+    });
+    assert_eq!(rig.expect(Stable).contacts.len(), 5);
+    assert_near(rig.last().load_margin, 0.7 * 24.0 / WEIGHT, 1e-3);
+}
+
+#[test]
+fn an_rg2_ft_sends_wrenches_without_a_header() {
+    let mut rig = Rig::new(preset("onrobot_rg2ft"), "").with_pads("_pad");
+    rig.fix("palm", "gripper_body", Isometry3::identity());
+    for (squeeze, state) in [(20.0, Stable), (4.2, Slipping)] {
+        rig.run(0.4, 100.0, |rig, _| {
+            rig.send_joint("finger_joint", 0.6, f64::NAN);
+            for topic in ["/left_wrench", "/right_wrench"] {
+                rig.send(topic, &reading(squeeze, WEIGHT / 2.0));
+            }
+        });
+        assert_near(rig.expect(state).load_margin, MARGIN * squeeze / 20.0, 0.01);
+    }
+}
+
+#[test]
+fn xense_s_flat_array_is_700_taxels_of_three_axes() {
+    let mut rig = Rig::new(preset("xense"), "").with_pads("_pad");
+    // The top 20 of the 35 rows are pressed.
+    let pressed = reading(20.0 / 400.0, WEIGHT / 800.0)
+        .force
+        .map(|axis| axis as f32);
+    let data = [vec![pressed; 400], vec![[0.0; 3]; 300]].concat().concat();
+    let layout = vec![("dim", 35u32, 2100u32), ("dim", 20, 60), ("dim", 3, 3)];
+    let message = (layout, 0u32, data);
+    rig.run(0.5, 30.0, |rig, _| {
+        rig.send("/xense/OG000001/force", &message);
+        rig.send("/xense/OG000002/force", &message);
+    });
+    let status = rig.expect(Stable);
+    assert_near(status.load_margin, 2.0 * 0.8 * 20.0 / WEIGHT, 1e-3);
+    assert_near(status.contacts[0].contact.position.z, 7.5 * 0.00085, 1e-6);
 }
 
 #[test]

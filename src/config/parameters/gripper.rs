@@ -91,6 +91,10 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
                 )
                 .means("The values of that flag that mean an object. Without it, anything but 0")
                 .optional(),
+            detected_moving: reader
+                .declare("gripper.detected.moving", ANY)
+                .means("The value of that flag while the jaws move. Its last answer then stands")
+                .optional(),
         };
         if (gripper.open - gripper.closed).abs() < 1e-9
             && reader.is_given("gripper.open")

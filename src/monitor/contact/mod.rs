@@ -116,8 +116,16 @@ impl TrackedContact {
         self.is_slipping() || (is_own && self.slip.state() == ContactState::AtRisk)
     }
 
-    pub fn normal_force(&self) -> f64 {
+    /// On its sensor's own scale, which may not be newtons.
+    pub fn push(&self) -> f64 {
         self.signal.force(Reported).x.max(0.0)
+    }
+
+    pub fn normal_force(&self) -> f64 {
+        match self.touch.sensed {
+            Sensed::Counts(squeeze) => squeeze.unwrap_or(0.0),
+            _ => self.push(),
+        }
     }
 
     /// The share of its stated friction that it uses.

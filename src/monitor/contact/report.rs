@@ -20,7 +20,7 @@ impl TrackedContact {
 
     /// Its limit is its present force, which nothing gives.
     pub fn lacks_force(&self) -> bool {
-        self.touch.sensed == Sensed::Nothing && self.touch.limit == ForceLimit::Present
+        !self.touch.sensed.has_newtons() && self.touch.limit == ForceLimit::Present
     }
 
     /// The contact as the mechanics should see it now.
@@ -67,8 +67,8 @@ impl TrackedContact {
             return (force, utilization(&force, &friction));
         }
         let (mut force, used) = self.modelled.unwrap_or((LocalForce::zeros(), f64::NAN));
-        if self.touch.sensed != Sensed::Nothing {
-            force.x = filtered.x;
+        if self.touch.sensed.has_newtons() {
+            force.x = self.normal_force();
         }
         (force, used)
     }

@@ -263,6 +263,7 @@ impl Input {
             Some(Rejection::Invalid(problem)) => Some(problem.clone()),
             _ => None,
         };
+        let hint = self.hint.clone().filter(|_| !self.has_let_go(now));
         InputHealth {
             name: self.feed.name.clone(),
             topic: self.feed.topic.clone(),
@@ -275,7 +276,7 @@ impl Input {
             accepted: self.accepted,
             rejected: self.rejected,
             fault: self.fault(now).map(|finding| finding.reason),
-            hint: last_problem.or(self.too_slow()).or(self.hint.clone()),
+            hint: last_problem.or(self.too_slow()).or(hint),
             role: self.feed.role,
             values: Vec::new(),
         }

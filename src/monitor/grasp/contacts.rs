@@ -164,6 +164,10 @@ impl Contacts {
             .all(|contact| contact.touch.sensed.is_measured())
     }
 
+    pub fn lack_force(&self) -> bool {
+        self.lingering().any(TrackedContact::lacks_force)
+    }
+
     pub fn largest_force(&self) -> f64 {
         self.touching()
             .map(TrackedContact::normal_force)
@@ -171,7 +175,7 @@ impl Contacts {
     }
 
     pub fn total_force(&self) -> f64 {
-        self.touching().map(TrackedContact::normal_force).sum()
+        self.touching().map(TrackedContact::push).sum()
     }
 
     pub fn center(&self) -> Point3<f64> {

@@ -131,7 +131,7 @@ impl Grasp {
     /// Its push could be no more than its sensor's offset.
     pub fn may_be_offset(contact: &TrackedContact, settings: &MonitorSettings) -> bool {
         let offset = contact.signal.errors.possible_offset;
-        offset.is_some_and(|offset| contact.normal_force() < offset + settings.contact_force)
+        offset.is_some_and(|offset| contact.push() < offset + settings.contact_force)
     }
 
     /// Tells whether any contact has changed its state.
@@ -158,6 +158,10 @@ impl Grasp {
         let is_whole = is_touching && self.weighing.kept(&self.contacts) >= WHOLE;
         self.release.on_joint(reading, is_whole, now);
         self.zeroing.on_joint(reading.closure, now);
+        // No squeeze is felt to fall, so the motion alone must tell, however finely it is sampled.
+        if reading.opening && !self.contacts.measure_force() {
+            self.release.on_command(reading, now);
+        }
     }
 
     pub fn on_command(&mut self, reading: JawReading, now: Time) {

@@ -5,7 +5,7 @@ pub(super) const HEADER: &str = "std_msgs/Header";
 const TIME: &str = "int32 sec\nuint32 nanosec";
 const XYZ: &str = "float64 x\nfloat64 y\nfloat64 z";
 
-const DEFINITIONS: [(&str, &str); 17] = [
+const DEFINITIONS: &[(&str, &str)] = &[
     ("builtin_interfaces/Time", TIME),
     ("builtin_interfaces/Duration", TIME),
     (HEADER, "builtin_interfaces/Time stamp\nstring frame_id"),
@@ -50,6 +50,11 @@ const DEFINITIONS: [(&str, &str); 17] = [
     (
         "pal_statistics_msgs/Statistic",
         "string name\nfloat64 value",
+    ),
+    (
+        "robotiq_msgs/GripperStatus",
+        "Header header\nuint8 object_detection\nfloat64 motor_current\n\
+         uint8 gripper_fault\nuint8 gripper_fault_severity",
     ),
 ];
 

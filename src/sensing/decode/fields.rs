@@ -1,8 +1,9 @@
-//! Picks numbers out of any message by paths such as `sensors[0].forces[].x` or
-//! `position[name=finger_joint]`.
+//! Picks numbers out of any message by paths such as `sensors[0].forces[].x`, `data[2::3]`
+//! or `position[name=finger_joint]`.
 
 use std::sync::OnceLock;
 
+pub use super::path::selects_many;
 use super::path::{Absent, Path, field_names};
 use super::schema::Kind;
 pub use super::walk::Picked;
@@ -157,6 +158,24 @@ mod tests {
     }
 
     #[test]
+    fn slices_take_their_part_of_a_flat_array() {
+        let message = encode(&(0u32, 0u32, (0..10).collect::<Vec<i16>>()));
+        let read = |path: &str| {
+            let array = "std_msgs/msg/Int16MultiArray";
+            let fields = Fields::new(&Schemas::default(), array, vec![path.into()]).unwrap();
+            assert!(selects_many(path));
+            fields.read(&message).map(|picked| picked.columns.concat())
+        };
+        assert_eq!(read("data[3:6]").unwrap(), [3.0, 4.0, 5.0]);
+        assert_eq!(read("data[2::3]").unwrap(), [2.0, 5.0, 8.0]);
+        assert_eq!(read("data[:5:4]").unwrap(), [0.0, 4.0]);
+        assert_eq!(read("data[8:20]").unwrap(), [8.0, 9.0]);
+        let beyond = Rejection::invalid("a message has nothing at data[10:]");
+        assert_eq!(read("data[10:]"), Err(beyond));
+        assert!(!selects_many("data[3]") && !selects_many("values[name=a::b].x"));
+    }
+
+    #[test]
     fn a_wrong_path_says_what_exists() {
         for (path, expected) in [
             ("cell[].z", "hand/Skin has header, model, cells[], pair[]"),
@@ -164,6 +183,11 @@ mod tests {
             ("cells[0]", "hand/Cell has on, z"),
             ("cells.z", "cells is an array"),
             ("pair[2]", "pair has no element 2"),
+            ("pair[0:3]", "pair has only 2 elements"),
+            ("pair[2:]", "selects nothing"),
+            ("cells[-1:].z", "a slice is [start:end:stride]"),
+            ("cells[::0].z", "stride > 0"),
+            ("cells[0:1:1:1].z", "a slice is"),
             ("model", "text"),
             ("pair[0].x", "has no fields"),
         ] {

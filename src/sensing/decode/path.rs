@@ -1,9 +1,10 @@
 //! Checks a field path against a message definition.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::schema::{Kind, Layout};
-use super::walk::{Steps, pick};
+use super::walk::{Step, Steps, pick};
 use crate::sensing::Rejection;
 
 pub(super) struct Path {
@@ -55,6 +56,47 @@ fn parts(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether a path may select more than one number: it has `[]` or a slice.
+pub fn selects_many(path: &str) -> bool {
+    let mut indices = parts(path).filter_map(|part| part.strip_suffix(']')?.split_once('['));
+    indices.any(|(_, index)| is_slice(index))
+}
+
+fn is_slice(index: &str) -> bool {
+    index.is_empty() || (index.contains(':') && !index.contains('='))
+}
+
+/// Reads what stands between the brackets of the array `name`, unless it is a `key=name`.
+fn elements(name: &str, index: &str, length: usize) -> Result<Step, String> {
+    if !is_slice(index) {
+        let within = index.parse().ok().filter(|index| *index < length);
+        let step = within.map(Step::One);
+        return step.ok_or_else(|| format!("{name} has no element {index}"));
+    }
+    let mut numbers = index.split(':').map(str::trim);
+    let mut next_or = |default: usize| match numbers.next() {
+        None | Some("") => Some(default),
+        Some(number) => number.parse().ok(),
+    };
+    let stated = (next_or(0), next_or(length), next_or(1));
+    let slice = match (stated, numbers.next()) {
+        ((Some(start), Some(end), Some(stride)), None) if start < end => {
+            NonZeroUsize::new(stride).map(|stride| Step::Slice { start, end, stride })
+        }
+        _ => None,
+    };
+    match slice {
+        Some(Step::Slice { end, .. }) if end > length => {
+            Err(format!("{name} has only {length} elements"))
+        }
+        Some(slice) => Ok(slice),
+        None => Err(format!(
+            "[{index}] selects nothing of {name}; a slice is [start:end:stride], \
+             with 0 <= start < end and stride > 0"
+        )),
+    }
+}
+
 fn field<'a>(layout: &'a Layout, name: &str) -> Option<(usize, &'a Kind)> {
     let index = layout.fields.iter().position(|(known, _)| known == name)?;
     Some((index, &layout.fields[index].1))
@@ -80,19 +122,15 @@ impl Path {
             entered.push((layout.clone(), path.steps.len()));
             let (place, kind) = field(&layout, name)
                 .ok_or_else(|| format!("there is no {name}; {}", field_names(&layout)))?;
-            path.steps.push(Some(place));
+            path.steps.push(Step::One(place));
             path.end = match (kind, index) {
                 (Kind::List(element, length), Some(index)) => {
                     let step = if let Some((key, wanted)) = index.split_once('=') {
                         let selector = path.selector(element, &entered, key.trim(), wanted)?;
                         path.selectors.push(selector);
-                        Some(0)
-                    } else if index.is_empty() {
-                        None
+                        Step::One(0)
                     } else {
-                        let exists = |index: &usize| length.is_none_or(|length| *index < length);
-                        let within = index.parse().ok().filter(exists);
-                        Some(within.ok_or_else(|| format!("{name} has no element {index}"))?)
+                        elements(name, index, length.unwrap_or(usize::MAX))?
                     };
                     path.steps.push(step);
                     (**element).clone()
@@ -124,18 +162,19 @@ impl Path {
         };
         let beside = |(layout, shared): &(Arc<Layout>, usize)| match field(layout, key)? {
             (place, Kind::List(names, _)) if matches!(**names, Kind::Text) => {
-                Some((*shared, vec![Some(place), None]))
+                Some((*shared, vec![Step::One(place), Step::ALL]))
             }
             _ => None,
         };
         let (shared, to_names) = match in_element {
-            Some((place, Kind::Text)) => (depth, vec![None, Some(place)]),
+            Some((place, Kind::Text)) => (depth, vec![Step::ALL, Step::One(place)]),
             _ => entered.iter().rev().find_map(beside).ok_or_else(|| {
                 format!("{key} is neither a text in each element nor an array of names beside them")
             })?,
         };
-        if self.steps[..shared].contains(&None) {
-            return Err(format!("[{key}=...] cannot follow []"));
+        let is_slice = |step: &Step| matches!(step, Step::Slice { .. });
+        if self.steps[..shared].iter().any(is_slice) {
+            return Err(format!("[{key}=...] cannot follow [] or a slice"));
         }
         Ok(Selector {
             depth,
@@ -155,7 +194,7 @@ impl Path {
                 let name = selector.name.clone();
                 return Ok(Err(Absent { name, present }));
             };
-            steps[selector.depth] = Some(index);
+            steps[selector.depth] = Step::One(index);
         }
         Ok(Ok(steps))
     }

@@ -1,6 +1,7 @@
 //! Decodes a message by its definition, and keeps only what some paths lead to.
 
 use std::fmt;
+use std::num::NonZeroUsize;
 
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, SeqAccess, Visitor};
@@ -16,8 +17,36 @@ const MAX_VALUES: usize = 4096;
 /// Each path has a bit in one word. A source needs ten at most.
 pub(super) const MAX_PATHS: usize = 32;
 
-/// The field or element taken at each depth; `None` takes every element.
-pub(super) type Steps = Vec<Option<usize>>;
+/// The field or the elements that a path takes at one depth.
+#[derive(Clone, Copy)]
+pub(super) enum Step {
+    One(usize),
+    /// As Python's `start:end:stride`.
+    Slice {
+        start: usize,
+        end: usize,
+        stride: NonZeroUsize,
+    },
+}
+
+pub(super) type Steps = Vec<Step>;
+
+impl Step {
+    pub const ALL: Self = Self::Slice {
+        start: 0,
+        end: usize::MAX,
+        stride: NonZeroUsize::MIN,
+    };
+
+    fn takes(self, index: usize) -> bool {
+        match self {
+            Self::One(wanted) => index == wanted,
+            Self::Slice { start, end, stride } => {
+                (start..end).contains(&index) && (index - start) % stride == 0
+            }
+        }
+    }
+}
 
 pub struct Picked {
     pub header: Option<Header>,
@@ -64,7 +93,7 @@ impl Walk<'_> {
     fn child<'b>(&'b mut self, kind: &'b Kind, index: usize) -> Walk<'b> {
         let following = self
             .followers()
-            .filter(|&path| self.steps[path][self.depth].is_none_or(|step| step == index))
+            .filter(|&path| self.steps[path][self.depth].takes(index))
             .map(|path| 1 << path)
             .sum();
         Walk {

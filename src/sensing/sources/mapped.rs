@@ -6,7 +6,9 @@ use super::Context;
 use crate::mechanics::Wrench;
 use crate::sensing::decode::fields::{Fields, Picked};
 use crate::sensing::fingertip::{ForceSensor, Forces};
-use crate::sensing::{Fingertip, MappedPaths, Mapping, Rejection, Sample, Schemas, Sensed, Slide};
+use crate::sensing::{
+    Baseline, Fingertip, MappedPaths, Mapping, Rejection, Sample, Schemas, Sensed, Slide,
+};
 
 impl MappedPaths {
     fn extras(&self) -> [&Option<String>; 4] {
@@ -26,6 +28,26 @@ impl Mapping {
         Ok(fields)
     }
 
+    /// Leaves alone a reading of nothing but zeros, which is a driver's word for no reading.
+    pub(super) fn take_off_baseline(&self, picked: &mut Picked, first_reading: &mut Vec<f64>) {
+        let forces = &mut picked.columns[..self.paths.force.len()];
+        let is_blank = forces.iter().flatten().all(|value| *value == 0.0);
+        let count: usize = forces.iter().map(Vec::len).sum();
+        let baseline = match &self.baseline {
+            Some(Baseline::Stated(values)) if !is_blank => values,
+            Some(Baseline::FirstReading) if !is_blank => {
+                if first_reading.len() != count {
+                    *first_reading = forces.concat();
+                }
+                first_reading
+            }
+            _ => return,
+        };
+        for (value, rest) in forces.iter_mut().flatten().zip(baseline.iter().cycle()) {
+            *value -= rest;
+        }
+    }
+
     pub(super) fn read(
         &self,
         picked: &Picked,
@@ -41,10 +63,16 @@ impl Mapping {
             .extras()
             .map(|path| path.as_ref().and_then(|_| rest.next()));
 
-        let measured = self.forces(forces, torques, tip)?;
+        let contact_force = context.frames.settings.contact_force;
+        let force_scale = self.touch_counts.map_or(self.force_scale, |counts| {
+            Vector3::repeat(contact_force / counts)
+        });
+        let measured = self.forces(forces, &force_scale, torques, tip)?;
         let header = picked.header.as_ref();
         let mut sample = context.fingertip_sample(header, &measured, tip, sensor, |touch| {
-            if forces.len() == 1 {
+            if self.touch_counts.is_some() {
+                touch.sensed = Sensed::Counts(context.squeeze);
+            } else if forces.len() == 1 {
                 touch.sensed = Sensed::Normal;
             }
             if slip.is_some_and(|flags| self.most_slip(flags, touching)) {
@@ -59,6 +87,7 @@ impl Mapping {
     fn forces(
         &self,
         forces: &[Vec<f64>],
+        force_scale: &Vector3<f64>,
         torques: &[Vec<f64>],
         tip: &Fingertip,
     ) -> Result<Forces<'_>, Rejection> {
@@ -73,8 +102,8 @@ impl Mapping {
             Vector3::from_fn(|axis, _| columns[axis][row] * scale[axis] * tip.force_on.sign())
         };
         let force_of = |taxel: usize| match forces {
-            [pressures] => *tip.placement.normal * pressures[taxel] * self.force_scale.x,
-            _ => scaled(forces, taxel, &self.force_scale),
+            [pressures] => *tip.placement.normal * pressures[taxel] * force_scale.x,
+            _ => scaled(forces, taxel, force_scale),
         };
         Ok(if !self.taxels.is_empty() {
             Forces::Taxels {

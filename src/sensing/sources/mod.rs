@@ -1,7 +1,9 @@
 //! Turns one source's message into touches in the grasp frame. Each type of source has a file.
 
 mod context;
+mod gazebo;
 mod gazebo_classic;
+mod impulses;
 mod mapped;
 mod pad;
 mod patches;
@@ -18,18 +20,24 @@ use crate::sensing::load::Axes;
 use crate::sensing::{
     Reading, Rejection, Sample, Schemas, Sensed, SourceKind, SourceSettings, Touch,
 };
-use patches::Patches;
+use impulses::PhysicsStep;
+use simulators::PointSource;
 
 /// Shear under this share of the push is the rounding of a frame's rotation.
 const ROUNDING: f64 = 1e-6;
+/// The same for Gazebo, which sends doubles. dartsim shows 1e-6 on a box that stands on a table.
+const GAZEBO_ROUNDING: f64 = 1e-12;
 
 /// What a source remembers between messages.
 #[derive(Default)]
 pub struct Source {
     pub sensor: ForceSensor,
     axes: Axes,
-    patches: Patches,
+    points: PointSource,
+    step: PhysicsStep,
     fields: Option<Fields>,
+    /// The first reading of a `mapped` source whose baseline that is.
+    first_reading: Vec<f64>,
     has_shown_shear: bool,
 }
 
@@ -45,8 +53,16 @@ impl Source {
     }
 
     pub fn restart(&mut self) {
-        self.patches = Patches::default();
+        self.points = PointSource::default();
+        self.step = PhysicsStep::default();
         self.sensor.zero.restart();
+    }
+
+    /// A baseline that was read is read again, and what was learnt on top of it goes.
+    pub fn forget_baseline(&mut self) {
+        if !std::mem::take(&mut self.first_reading).is_empty() {
+            self.sensor = ForceSensor::default();
+        }
     }
 
     pub fn read(&mut self, bytes: &[u8], context: &Context) -> Result<Sample, Rejection> {
@@ -59,13 +75,15 @@ impl Source {
             }
             SourceKind::Mapped(tip, mapping) => {
                 let fields = self.fields.as_ref().ok_or(Rejection::Unrelated)?;
-                mapping.read(&fields.read(bytes)?, tip, sensor, context)
+                let mut picked = fields.read(bytes)?;
+                mapping.take_off_baseline(&mut picked, &mut self.first_reading);
+                mapping.read(&picked, tip, sensor, context)
             }
             SourceKind::Contacts { merge_distance } => {
-                simulators::read_array(bytes, *merge_distance, &mut self.patches, context)
+                self.points.read_array(bytes, *merge_distance, context)
             }
             SourceKind::Gazebo(finger) => {
-                simulators::read_gazebo(bytes, finger, &mut self.patches, context)
+                finger.read(bytes, &mut self.step, &mut self.points, context)
             }
             SourceKind::Pad(placement) => pad::read(*placement, context),
         }?;
@@ -76,14 +94,17 @@ impl Source {
     }
 
     /// Some physics engines send exact zeros for shear. So do perfect sensors under no load, so
-    /// the zeros are believed unless a known mass can stand in for them.
+    /// the zeros are believed unless a known mass can stand in for them. Gazebo's engines that
+    /// send shear never send exactly none.
     fn doubt_absent_shear(&mut self, touches: &mut [Touch], context: &Context) {
+        let is_gazebo = matches!(context.settings.kind, SourceKind::Gazebo(_));
+        let rounding = if is_gazebo { GAZEBO_ROUNDING } else { ROUNDING };
         let shows_shear = |touch: &Touch| {
             let force = touch.exerted.force;
-            force.cross(&touch.contact.normal).norm() > ROUNDING * force.norm()
+            force.cross(&touch.contact.normal).norm() > rounding * force.norm()
         };
         self.has_shown_shear = self.has_shown_shear || touches.iter().any(shows_shear);
-        let is_believed = self.has_shown_shear || !context.has_other_load;
+        let is_believed = self.has_shown_shear || !(context.has_other_load || is_gazebo);
         if is_believed && context.settings.measures_shear {
             return;
         }

@@ -27,7 +27,7 @@ pub struct Patches {
 }
 
 impl ContactPoint {
-    fn pressure(&self) -> Option<f64> {
+    pub fn pressure(&self) -> Option<f64> {
         self.wrench.map(|wrench| wrench.force.dot(&self.normal))
     }
 
@@ -40,11 +40,10 @@ impl ContactPoint {
 impl Patches {
     pub fn merge(
         &mut self,
-        mut points: Vec<ContactPoint>,
+        points: Vec<ContactPoint>,
         merge_distance: f64,
         source: &str,
     ) -> Result<&[Patch], Rejection> {
-        self.undo_flips(&mut points, merge_distance);
         let mut groups: Vec<Vec<ContactPoint>> = Vec::new();
         for point in points {
             if let Some(group) = groups
@@ -69,7 +68,7 @@ impl Patches {
     /// Simulators swap the two bodies of a contact from one frame to the next. A point that faces
     /// against the patch that was there is turned to agree with its force or, failing that,
     /// inwards.
-    fn undo_flips(&self, points: &mut [ContactPoint], merge_distance: f64) {
+    pub fn undo_flips(&self, points: &mut [ContactPoint], merge_distance: f64) {
         let middle = points
             .iter()
             .map(|point| point.position.coords)

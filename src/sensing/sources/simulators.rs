@@ -1,4 +1,4 @@
-//! Sources of contact points: our own `ContactArray`, and Gazebo's.
+//! Turns contact points into touches, for our own `ContactArray` and for Gazebo's.
 
 use nalgebra::Isometry3;
 
@@ -8,58 +8,70 @@ use super::points::{self, ContactPoint};
 use crate::mechanics::ContactForce;
 use crate::sensing::decode::cdr::decode;
 use crate::sensing::fingertip::Press;
-use crate::sensing::messages::{ContactArray, GazeboContacts};
-use crate::sensing::{GazeboFinger, Placement, Rejection, Sample, Touch};
+use crate::sensing::messages::ContactArray;
+use crate::sensing::tf::frames::Origin;
+use crate::sensing::{CLOSING_TIME, Placement, Rejection, Sample, Time, Touch, seconds_between};
 
-pub fn read_array(
-    bytes: &[u8],
-    merge_distance: f64,
-    patches: &mut Patches,
-    context: &Context,
-) -> Result<Sample, Rejection> {
-    let mut message: ContactArray = decode(bytes)?;
-    if message.contacts.is_empty() && message.header.frame_id.is_empty() {
-        message.header.frame_id = context.frames.settings.grasp_frame.clone();
-    }
-    let origin = context.origin(Some(&message.header))?;
-    let grasp_from_source = origin.grasp_from_message;
-    let points = points::from_array(&message, &grasp_from_source)?;
-    let touches = touches(points, merge_distance, patches, &grasp_from_source, context)?;
-    Ok(origin.sample(touches))
+/// What a source of contact points remembers.
+#[derive(Default)]
+pub struct PointSource {
+    patches: Patches,
+    /// The first and the last of an unbroken run of messages in which no contact counts.
+    weak: Option<(Time, Time)>,
 }
 
-pub fn read_gazebo(
-    bytes: &[u8],
-    finger: &GazeboFinger,
-    patches: &mut Patches,
-    context: &Context,
-) -> Result<Sample, Rejection> {
-    let mut message: GazeboContacts = if finger.is_classic {
-        finger.restate(decode(bytes)?, context)?
-    } else {
-        decode(bytes)?
-    };
-    if message.header.frame_id.is_empty() {
-        message.header.frame_id = context.frames.settings.world_frame.clone();
+impl PointSource {
+    pub fn read_array(
+        &mut self,
+        bytes: &[u8],
+        merge_distance: f64,
+        context: &Context,
+    ) -> Result<Sample, Rejection> {
+        let mut message: ContactArray = decode(bytes)?;
+        if message.contacts.is_empty() && message.header.frame_id.is_empty() {
+            message.header.frame_id = context.frames.settings.grasp_frame.clone();
+        }
+        let origin = context.origin(Some(&message.header))?;
+        let grasp_from_source = origin.grasp_from_message;
+        let mut points = points::from_array(&message, &grasp_from_source)?;
+        self.patches.undo_flips(&mut points, merge_distance);
+        self.sample(points, merge_distance, origin, &grasp_from_source, context)
     }
-    let origin = context.frames.origin(Some(&message.header), None)?;
-    let grasp_from_finger = context.origin(Some(&message.header))?.grasp_from_message;
-    let points = finger.points(&message, &origin.grasp_from_message, &grasp_from_finger)?;
-    let distance = finger.merge_distance;
-    let touches = touches(points, distance, patches, &grasp_from_finger, context)?;
-    Ok(origin.sample(touches))
-}
 
-fn touches(
-    points: Vec<ContactPoint>,
-    merge_distance: f64,
-    patches: &mut Patches,
-    grasp_from_source: &Isometry3<f64>,
-    context: &Context,
-) -> Result<Vec<Touch>, Rejection> {
-    let patches = patches.merge(points, merge_distance, &context.settings.name)?;
-    let touch = |patch| touch(patch, grasp_from_source, context);
-    Ok(patches.iter().map(touch).collect())
+    pub(super) fn sample(
+        &mut self,
+        points: Vec<ContactPoint>,
+        merge_distance: f64,
+        mut origin: Origin,
+        grasp_from_source: &Isometry3<f64>,
+        context: &Context,
+    ) -> Result<Sample, Rejection> {
+        let name = &context.settings.name;
+        let patches = self.patches.merge(points, merge_distance, name)?;
+        let touch = |patch| touch(patch, grasp_from_source, context);
+        let touches = patches.iter().map(touch).collect();
+        let pushes = patches.iter().map(|patch| patch.point.pressure());
+        let pushes = pushes.map(|push| push.unwrap_or(f64::INFINITY));
+        let strongest = pushes.reduce(f64::max);
+        origin.hint = self.weakness(strongest, context).or(origin.hint);
+        Ok(origin.sample(touches))
+    }
+
+    /// Names contacts that have been too weak to count for longer than a closing is.
+    fn weakness(&mut self, strongest: Option<f64>, context: &Context) -> Option<String> {
+        let (now, least) = (context.frames.now, context.frames.settings.contact_force);
+        let goes_on = |(_, last): &_| seconds_between(*last, now) <= context.settings.timeout;
+        let run = self.weak.take().filter(goes_on);
+        let push = strongest.filter(|push| *push < least)?;
+        let since = run.map_or(now, |(since, _)| since);
+        self.weak = Some((since, now));
+        (seconds_between(since, now) >= CLOSING_TIME).then(|| {
+            format!(
+                "its contacts are too weak to count: the strongest pushes with {push:.3} N, \
+                 and contact_force is {least} N"
+            )
+        })
+    }
 }
 
 /// A patch is in the grasp frame already; only the configured tangent is in the source's.

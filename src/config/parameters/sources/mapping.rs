@@ -6,7 +6,7 @@ use super::Source;
 use crate::config::parameters::reader::kind::{
     ANY, Kind, NOT_NEGATIVE, SCALE, count, numbers, per_axis, point, text, texts, type_name,
 };
-use crate::sensing::{MappedPaths, Mapping, SourceKind};
+use crate::sensing::{MappedPaths, Mapping, SourceKind, selects_many};
 
 const MAX_GRID_SIDE: usize = 64;
 
@@ -20,11 +20,12 @@ impl Source<'_, '_> {
         let paths = self.paths();
         let tip = self.fingertip(!paths.torque.is_empty());
         let taxels = self.taxels();
-        let is_array = paths.force.iter().any(|path| path.contains("[]"));
+        let is_array = paths.force.iter().any(|path| selects_many(path));
         if is_array == taxels.is_empty() {
             self.reader.refuse(
                 &self.key("taxels"),
-                "a force path with [] needs the taxels' places, and only such a path has taxels",
+                "a force path with [] or a slice needs the taxels' places, and only such a path has \
+                 taxels",
             );
         }
         if !paths.torque.is_empty() && (is_array || paths.force.len() != 3) {
@@ -39,10 +40,13 @@ impl Source<'_, '_> {
                 "goes only with a resultant, not with taxels",
             );
         }
+        let force_scale = self.scale("force_scale", "newtons");
         let mapping = Mapping {
             message_type,
+            baseline: self.baseline(paths.force.len() * taxels.len().max(1)),
+            touch_counts: self.touch_counts(&force_scale, tip.mass),
             paths,
-            force_scale: self.scale("force_scale", "newtons"),
+            force_scale,
             torque_scale: self.scale("torque_scale", "newton metres"),
             slip_value: self
                 .declare("slip_value", ANY)

@@ -1,5 +1,6 @@
 //! The parameters under `sources`.
 
+mod counts;
 mod mapping;
 mod surface;
 
@@ -133,7 +134,13 @@ impl<'a> Source<'_, 'a> {
             SourceType::Wrench => SourceKind::Wrench(self.fingertip(true)),
             SourceType::Force => SourceKind::Force(self.fingertip(false)),
             SourceType::Contacts => SourceKind::Contacts {
-                merge_distance: self.merge_distance("contacts", 0.015),
+                merge_distance: self
+                    .declare("merge_distance", NOT_NEGATIVE)
+                    .means(
+                        "For `contacts`: points this close, in metres and with like normals, are \
+                         one patch",
+                    )
+                    .or(0.015),
             },
             SourceType::Gazebo => SourceKind::Gazebo(self.gazebo()),
             SourceType::Mapped => self.mapped(),
@@ -260,15 +267,6 @@ impl<'a> Source<'_, 'a> {
         shape
     }
 
-    fn merge_distance(&mut self, source_type: &str, default: f64) -> f64 {
-        let meaning = format!(
-            "For `{source_type}`: points this close, in metres and with like normals, are one patch"
-        );
-        self.declare("merge_distance", NOT_NEGATIVE)
-            .means(&meaning)
-            .or(default)
-    }
-
     fn gazebo(&mut self) -> GazeboFinger {
         let message_type = self
             .declare("message_type", type_name())
@@ -300,7 +298,17 @@ impl<'a> Source<'_, 'a> {
                      each contact",
                 )
                 .optional(),
-            merge_distance: self.merge_distance("gazebo", 0.03),
+            merge_distance: self
+                .declare("merge_distance", NOT_NEGATIVE)
+                .means("For `gazebo`: the same. Without it, one face is one patch, however large")
+                .optional(),
+            step_size: self
+                .declare("step_size", POSITIVE)
+                .means(
+                    "For `gazebo`: the seconds of a physics step, which turn impulses into forces. \
+                     Without it, the stamps give them",
+                )
+                .optional(),
         }
     }
 }
