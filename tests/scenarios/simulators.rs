@@ -196,6 +196,29 @@ fn an_engine_that_sends_no_shear_needs_the_mass() {
 }
 
 #[test]
+fn the_corners_that_an_engine_without_shear_loads_do_not_change_the_margin() {
+    let mut rig = gazebo("object.mass: 0.5");
+    simulate(&mut rig, 0.3, 0.0, |contact| {
+        let loaded = if contact.positions[0][0] < 0.0 { 0 } else { 2 };
+        for (corner, wrench) in contact.wrenches.iter_mut().enumerate() {
+            let impulse = if corner == loaded { 20.0 / RATE } else { 0.0 };
+            *wrench = GazeboWrench::default();
+            wrench.body_1_wrench.force = [impulse; 3];
+        }
+    });
+    assert_near(rig.expect(Stable).load_margin, MARGIN, 1e-3);
+}
+
+#[test]
+fn points_that_have_parted_are_as_silence() {
+    let mut rig = gazebo("object.mass: 0.5");
+    simulate(&mut rig, 0.3, 0.0, as_impulses(1.0 / RATE));
+    rig.states();
+    simulate(&mut rig, 0.1, 0.0, as_impulses(0.0));
+    assert_eq!(rig.states(), [Stable, Lost]);
+}
+
+#[test]
 fn contacts_that_are_too_weak_to_count_are_named_while_they_last() {
     let weaken = |contact: &mut GazeboContact| {
         for wrench in &mut contact.wrenches {

@@ -2,16 +2,29 @@
 
 use super::context::Context;
 use super::impulses::PhysicsStep;
+use super::patches::{Merging, Spread};
+use super::points::ContactPoint;
 use super::simulators::PointSource;
 use crate::sensing::decode::cdr::decode;
 use crate::sensing::messages::GazeboContacts;
-use crate::sensing::{GazeboFinger, Rejection, Sample};
+use crate::sensing::{GazeboFinger, Reading, Rejection, Sample, Sensed, Silence};
+
+/// Shear under this share of the push is the rounding of doubles. dartsim shows a million times as
+/// much on a box that stands on a table.
+const ROUNDING: f64 = 1e-12;
+
+/// What the messages have shown of the physics engine.
+#[derive(Default)]
+pub struct Engine {
+    step: PhysicsStep,
+    sends_shear: bool,
+}
 
 impl GazeboFinger {
     pub(super) fn read(
         &self,
         bytes: &[u8],
-        step: &mut PhysicsStep,
+        engine: &mut Engine,
         source: &mut PointSource,
         context: &Context,
     ) -> Result<Sample, Rejection> {
@@ -19,7 +32,8 @@ impl GazeboFinger {
             self.restate(decode(bytes)?, context)?
         } else {
             let mut message = decode(bytes)?;
-            step.restate(&mut message, self.step_size, context.settings.timeout)?;
+            let timeout = context.settings.timeout;
+            engine.step.restate(&mut message, self.step_size, timeout)?;
             message
         };
         if message.header.frame_id.is_empty() {
@@ -28,7 +42,35 @@ impl GazeboFinger {
         let origin = context.frames.origin(Some(&message.header), None)?;
         let grasp_from_finger = context.origin(Some(&message.header))?.grasp_from_message;
         let points = self.points(&message, &origin.grasp_from_message, &grasp_from_finger)?;
-        let distance = self.merge_distance.unwrap_or(f64::INFINITY);
-        source.sample(points, distance, origin, &grasp_from_finger, context)
+        // bullet-featherstone goes on sending points that have parted, where dartsim is silent.
+        let has_parted = |point: &ContactPoint| point.pressure() == Some(0.0);
+        let may_be_silent = context.settings.silence == Silence::NoContact;
+        if may_be_silent && !points.is_empty() && points.iter().all(has_parted) {
+            return Err(Rejection::Unrelated);
+        }
+
+        engine.sends_shear |= points.iter().any(has_shear);
+        let merging = Merging {
+            distance: self.merge_distance.unwrap_or(f64::INFINITY),
+            spread: if engine.sends_shear {
+                Spread::ByPressure
+            } else {
+                Spread::Even
+            },
+        };
+        let mut sample = source.sample(points, merging, origin, &grasp_from_finger, context)?;
+        if let Reading::Touches(touches) = &mut sample.reading {
+            for touch in touches {
+                if touch.sensed == Sensed::Shear && !engine.sends_shear {
+                    touch.sensed = Sensed::Normal;
+                }
+            }
+        }
+        Ok(sample)
     }
+}
+
+fn has_shear(point: &ContactPoint) -> bool {
+    let force = point.wrench.unwrap_or_default().force;
+    force.cross(&point.normal).norm() > ROUNDING * force.norm()
 }

@@ -18,6 +18,7 @@ pub struct PhysicsStep {
     /// The greatest common divisor of their intervals. Lost messages can only make it too long,
     /// which understates the forces.
     divisor: Time,
+    has_advised: bool,
 }
 
 impl PhysicsStep {
@@ -52,6 +53,12 @@ impl PhysicsStep {
                 "it sends impulses, and its stamps do not show the physics step; \
                  set step_size to the world's max_step_size",
             ));
+        }
+        if !std::mem::replace(&mut self.has_advised, true) {
+            tracing::warn!(
+                "these contacts are bullet-featherstone's, whose friction is the product of the \
+                 surfaces' or less; check mu against docs/gazebo.md"
+            );
         }
         for contact in &mut message.contacts {
             if contact.normals.len() != contact.wrenches.len() {

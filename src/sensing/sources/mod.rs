@@ -20,13 +20,11 @@ use crate::sensing::load::Axes;
 use crate::sensing::{
     Reading, Rejection, Sample, Schemas, Sensed, SourceKind, SourceSettings, Touch,
 };
-use impulses::PhysicsStep;
+use gazebo::Engine;
 use simulators::PointSource;
 
 /// Shear under this share of the push is the rounding of a frame's rotation.
 const ROUNDING: f64 = 1e-6;
-/// The same for Gazebo, which sends doubles. dartsim shows 1e-6 on a box that stands on a table.
-const GAZEBO_ROUNDING: f64 = 1e-12;
 
 /// What a source remembers between messages.
 #[derive(Default)]
@@ -34,7 +32,7 @@ pub struct Source {
     pub sensor: ForceSensor,
     axes: Axes,
     points: PointSource,
-    step: PhysicsStep,
+    engine: Engine,
     fields: Option<Fields>,
     /// The first reading of a `mapped` source whose baseline that is.
     first_reading: Vec<f64>,
@@ -54,7 +52,7 @@ impl Source {
 
     pub fn restart(&mut self) {
         self.points = PointSource::default();
-        self.step = PhysicsStep::default();
+        self.engine = Engine::default();
         self.sensor.zero.restart();
     }
 
@@ -83,7 +81,7 @@ impl Source {
                 self.points.read_array(bytes, *merge_distance, context)
             }
             SourceKind::Gazebo(finger) => {
-                finger.read(bytes, &mut self.step, &mut self.points, context)
+                finger.read(bytes, &mut self.engine, &mut self.points, context)
             }
             SourceKind::Pad(placement) => pad::read(*placement, context),
         }?;
@@ -94,17 +92,14 @@ impl Source {
     }
 
     /// Some physics engines send exact zeros for shear. So do perfect sensors under no load, so
-    /// the zeros are believed unless a known mass can stand in for them. Gazebo's engines that
-    /// send shear never send exactly none.
+    /// the zeros are believed unless a known mass can stand in for them.
     fn doubt_absent_shear(&mut self, touches: &mut [Touch], context: &Context) {
-        let is_gazebo = matches!(context.settings.kind, SourceKind::Gazebo(_));
-        let rounding = if is_gazebo { GAZEBO_ROUNDING } else { ROUNDING };
         let shows_shear = |touch: &Touch| {
             let force = touch.exerted.force;
-            force.cross(&touch.contact.normal).norm() > rounding * force.norm()
+            force.cross(&touch.contact.normal).norm() > ROUNDING * force.norm()
         };
         self.has_shown_shear = self.has_shown_shear || touches.iter().any(shows_shear);
-        let is_believed = self.has_shown_shear || !(context.has_other_load || is_gazebo);
+        let is_believed = self.has_shown_shear || !context.has_other_load;
         if is_believed && context.settings.measures_shear {
             return;
         }

@@ -20,6 +20,22 @@ pub struct Patch {
     pub radius: f64,
 }
 
+#[derive(Clone, Copy)]
+pub struct Merging {
+    /// Metres within which points of like normals are one patch.
+    pub distance: f64,
+    pub spread: Spread,
+}
+
+/// Where a patch's push is taken to act.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spread {
+    ByPressure,
+    /// The engine's share of each point is arbitrary. Opposed pads may load opposite corners, and
+    /// balance that with friction that is not sent and that a slip would relax.
+    Even,
+}
+
 /// Remembers the last message's patches.
 #[derive(Default)]
 pub struct Patches {
@@ -41,14 +57,14 @@ impl Patches {
     pub fn merge(
         &mut self,
         points: Vec<ContactPoint>,
-        merge_distance: f64,
+        Merging { distance, spread }: Merging,
         source: &str,
     ) -> Result<&[Patch], Rejection> {
         let mut groups: Vec<Vec<ContactPoint>> = Vec::new();
         for point in points {
             if let Some(group) = groups
                 .iter_mut()
-                .find(|group| group[0].joins(&point, merge_distance))
+                .find(|group| group[0].joins(&point, distance))
             {
                 group.push(point);
             } else if groups.len() < MAX_PATCHES {
@@ -59,8 +75,8 @@ impl Patches {
                 )));
             }
         }
-        let mut patches: Vec<_> = groups.iter().map(|group| merged(group)).collect();
-        self.name(&mut patches, merge_distance, source);
+        let mut patches: Vec<_> = groups.iter().map(|group| merged(group, spread)).collect();
+        self.name(&mut patches, distance, source);
         self.previous = patches;
         Ok(&self.previous)
     }
@@ -159,7 +175,7 @@ impl Patches {
     }
 }
 
-fn merged(group: &[ContactPoint]) -> Patch {
+fn merged(group: &[ContactPoint], spread: Spread) -> Patch {
     let pressures: Vec<f64> = group
         .iter()
         .map(|point| point.pressure().unwrap_or(0.0).max(0.0))
@@ -167,7 +183,7 @@ fn merged(group: &[ContactPoint]) -> Patch {
     let total: f64 = pressures.iter().sum();
     let weighted = || {
         let shares = pressures.iter().map(|pressure| {
-            if total > 0.0 {
+            if total > 0.0 && spread == Spread::ByPressure {
                 pressure / total
             } else {
                 1.0 / group.len() as f64

@@ -3,7 +3,7 @@
 use nalgebra::Isometry3;
 
 use super::context::{Context, widen_to_patch};
-use super::patches::{Patch, Patches};
+use super::patches::{Merging, Patch, Patches, Spread};
 use super::points::{self, ContactPoint};
 use crate::mechanics::ContactForce;
 use crate::sensing::decode::cdr::decode;
@@ -35,19 +35,23 @@ impl PointSource {
         let grasp_from_source = origin.grasp_from_message;
         let mut points = points::from_array(&message, &grasp_from_source)?;
         self.patches.undo_flips(&mut points, merge_distance);
-        self.sample(points, merge_distance, origin, &grasp_from_source, context)
+        let merging = Merging {
+            distance: merge_distance,
+            spread: Spread::ByPressure,
+        };
+        self.sample(points, merging, origin, &grasp_from_source, context)
     }
 
     pub(super) fn sample(
         &mut self,
         points: Vec<ContactPoint>,
-        merge_distance: f64,
+        merging: Merging,
         mut origin: Origin,
         grasp_from_source: &Isometry3<f64>,
         context: &Context,
     ) -> Result<Sample, Rejection> {
         let name = &context.settings.name;
-        let patches = self.patches.merge(points, merge_distance, name)?;
+        let patches = self.patches.merge(points, merging, name)?;
         let touch = |patch| touch(patch, grasp_from_source, context);
         let touches = patches.iter().map(touch).collect();
         let pushes = patches.iter().map(|patch| patch.point.pressure());
