@@ -1,11 +1,14 @@
 """Gazebo's contacts and a vendor's own message type, by configuration alone."""
 
+import math
+
 import pytest
 from geometry_msgs.msg import Vector3
 from grasp_monitor.msg import GraspStatus
 from hand import MU, PATIENT, REACH, SIDES, WEIGHT, Frames, parameters
 from rclpy.qos import qos_profile_sensor_data
 from rig import parameter_file
+from robotiq_tsf.msg import StaticData, Taxels
 from ros_gz_interfaces.msg import Contact, Contacts, Entity, JointWrench
 from xela_server_ros2.msg import Forces, SensorFull, SensStream
 
@@ -53,6 +56,18 @@ class USkin:
             for side in SIDES.values()
         ]
         self.publisher.publish(SensStream(sensors=pads))
+
+
+class Tsf85:
+    """Two pads of 28 raw counts over a baseline, best effort and with no header."""
+
+    def __init__(self, rig):
+        self.publisher = rig.node.create_publisher(StaticData, "skin", qos_profile_sensor_data)
+        self.pressed = 0
+
+    def publish(self):
+        pad = Taxels(values=[9000 + 50 * taxel + self.pressed for taxel in range(28)])
+        self.publisher.publish(StaticData(taxels=[pad, pad]))
 
 
 def uskin_parameters(field="forces"):
@@ -106,6 +121,33 @@ def test_uskin(rig):
     assert [contact.torsion > 0 for contact in status.contacts] == [True, True]
     skin.squeeze = 4.0
     rig.reach(GraspStatus.SLIPPING)
+
+
+def test_raw_counts_give_a_grasp_and_a_loss_and_no_margin(rig):
+    pad = {
+        "type": "mapped",
+        "topic": "skin",
+        "message_type": "robotiq_tsf/msg/StaticData",
+        "baseline": "first",
+        "touch_counts": 220,
+        "taxels": {"positions": [0.0, 0.0, 0.0, 0.005, 0.0, 0.0] * 7},
+        "timeout": PATIENT,
+    }
+    sources = {
+        name: {**pad, "frame": name, "fields": {"normal_force": f"taxels[{index}].values[::2]"}}
+        for index, name in enumerate(SIDES)
+    }
+    skin = Tsf85(rig)
+    Frames(rig)
+    rig.devices.append(skin)
+    rig.start(parameters(sources=sources, object={"mass": 0.5}))
+    rig.reach(GraspStatus.EMPTY)
+
+    skin.pressed = 100
+    status = rig.reach(GraspStatus.TOUCHING, lambda held: held.cause == GraspStatus.CAUSE_NO_LOAD)
+    assert math.isnan(status.load_margin)
+    skin.pressed = 0
+    rig.reach(GraspStatus.LOST)
 
 
 def test_a_wrong_field_path_lists_the_fields_of_the_sourced_type(rig):

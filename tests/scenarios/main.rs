@@ -6,6 +6,7 @@ mod clocks;
 mod counts;
 mod faults;
 mod freshness;
+mod gazebo;
 mod grip_force;
 mod grippers;
 mod hostile;
