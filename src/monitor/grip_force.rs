@@ -1,4 +1,4 @@
-//! The squeeze to apply now: quick to rise and slow to fall. docs/regrasp.md gives the rules.
+//! Decides the squeeze: quick to rise and slow to fall. docs/regrasp.md gives the rules.
 
 use super::advice::{aimed_margin, bare_need};
 use super::analysis::{Solution, allowed_squeeze};
@@ -19,15 +19,13 @@ const RESCUE_MARGIN: f64 = 2.0;
 /// What one status asks of the grip. Forces are the largest normal force, in newtons.
 #[derive(Clone, Copy)]
 struct GripDemand {
-    state: State,
-    holds: bool,
-    is_releasing: bool,
+    is_stable: bool,
     squeeze: f64,
     /// What would give the aimed margin, on the least friction that is still possible.
     wanted: f64,
-    /// The load and the squeeze are known well enough to loosen.
+    /// The grasp is stable, and its load and squeeze are known.
     may_fall: bool,
-    greatest: f64,
+    limit: f64,
 }
 
 #[derive(Default)]
@@ -57,51 +55,65 @@ impl GripForce {
             return;
         }
         let demand = demand_of(verdict, grasp, solution, settings);
-        self.advance(demand, settings, status.time);
+        let interval = seconds_between(self.updated, status.time).clamp(0.0, LONGEST_STEP);
+        let mut change = "none";
+        match verdict.state {
+            State::NoData | State::Paused => self.postpone_fall(),
+            _ if !grasp.phase.holds() => *self = Self::default(),
+            _ if verdict.state == State::Touching || !grasp.is_watched() => self.postpone_fall(),
+            _ => change = self.follow(demand, interval, settings),
+        }
+        self.force = self.force.max(settings.grip_force.least.min(demand.limit));
+        self.updated = status.time;
+
         let is_active = self.is_engaged && grasp.is_watched() && verdict.state != State::Paused;
         status.grip_force = Some(self.force);
         status.extras.extend([
             ("grip_force".into(), format!("{:.3}", self.force)),
             ("grip_force_active".into(), is_active.to_string()),
+            ("grip_force_change".into(), change.into()),
+            ("grip_force_limit".into(), format!("{:.3}", demand.limit)),
         ]);
     }
 
-    fn advance(&mut self, demand: GripDemand, settings: &MonitorSettings, now: Time) {
-        let interval = seconds_between(self.updated, now).clamp(0.0, LONGEST_STEP);
-        let least = settings.grip_force.least.min(demand.greatest);
-        if matches!(demand.state, State::NoData | State::Paused) {
-            self.postpone_fall();
-            self.force = self.force.max(least);
-        } else if demand.holds {
-            self.follow(demand, interval, settings);
-            self.force = self.force.clamp(least, demand.greatest);
-        } else {
-            *self = Self::default();
-            self.force = least;
-        }
-        self.updated = now;
-    }
-
-    fn follow(&mut self, demand: GripDemand, interval: f64, settings: &MonitorSettings) {
-        if demand.is_releasing || demand.state == State::Touching {
-            return self.postpone_fall();
-        }
-        let is_stable = demand.state == State::Stable;
-        if !self.is_engaged && (!is_stable || self.held_for >= CLOSING_TIME) {
+    /// Gives the way in which the squeeze is to change.
+    fn follow(
+        &mut self,
+        demand: GripDemand,
+        interval: f64,
+        settings: &MonitorSettings,
+    ) -> &'static str {
+        let (squeeze, wanted) = (demand.squeeze, demand.wanted);
+        if !self.is_engaged {
             // The application may know more of the object than has been seen.
-            self.is_engaged = true;
-            self.force = self.force.max(demand.squeeze);
+            self.force = squeeze;
+            self.is_engaged = !demand.is_stable || self.held_for >= CLOSING_TIME;
+            self.held_for += interval;
         }
-        self.held_for += interval;
-
-        let tolerated = if is_stable { DEAD_BAND } else { 1.0 };
-        if demand.wanted > tolerated * self.force {
-            self.force = demand.wanted;
+        let before = self.force;
+        let tolerated = if demand.is_stable { DEAD_BAND } else { 1.0 };
+        if wanted > tolerated * self.force {
+            self.force = self.force.max(wanted.min(demand.limit));
         }
-        if is_stable && demand.may_fall && self.is_engaged {
-            self.loosen(demand.wanted, interval, settings);
+        // The application has tightened the grip itself, which no limit undoes.
+        if squeeze > DEAD_BAND * self.force {
+            self.force = self.force.max(wanted.min(squeeze));
+        }
+        if demand.may_fall && self.is_engaged {
+            self.loosen(wanted, interval, settings);
         } else {
             self.postpone_fall();
+        }
+        debug_assert!(self.force >= before || (demand.may_fall && self.force >= wanted));
+        debug_assert!(self.force <= before.max(demand.limit).max(squeeze));
+
+        let is_calm = self.peaks[0].is_finite();
+        if self.is_engaged && wanted > tolerated * squeeze && squeeze < demand.limit {
+            "tighten"
+        } else if is_calm && (wanted..squeeze).contains(&self.force) {
+            "loosen"
+        } else {
+            "none"
         }
     }
 
@@ -137,79 +149,27 @@ fn demand_of(
 ) -> GripDemand {
     let contacts = &grasp.contacts;
     let mut need = bare_need(verdict.finding.cause, grasp, solution, settings);
-    let may_fall = need.is_finite() && need > 0.0 && contacts.measure_force();
+    let is_stable = verdict.state == State::Stable;
+    let may_fall = is_stable && need.is_finite() && need > 0.0 && contacts.measure_force();
     if need.is_infinite() {
         // No squeeze satisfies the model, which is no reason to crush. Each contact can be helped.
         need = grasp.squeeze_for(|_| true);
     }
-    let mut greatest = settings.grip_force.greatest;
+    let mut limit = settings.grip_force.greatest;
     let allowed = allowed_squeeze(contacts, settings);
     if allowed > 0.0 {
-        greatest = greatest.min(allowed);
+        limit = limit.min(allowed);
     }
     let squeeze = contacts.largest_force();
     let mut margin = aimed_margin(settings);
-    if verdict.state != State::Stable && need >= squeeze {
+    if !is_stable && need >= squeeze {
         margin = margin.max(RESCUE_MARGIN);
     }
     GripDemand {
-        state: verdict.state,
-        holds: grasp.phase.holds(),
-        is_releasing: !grasp.is_watched(),
+        is_stable,
         squeeze,
         wanted: need * margin,
         may_fall,
-        greatest,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::sensing::after;
-
-    /// The force after each hundredth of a second of a grasp that was closed with 10 N.
-    fn forces(seconds: f64, mut seen: impl FnMut(f64) -> (State, f64)) -> Vec<f64> {
-        let (mut grip, settings) = (GripForce::default(), MonitorSettings::for_tests());
-        let step = |step: usize| {
-            let time = step as f64 / 100.0;
-            let (state, wanted) = seen(time);
-            let demand = GripDemand {
-                state,
-                holds: true,
-                is_releasing: false,
-                squeeze: 10.0,
-                wanted,
-                may_fall: true,
-                greatest: 40.0,
-            };
-            grip.advance(demand, &settings, after(0, time));
-            grip.force
-        };
-        (0..(seconds * 100.0) as usize).map(step).collect()
-    }
-
-    #[test]
-    fn noise_within_the_dead_band_moves_nothing() {
-        let noisy = |time: f64| (State::Stable, 9.5 + 0.5 * (37.0 * time).sin());
-        assert!(forces(10.0, noisy)[40..].iter().all(|force| *force == 10.0));
-    }
-
-    #[test]
-    fn a_swinging_load_is_held_at_its_peak() {
-        let swinging = |time: f64| (State::Stable, 20.0 + 10.0 * (13.0 * time).sin());
-        let settled = &forces(10.0, swinging)[100..];
-        assert!(settled[0] > 30.0 / DEAD_BAND);
-        assert!(settled.iter().all(|force| *force == settled[0]));
-    }
-
-    #[test]
-    fn the_calm_before_a_fall_starts_again_after_blindness() {
-        let state = |time: f64| match time {
-            0.6..3.0 => (State::NoData, 4.0),
-            _ => (State::Stable, 4.0),
-        };
-        let forces = forces(8.0, state);
-        assert_eq!((forces[345], forces[799]), (10.0, 4.0));
+        limit,
     }
 }

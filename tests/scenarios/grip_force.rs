@@ -95,6 +95,58 @@ fn it_stays_between_its_limits() {
     assert!(problem.contains("under grip_force.min"), "{problem}");
 }
 
+/// The changes that were asked for, each run of them once.
+fn changes(rig: &Rig) -> Vec<&str> {
+    let asked = |status| extra(status, "grip_force_change");
+    let mut changes: Vec<_> = rig.statuses.iter().map(asked).collect();
+    changes.dedup();
+    changes
+}
+
+#[test]
+fn a_limit_does_not_lower_a_grip_that_the_load_needs() {
+    for first_squeeze in [100.0, 10.0] {
+        let mut rig = Rig::pinch("{}");
+        rig.hold(0.6, first_squeeze, 0.0);
+        rig.hold(0.2, 100.0, 0.0);
+        rig.hold(0.3, 100.0, 11.0 * WEIGHT);
+        rig.states();
+        rig.hold(8.0, 100.0, 11.0 * WEIGHT);
+        let is_enough = |status| force(status) > 11.0 * ENOUGH / 1.15;
+        assert!(rig.statuses.iter().all(is_enough));
+        assert_eq!(extra(rig.last(), "grip_force_limit"), "40.000");
+    }
+}
+
+#[test]
+fn a_change_is_asked_for_only_when_the_grasp_needs_it() {
+    let mut rig = engaged("{grip_force.hold_time: 60}");
+    rig.fade(1.0, 20.0, 12.0, 0.6);
+    assert_eq!(changes(&rig), ["none"]);
+    rig.fade(1.0, 12.0, 6.0, 0.6);
+    assert_eq!(changes(&rig), ["none", "tighten"]);
+
+    let mut rig = engaged("{}");
+    rig.hold(1.0, 20.0, WEIGHT);
+    rig.wait(0.3);
+    assert_eq!(changes(&rig), ["none", "loosen", "none"]);
+}
+
+#[test]
+fn a_swinging_load_is_held_at_its_peak() {
+    let mut rig = engaged("{}");
+    let swing = |rig: &mut Rig, share: f64| {
+        let load = WEIGHT * (2.0 + (20.0 * PI * share).sin());
+        rig.press(force(rig.last()), load);
+    };
+    rig.run(5.0, RATE, swing);
+    rig.states();
+    rig.run(5.0, RATE, swing);
+    let settled = force(rig.last());
+    assert!(settled > 3.0 * ENOUGH / 1.2);
+    assert!(rig.statuses.iter().all(|status| force(status) == settled));
+}
+
 #[test]
 fn it_does_not_fall_without_data_or_in_a_pause() {
     let mut rig = engaged("{}");
@@ -103,6 +155,8 @@ fn it_does_not_fall_without_data_or_in_a_pause() {
     let blind = force(rig.expect(NoData));
     rig.wait(5.0);
     assert!(blind > 1.5 * ENOUGH && force(rig.last()) == blind);
+    follow(&mut rig, 0.45, WEIGHT);
+    assert_eq!(force(rig.expect(Stable)), blind, "the calm starts again");
 
     rig.command(Command::Enable(false)).unwrap();
     follow(&mut rig, 3.0, WEIGHT);

@@ -16,8 +16,8 @@ pub fn read(reader: &mut Reader, max_squeeze: Option<f64>) -> GripForceSettings 
     let greatest = reader
         .declare("grip_force.max", POSITIVE)
         .means(
-            "The greatest `~/grip_force`, in newtons. `advice.max_force` limits it too, and \
-             without either it is 40",
+            "Newtons at which `~/grip_force` stops rising. `advice.max_force` limits it too, \
+             and without either it is 40",
         )
         .optional();
     if let Some(greatest) = greatest.filter(|greatest| *greatest < least) {
