@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Applies the monitor's grip force to a gripper, and can stop MoveIt when the object is lost."""
 
+import math
 import sys
 import time
 from contextlib import suppress
@@ -12,25 +13,18 @@ from rclpy.clock import Clock, ClockType
 from rclpy.exceptions import NameValidationException
 from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
-from reflex_grippers import LOG_PERIOD, ActionGripper, TopicGripper
-from reflex_policy import Grasp, LossAlarm, Reflex, State
-from reflex_settings import ACTIONS, SettingsError, read_settings
+from rclpy.qos import qos_profile_sensor_data
+from reflex_grippers import ActionGripper, TopicGripper
+from reflex_policy import Reflex
+from reflex_settings import SettingsError, read_settings
+from reflex_status import Grasp, Lateness, LossAlarm, read_grasp
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
+TICK = 0.05  # Seconds between looks at the controller
 SILENCE = 2.0  # Seconds of wall time: two periods of the monitor at its lowest rate
-
-
-def read_grasp(status: GraspStatus) -> Grasp:
-    """The force is read from the status, where it cannot be out of step with the state."""
-    extras = {pair.key: pair.value for pair in status.extras}
-    is_active = extras.get("grip_force_active") == "true"
-    return Grasp(
-        time=status.header.stamp.sec + status.header.stamp.nanosec * 1e-9,
-        state=State(status.state),
-        grip_force=float(extras["grip_force"]) if is_active else None,
-        squeeze=None if status.forces_assumed else status.squeeze,
-    )
+LOG_PERIOD = 5.0  # Seconds between repeats of a complaint
+SAME_CLOCK = 86400.0  # Seconds. Stamps further from the wall's time are a simulator's
 
 
 class ReflexNode(Node):
@@ -45,13 +39,15 @@ class ReflexNode(Node):
         given.pop("start_type_description_service", None)
         settings = read_settings(given)
         self._settings = settings
-        self._reflex = Reflex(settings)
+        self._reflex = Reflex(settings, self._warn)
+        self._lateness = Lateness()
+        self._warned_at: dict[str, float] = {}
         self._loss = LossAlarm()
         self._heard_at = time.monotonic()
 
         self._gripper: ActionGripper | TopicGripper | None = None
-        if settings.interface in ACTIONS:
-            self._gripper = ActionGripper(self, settings, self._reflex)
+        if settings.is_action:
+            self._gripper = ActionGripper(self, settings, self._reflex, self._warn)
         elif settings.interface == "forward_command":
             self._gripper = TopicGripper(self, settings, self._reflex)
         self._stop = None
@@ -62,44 +58,70 @@ class ReflexNode(Node):
         self._statuses = self.create_subscription(
             GraspStatus, f"{settings.monitor}/status", self._on_status, 1
         )
-        self.create_timer(SILENCE, self._check, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        if settings.control == "position":
+            self.create_subscription(
+                JointState, settings.joint_states, self._on_joints, qos_profile_sensor_data
+            )
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self.create_timer(TICK, self._tick, clock=steady)
+        self.create_timer(SILENCE, self._report_absences, clock=steady)
 
     def _on_status(self, status: GraspStatus) -> None:
-        self._heard_at = time.monotonic()
-        grasp = read_grasp(status)
-        if self._loss.rings(grasp.state):
-            self._stop_moveit()
-        effort = self._reflex.on_status(grasp)
-        gripper = self._gripper
-        if effort is not None and gripper and gripper.is_present() and gripper.send(effort):
-            self._reflex.on_sent(effort)
-        if self._commanded.get_subscription_count():
-            efforts = [] if self._reflex.effort is None else [self._reflex.effort]
-            self._commanded.publish(JointState(header=status.header, effort=efforts))
-
-    def _stop_moveit(self) -> None:
-        if self._stop is not None:
+        now = self._heard_at = time.monotonic()
+        stamp = status.header.stamp.sec + status.header.stamp.nanosec * 1e-9
+        extras = {pair.key: pair.value for pair in status.extras}
+        grasp = read_grasp(stamp, status.state, status.squeeze, status.forces_assumed, extras)
+        if self._loss.rings(grasp.state) and self._stop is not None:
             self._stop.publish(String(data="stop"))
             self.get_logger().warning("the object is lost: told MoveIt to stop")
+        if self._gripper is not None:
+            is_late = abs(time.time() - stamp) < SAME_CLOCK and self._lateness.is_late(stamp, now)
+            if is_late:
+                self._warn("a status came late, and is not acted on")
+            self._reflex.on_status(Grasp(stamp) if is_late else grasp, now)
+            self._gripper.act()
+        if self._commanded.get_subscription_count():
+            self._commanded.publish(self._commanded_state(status))
 
-    def _check(self) -> None:
-        log = self.get_logger()
+    def _commanded_state(self, status: GraspStatus) -> JointState:
+        settings, standing = self._settings, self._reflex.standing
+        state = JointState(header=status.header)
+        if self._gripper is not None and self._gripper.check.has_passed:
+            state.name = [settings.joint or settings.controller]
+        if standing is not None and settings.control == "position":
+            state.position = [settings.closing_sign * standing]
+        elif standing is not None:
+            state.effort = [standing]
+        return state
+
+    def _on_joints(self, joints: JointState) -> None:
+        for name, position in zip(joints.name, joints.position, strict=False):
+            if name == self._settings.joint:
+                self._reflex.on_joint(position, time.monotonic())
+
+    def _tick(self) -> None:
+        now = time.monotonic()
+        self._reflex.on_tick(now)
+        if self._gripper is not None:
+            is_present = self._gripper.is_present()
+            if not is_present:
+                self._reflex.on_refused()
+            self._gripper.check.update(is_present, now)
+
+    def _report_absences(self) -> None:
         if time.monotonic() > self._heard_at + SILENCE:
-            log.warning(
-                f"nothing comes on {self._statuses.topic_name}: the gripper keeps its last command",
-                throttle_duration_sec=LOG_PERIOD,
-            )
-        if self._gripper and not self._gripper.is_present():
-            self._reflex.on_refused()
-            log.error(
-                f"no controller is at {self._settings.controller}",
-                throttle_duration_sec=LOG_PERIOD,
-            )
+            topic = self._statuses.topic_name
+            self._warn(f"nothing comes on {topic}: the gripper keeps its last command")
+        if self._gripper is not None and not self._gripper.is_present():
+            self._warn(f"no controller is at {self._settings.controller}")
         if self._stop is not None and not self._stop.get_subscription_count():
-            log.warning(
-                f"MoveIt does not listen on {self._stop.topic_name}",
-                throttle_duration_sec=LOG_PERIOD,
-            )
+            self._warn(f"MoveIt does not listen on {self._stop.topic_name}")
+
+    def _warn(self, text: str) -> None:
+        now = time.monotonic()
+        if now >= self._warned_at.get(text, -math.inf) + LOG_PERIOD:
+            self._warned_at[text] = now
+            self.get_logger().warning(text)
 
 
 def main() -> int:
@@ -112,6 +134,9 @@ def main() -> int:
     try:
         with suppress(KeyboardInterrupt, ExternalShutdownException):
             rclpy.spin(node)
+    except SettingsError as error:
+        print(f"grip_reflex: {error}", file=sys.stderr)
+        return 2
     except RCLError:
         # A signal may end the context in the middle of a callback.
         if rclpy.ok():

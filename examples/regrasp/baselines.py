@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
+from grippers import Gripper
 from trials import Trial
 from world import GRIP_TIME, LIFT_HEIGHT, WAIT_TIME, Command, Outcome, World
 
@@ -14,19 +15,20 @@ ORACLE_LEAST = 2.0  # N: the default grip_force.min. Much less does not close th
 def run_schedule(world: World, squeeze: Callable[[], float]) -> Outcome:
     while not world.finished and world.is_in_place:
         height = LIFT_HEIGHT if world.time >= WAIT_TIME + GRIP_TIME else 0.0
-        world.advance(Command(z=height, squeeze=squeeze() if world.time >= WAIT_TIME else 0.0))
+        grip = world.gripper.command_for(squeeze()) if world.time >= WAIT_TIME else 0.0
+        world.advance(Command(z=height, grip=grip))
     return world.outcome()
 
 
 @cache
-def fixed_grip(trial: Trial, force: float) -> Outcome:
-    return run_schedule(World(trial), lambda: force)
+def fixed_grip(trial: Trial, gripper: Gripper, force: float) -> Outcome:
+    return run_schedule(World(trial, gripper), lambda: force)
 
 
-def oracle(trial: Trial) -> Outcome:
+def oracle(trial: Trial, gripper: Gripper) -> Outcome:
     """Knows the friction and the coming load, and keeps the least margin that holds this trial."""
     for margin in ORACLE_MARGINS:
-        outcome = _knowing_grip(World(trial), margin)
+        outcome = _knowing_grip(World(trial, gripper), margin)
         if outcome.held:
             break
     return outcome
@@ -34,7 +36,7 @@ def oracle(trial: Trial) -> Outcome:
 
 def _knowing_grip(world: World, margin: float) -> Outcome:
     def squeeze() -> float:
-        need = max(world.least_command(world.time + lead) for lead in (0.0, ORACLE_LEAD))
+        need = max(world.least_squeeze(world.time + lead) for lead in (0.0, ORACLE_LEAD))
         return max(margin * need, ORACLE_LEAST)
 
     return run_schedule(world, squeeze)

@@ -23,11 +23,11 @@ ATTEMPTS = 3
 class Robot:
     """What the leaves share: the last status and the command being sent."""
 
-    first_squeeze: float
+    first_grip: float
     status: GraspStatus = field(default_factory=GraspStatus)
     x: float = 0.0
     z: float = 0.0
-    squeeze: float = 0.0
+    grip: float = 0.0
     next_x: float = 0.0
 
     @property
@@ -80,14 +80,14 @@ class GraspIsWorthKeeping(Behaviour):
 def make_tree(robot: Robot, may_regrasp: bool) -> Behaviour:
     """Picks and carries. If it `may_regrasp`, it also puts down and tries again."""
     wait = Step("wait", robot, WAIT_TIME, dict)
-    close = Step("close", robot, GRIP_TIME, lambda: {"squeeze": robot.first_squeeze})
+    close = Step("close", robot, GRIP_TIME, lambda: {"grip": robot.first_grip})
     lift = Step("lift", robot, MOVE_TIME, lambda: {"z": LIFT_HEIGHT})
     carry = Sequence("lift and carry", True, [lift, Running("carry")])
     if not may_regrasp:
         return Sequence("pick", True, [wait, close, carry])
 
     put_down = Step("put down", robot, MOVE_TIME, lambda: {"z": 0.0})
-    release = Step("release", robot, GRIP_TIME, lambda: {"squeeze": 0.0})
+    release = Step("release", robot, GRIP_TIME, lambda: {"grip": 0.0})
     move = Step("move", robot, MOVE_TIME, lambda: {"x": robot.next_x})
     guarded = Parallel("hold", ParallelPolicy.SuccessOnAll(), [GraspIsWorthKeeping(robot), carry])
     pick = Sequence("pick", True, [wait, close, guarded])
@@ -100,14 +100,14 @@ class BehaviorNode(Node):
 
     def __init__(self) -> None:
         super().__init__("carry_behavior", start_parameter_services=False)
-        self.robot = Robot(first_squeeze=0.0)
+        self.robot = Robot(first_grip=0.0)
         self.tree: Behaviour | None = None
         self._arm = self.create_publisher(JointState, "/arm_commands", 10)
         self._gripper = self.create_publisher(Float64MultiArray, "/gripper_controller/commands", 10)
         self.create_subscription(GraspStatus, "/grasp_monitor/status", self._on_status, 10)
 
-    def start(self, first_squeeze: float, may_regrasp: bool) -> None:
-        self.robot = Robot(first_squeeze)
+    def start(self, first_grip: float, may_regrasp: bool) -> None:
+        self.robot = Robot(first_grip)
         self.tree = make_tree(self.robot, may_regrasp)
 
     def _on_status(self, status: GraspStatus) -> None:
@@ -118,11 +118,11 @@ class BehaviorNode(Node):
         is_first = self.tree.status == Status.INVALID
         if is_first and status.state != GraspStatus.EMPTY:
             return  # Do not begin blind.
-        before = robot.squeeze
+        before = robot.grip
         if self.tree.status != Status.FAILURE:
             self.tree.tick_once()
-        if is_first or robot.squeeze != before:
-            self._gripper.publish(Float64MultiArray(data=[robot.squeeze]))
+        if is_first or robot.grip != before:
+            self._gripper.publish(Float64MultiArray(data=[robot.grip]))
         goal = JointState(name=["arm_x", "arm_z"], position=[robot.x, robot.z])
         goal.header.stamp = status.header.stamp
         self._arm.publish(goal)

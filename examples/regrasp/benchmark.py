@@ -7,8 +7,9 @@ from statistics import fmean
 
 from baselines import fixed_grip, oracle
 from closed_loop import ClosedLoop
+from grippers import GRIPPERS, MAX_SQUEEZE, Gripper
 from trials import Trial, make_trials
-from world import MAX_SQUEEZE, Outcome, World
+from world import Outcome, World
 
 SWEEP = (8, 17, 35)  # N: the halvings of the maximum
 LEAST_KEPT, MOST_SQUEEZE = 0.95, 0.5  # The targets
@@ -16,11 +17,11 @@ LEAST_KEPT, MOST_SQUEEZE = 0.95, 0.5  # The targets
 Outcomes = dict[Trial, Outcome]
 
 
-def run_reflex(trials: list[Trial], domain: int) -> Outcomes:
+def run_reflex(trials: list[Trial], gripper: Gripper, is_light: bool, domain: int) -> Outcomes:
     outcomes = {}
-    with ClosedLoop(domain) as loop:
+    with ClosedLoop(domain, gripper, is_light) as loop:
         for trial in trials:
-            outcome = loop.run(World(trial))
+            outcome = loop.run(World(trial, gripper))
             outcomes[trial] = outcome
             print(
                 f"{trial.kind} {trial.seed}, {trial.mass:.2f} kg, mu {trial.mu:.2f}: "
@@ -30,8 +31,9 @@ def run_reflex(trials: list[Trial], domain: int) -> Outcomes:
     return outcomes
 
 
-def fixed(trials: list[Trial], force: float) -> Outcomes:
-    return {trial: fixed_grip(trial, force) for trial in trials}
+def fixed(trials: list[Trial], gripper: Gripper, force: float) -> Outcomes:
+    # mypy does not know that a class is hashable.
+    return {trial: fixed_grip(trial, gripper, force) for trial in trials}  # type: ignore[arg-type]
 
 
 def held(outcomes: Outcomes) -> set[Trial]:
@@ -44,7 +46,7 @@ def mean_squeeze(outcomes: Outcomes, among: set[Trial] | None = None) -> float:
     return fmean([outcomes[trial].mean_squeeze for trial in trials] or [float("nan")])
 
 
-def lightest_fixed(trials: list[Trial], count: int) -> int:
+def lightest_fixed(trials: list[Trial], gripper: Gripper, count: int) -> int:
     """The least whole newtons that hold so many, or else the maximum.
 
     A bisection, which takes it that more force holds no less, and so reruns only open trials.
@@ -52,7 +54,7 @@ def lightest_fixed(trials: list[Trial], count: int) -> int:
     low, high, undecided = 0, round(MAX_SQUEEZE), trials
     while high - low > 1:
         middle = (low + high) // 2
-        kept = held(fixed(undecided, middle))
+        kept = held(fixed(undecided, gripper, middle))
         if len(kept) >= count:
             high, undecided = middle, [trial for trial in undecided if trial in kept]
         else:
@@ -74,18 +76,20 @@ def print_table(rows: dict[str, Outcomes], kinds: list[str]) -> None:
         )
 
 
-def compare(reflex: Outcomes) -> bool:
+def compare(reflex: Outcomes, gripper: Gripper) -> bool:
     """Prints the comparison, and tells whether it meets the targets."""
     trials = list(reflex)
-    rival = lightest_fixed(trials, len(held(reflex)))
-    rows = {f"Fixed {f:g} N": fixed(trials, f) for f in sorted({*SWEEP, rival, MAX_SQUEEZE})}
-    knowing = {trial: oracle(trial) for trial in trials}
+    rival = lightest_fixed(trials, gripper, len(held(reflex)))
+    rows = {
+        f"Fixed {f:g} N": fixed(trials, gripper, f) for f in sorted({*SWEEP, rival, MAX_SQUEEZE})
+    }
+    knowing = {trial: oracle(trial, gripper) for trial in trials}
     kinds = list(dict.fromkeys(trial.kind for trial in trials))
     print_table({**rows, "Reflex": reflex, "Oracle": knowing}, kinds)
 
-    possible = held(fixed(trials, MAX_SQUEEZE))
+    possible = held(fixed(trials, gripper, MAX_SQUEEZE))
     kept = len(held(reflex) & possible) / max(len(possible), 1)
-    share = mean_squeeze(reflex) / mean_squeeze(fixed(trials, rival))
+    share = mean_squeeze(reflex) / mean_squeeze(fixed(trials, gripper, rival))
     both = held(reflex) & held(knowing)
     ratios = [reflex[trial].mean_squeeze / knowing[trial].mean_squeeze for trial in both]
     print(
@@ -101,19 +105,23 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=72, help="every sixth has a tug")
     parser.add_argument("--seed", type=int, default=0, help="of the first trial")
+    parser.add_argument("--gripper", choices=GRIPPERS, default="effort")
+    parser.add_argument("--light", action="store_true", help="use light_grip.yaml's thresholds")
     parser.add_argument("--domain", type=int, default=94, help="the ROS domain id")
     arguments = parser.parse_args()
     if arguments.trials < 1:
         parser.error("--trials must be at least 1")
-    outcomes = run_reflex(make_trials(arguments.trials, arguments.seed), arguments.domain)
+    gripper, trials = GRIPPERS[arguments.gripper], make_trials(arguments.trials, arguments.seed)
+    outcomes = run_reflex(trials, gripper, arguments.light, arguments.domain)
+    print(f"{arguments.gripper} gripper, {'light' if arguments.light else 'default'} thresholds\n")
     tugs = {trial: outcome for trial, outcome in outcomes.items() if trial.tug}
-    is_met = compare({trial: outcomes[trial] for trial in outcomes if trial not in tugs})
+    is_met = compare({trial: outcomes[trial] for trial in outcomes if trial not in tugs}, gripper)
     print(
         f"The targets, at least {LEAST_KEPT:.0%} and at most {MOST_SQUEEZE:.0%}, "
         f"are {'met' if is_met else 'MISSED'}.\n"
     )
     if tugs:
-        compare(tugs)
+        compare(tugs, gripper)
     return 0 if is_met else 1
 
 

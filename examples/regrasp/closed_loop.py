@@ -10,6 +10,7 @@ from pathlib import Path
 import rclpy
 from behavior import BehaviorNode
 from gripper_node import GripperNode
+from grippers import Gripper
 from rclpy.executors import SingleThreadedExecutor
 from world import Outcome, World
 
@@ -36,9 +37,10 @@ def private_ros(domain: int) -> Iterator[None]:
 
 
 @contextmanager
-def installed_node(executable: str, parameter_file: str) -> Iterator[Process]:
-    parameters = Path(__file__).with_name(parameter_file)
-    command = [executable, "--ros-args", "--params-file", str(parameters), "--log-level", "error"]
+def installed_node(executable: str, *parameter_files: str) -> Iterator[Process]:
+    command = [executable, "--ros-args", "--log-level", "error"]
+    for name in parameter_files:
+        command += ["--params-file", str(Path(__file__).with_name(name))]
     with subprocess.Popen(command) as process:
         try:
             yield process
@@ -49,8 +51,11 @@ def installed_node(executable: str, parameter_file: str) -> Iterator[Process]:
 class ClosedLoop(ExitStack):
     """Runs as fast as it can, or in real time."""
 
-    def __init__(self, domain: int, real_time: bool = False) -> None:
+    def __init__(
+        self, domain: int, gripper: Gripper, is_light: bool, real_time: bool = False
+    ) -> None:
         super().__init__()
+        self._monitor_files = ["monitor.yaml", "light_grip.yaml"] if is_light else ["monitor.yaml"]
         self.enter_context(private_ros(domain))
         self.gripper = GripperNode(real_time)
         self.behavior = BehaviorNode()
@@ -58,7 +63,7 @@ class ClosedLoop(ExitStack):
         self._executor.add_node(self.gripper)
         self._executor.add_node(self.behavior)
         self.callback(self._executor.shutdown)
-        self._reflex = self.enter_context(installed_node("grip_reflex", "reflex.yaml"))
+        self._reflex = self.enter_context(installed_node("grip_reflex", gripper.REFLEX))
 
     def run(
         self, world: World, may_regrasp: bool = False, watch: Callable[[], None] | None = None
@@ -66,10 +71,10 @@ class ClosedLoop(ExitStack):
         """Each trial has new sensors, and so a fresh monitor."""
         self.behavior.tree = None
         self.gripper.start(world)
-        with installed_node("grasp_monitor_node", "monitor.yaml") as monitor:
+        with installed_node("grasp_monitor_node", *self._monitor_files) as monitor:
             while not self.gripper.is_heard():
                 self._spin(monitor)
-            self.behavior.start(FIRST_SQUEEZE, may_regrasp)
+            self.behavior.start(world.gripper.command_for(FIRST_SQUEEZE), may_regrasp)
             while not world.finished and (may_regrasp or world.is_in_place):
                 self._spin(monitor)
                 if watch is not None:

@@ -4,13 +4,14 @@ import time
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import TransformStamped, WrenchStamped
+from grippers import FINGERS
 from rclpy.node import Node
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from sensors import Sensors
 from std_msgs.msg import Float64MultiArray
 from tf2_msgs.msg import TFMessage
-from world import FINGERS, STEP, Array, Command, World
+from world import STEP, Array, Command, World
 
 SAMPLE_NS = round(STEP * 1e9)  # The fingertips run at 200 Hz
 CYCLE_NS = 2 * SAMPLE_NS  # Joints and transforms run at 100 Hz, as the monitor does
@@ -55,7 +56,8 @@ class GripperNode(Node):
 
     def is_heard(self) -> bool:
         """Whether the reflex can act. Until then the behavior is not run."""
-        return nanoseconds(self._reflex_answer.header.stamp) > self._began_ns
+        answer = self._reflex_answer
+        return bool(answer.name) and nanoseconds(answer.header.stamp) > self._began_ns
 
     def _on_arm(self, message: JointState) -> None:
         self._arm_answered_ns = nanoseconds(message.header.stamp)
@@ -65,7 +67,7 @@ class GripperNode(Node):
             self._step_if_answered()
 
     def _on_gripper(self, message: Float64MultiArray) -> None:
-        (self.command.squeeze,) = message.data
+        (self.command.grip,) = message.data
         self._step_if_answered()
 
     def _on_reflex(self, message: JointState) -> None:
@@ -74,8 +76,9 @@ class GripperNode(Node):
 
     def _step_if_answered(self) -> None:
         answered_ns = min(self._arm_answered_ns, nanoseconds(self._reflex_answer.header.stamp))
-        is_on_its_way = any(effort != self.command.squeeze for effort in self._reflex_answer.effort)
-        if self.command.squeeze > 0 and is_on_its_way:
+        commanded = (*self._reflex_answer.effort, *self._reflex_answer.position)
+        is_on_its_way = any(grip != self.command.grip for grip in commanded)
+        if self.command.grip > 0 and is_on_its_way:
             return
         if not self._started or self._world.finished or answered_ns <= self._now_ns - CYCLE_NS:
             return
@@ -117,7 +120,7 @@ class GripperNode(Node):
         tips = [self._transform("palm", f"{f}_tip", *world.sensor_pose(f)) for f in FINGERS]
         palm = self._transform("world", "palm", world.palm_position())
         self._tf.publish(TFMessage(transforms=[palm, *tips]))
-        joints = JointState(name=["finger_joint"], position=[world.finger_position()])
+        joints = JointState(name=["finger_joint"], position=[world.gripper.joint_position()])
         joints.header.stamp = self._stamp()
         self._joints.publish(joints)
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from closed_loop import ClosedLoop
 from grasp_monitor.msg import GraspStatus
+from grippers import GRIPPERS
 from trials import KINDS, make_trial
 from world import World
 
@@ -25,7 +26,7 @@ class Commentary:
         self._shown: tuple[object, ...] = ()
 
     def __call__(self) -> None:
-        behavior, squeeze = self._loop.behavior, self._loop.gripper.command.squeeze
+        behavior, squeeze = self._loop.behavior, max(self._world.squeeze(), 0.0)
         step = behavior.tree.tip() if behavior.tree else None
         if step is None:
             return
@@ -44,16 +45,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kind", choices=KINDS, help="what goes wrong (default: each in turn)")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--gripper", choices=GRIPPERS, default="effort")
+    parser.add_argument("--light", action="store_true", help="use light_grip.yaml's thresholds")
     parser.add_argument("--loop", action="store_true", help="go on until Ctrl-C, for rviz")
     parser.add_argument("--domain", type=int, default=93, help="the ROS domain id")
     arguments = parser.parse_args()
     kinds = [arguments.kind] if arguments.kind else KINDS
-    with ClosedLoop(arguments.domain, real_time=True) as loop, suppress(KeyboardInterrupt):
+    gripper = GRIPPERS[arguments.gripper]
+    loop = ClosedLoop(arguments.domain, gripper, arguments.light, real_time=True)
+    with loop, suppress(KeyboardInterrupt):
         print(f"On loopback, with ROS_DOMAIN_ID={arguments.domain}")
         for kind in itertools.cycle(kinds) if arguments.loop else kinds:
             trial = make_trial(kind, arguments.seed)
             print(f"\n{kind}: {trial.mass:.2f} kg, mu {trial.mu:.2f}")
-            world = World(trial, DURATION)
+            world = World(trial, gripper, DURATION)
             outcome = loop.run(world, may_regrasp=True, watch=Commentary(loop, world))
             verdict = "Held" if outcome.held else "Dropped"
             print(f"{verdict}. Mean squeeze {outcome.mean_squeeze:.1f} N, grasps {outcome.grasps}")

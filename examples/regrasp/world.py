@@ -7,14 +7,12 @@ from typing import TypeAlias
 
 import mujoco
 import numpy as np
+from grippers import FINGERS, Gripper
 from numpy.typing import NDArray
 from trials import Trial
 
 Array: TypeAlias = NDArray[np.float64]
 
-FINGERS = ("left", "right")
-MAX_SQUEEZE = 70.0  # N, as a Franka Hand holds
-OPENING_FORCE = 6.0  # N
 PAD_RADIUS = 0.015  # Metres: the pressed disc that gives the torsional friction
 ARM_LAG = 0.1  # Seconds, three times over, so that the arm follows a new goal without a jerk
 LIGHT_FRICTION, LIGHT_SQUEEZE = 0.27, 5.0  # Friction is this much higher well under these newtons
@@ -31,11 +29,11 @@ MAX_SLIDE, MAX_TURN = 0.01, math.radians(20)  # In the hand; more than this coun
 
 @dataclass
 class Command:
-    """Where the arm should go, and how hard to squeeze. No squeeze opens the gripper."""
+    """Where the arm should go, and the gripper's effort or position. A grip of 0 opens."""
 
     x: float = 0.0
     z: float = 0.0
-    squeeze: float = 0.0
+    grip: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -51,11 +49,12 @@ class Outcome:
 class World:
     """One trial, advanced in steps."""
 
-    def __init__(self, trial: Trial, duration: float = DURATION) -> None:
+    def __init__(self, trial: Trial, gripper: Gripper, duration: float = DURATION) -> None:
         self.trial = trial
         self.duration = duration
         self.model = mujoco.MjModel.from_xml_path(str(Path(__file__).with_name("gripper.xml")))
         self.data = mujoco.MjData(self.model)
+        self.gripper = gripper(self.model, self.data)
         self._bar = self.model.body("bar")
         self._bar.mass[0] = trial.mass
         self._bar.ipos[0] = trial.com_offset
@@ -91,13 +90,13 @@ class World:
         if command.z > 0:
             self.is_in_place &= slide < MAX_SLIDE and turn < MAX_TURN
             if self.is_in_place:
-                self._squeezes.append(self._squeeze())
+                self._squeezes.append(self.squeeze())
 
     def wrenches(self) -> Array:
         """A row for each finger: the force and torque on its sensor, in the sensor's frame."""
         return np.asarray(-self.data.sensordata.reshape(2, 6))
 
-    def least_command(self, time: float) -> float:
+    def least_squeeze(self, time: float) -> float:
         """What only just holds the bar at this time, by Coulomb's law and the trial's secrets."""
         trial, progress = self.trial, _progress(time)
         load = self._mass(progress) * (9.81 + progress * trial.shake_acceleration) + self._tug(time)
@@ -113,16 +112,13 @@ class World:
         position = self.data.site(finger).xpos - self.palm_position()
         return position, np.array(self.model.site(finger).quat)
 
-    def finger_position(self) -> float:
-        return float(self.data.joint("finger_joint").qpos[0])
-
     def outcome(self) -> Outcome:
         """Held: still in the air, and where it was in the hand when last grasped."""
         held = self.is_in_place and self._pose.xpos[2] > self._bar.pos[2] + ALOFT
         squeezes = self._squeezes or [0.0]
         return Outcome(bool(held), float(np.mean(squeezes)), max(squeezes), self._grasps)
 
-    def _squeeze(self) -> float:
+    def squeeze(self) -> float:
         return float(self.data.sensordata[2] + self.data.sensordata[8]) / 2
 
     def _mass(self, progress: float) -> float:
@@ -140,21 +136,20 @@ class World:
         progress = _progress(time)
         self._bar.mass[0] = self._mass(progress)
         self.data.xfrc_applied[self._bar.id, 2] = -self._tug(time)
-        lightness = math.exp(-max(self._squeeze(), 0.0) / LIGHT_SQUEEZE)
+        lightness = math.exp(-max(self.squeeze(), 0.0) / LIGHT_SQUEEZE)
         self.model.pair_friction[:, :3] = self._friction * (1 + LIGHT_FRICTION * lightness)
         rate = 2 * math.pi * trial.shake_frequency
         shake = progress * trial.shake_acceleration / rate**2 * math.sin(rate * time)
-        delivered = min(command.squeeze, MAX_SQUEEZE) * self._delivery(progress)
-        finger = delivered if command.squeeze > 0 else -OPENING_FORCE
+        finger = self.gripper.control(command.grip, self._delivery(progress), STEP)
         x, z = self._arm[-1]
         self.data.ctrl[:] = (x, z + shake, finger, finger)
 
     def _note_grasp(self, command: Command) -> None:
-        if command.squeeze > 0 and not self._closing:
+        if command.grip > 0 and not self._closing:
             self._grasps += 1
             self._bar_when_grasped = self._bar_in_hand()
             self.is_in_place = True
-        self._closing = command.squeeze > 0
+        self._closing = command.grip > 0
 
     def _bar_in_hand(self) -> Array:
         """The point between the fingertips, in the bar's frame."""
