@@ -16,6 +16,7 @@ from report import Verdict, print_report
 from run import make_run
 from scoring import judge
 from truth import read_truths
+from weighing import weigh
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -61,7 +62,7 @@ def simulate_trial(root: Path, seed: int, picks: int) -> None:
 def score_run(binary: str, folder: Path) -> list[Verdict]:
     statuses = replay(binary, folder)
     return [
-        Verdict(folder.name, number, truth, judge(truth, statuses))
+        Verdict(folder.name, number, truth, judge(truth, statuses), weigh(truth, statuses))
         for number, truth in enumerate(read_truths(folder / "truth.json"), start=1)
     ]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from draw import JAWS, SENSING, TASKS
 from scoring import FAULTS
 from truth import Truth
+from weighing import Weighing, print_weighings
 
 COLUMNS = ("picks", "right", *FAULTS)
 GROUPS = (*JAWS, "good", "rough", "kinetic", "swaying", "first", "later")
@@ -17,6 +18,7 @@ class Verdict:
     number: int  # Of the pick in its run, from 1
     truth: Truth
     faults: dict[str, str]
+    weighing: Weighing | None
 
 
 def rows_of(verdict: Verdict) -> list[str]:
@@ -57,5 +59,6 @@ def print_report(verdicts: list[Verdict]) -> None:
         for row in (*TASKS, *(f"all {group}" for group in GROUPS), "all"):
             if counts := table[hand, row]:
                 print_row(hand, row, [str(counts[column] or ".") for column in COLUMNS])
+    print_weighings([verdict.weighing for verdict in verdicts if verdict.weighing])
     faults = ", ".join(f"{total[fault]} {fault}" for fault in FAULTS)
     print(f"\n{total['right']} of {total['picks']} picks judged right: {faults}")

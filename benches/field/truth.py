@@ -8,7 +8,7 @@ import numpy as np
 from draw import Hand, Pick
 from grip import Grip
 from pads import TINY, bristle_places
-from plan import SAMPLE, Plan
+from plan import SAMPLE, STEPS_PER_SAMPLE, Plan
 from simulation import Log
 from world import WRIST_DISTANCE
 
@@ -19,6 +19,7 @@ STRAINED_USE = 0.7
 SLIDING_SPEED = 0.001
 SLIDING_DISTANCE = 0.0005  # In one bout; or some 5 degrees of turn
 PAUSE_SAMPLES = 5  # A shorter pause does not end a bout.
+LIFT_OFF = 0.005  # Metres: more than the table and the pads give, and than a plug is first drawn
 
 Intervals = list[tuple[float, float]]
 
@@ -47,6 +48,7 @@ class Truth:
     twist_limit: float  # The torque that turns the object in the grip
     wrist_twist_noise: float  # The wrist's noise, as a torque at the pads
     start: float
+    lifted: float | None  # The hand has risen by LIFT_OFF
     opens: float  # The command to open
     end: float
     dropped: float | None  # The end of the last touch, if that was before the command to open
@@ -111,6 +113,7 @@ def label(hand: Hand, pick: Pick, plan: Plan, grip: Grip, log: Log, start: float
     sliding = sliding_bouts(log.slipped, touched & meant_to_hold)
     safe = pads_touch.all(axis=1) & (use < SAFE_USE) & ~sliding & meant_to_hold
 
+    risen = np.flatnonzero(plan.arm[::STEPS_PER_SAMPLE, 2] > LIFT_OFF)
     opens = start + plan.opens
     dropped = None
     released = None
@@ -142,6 +145,7 @@ def label(hand: Hand, pick: Pick, plan: Plan, grip: Grip, log: Log, start: float
         twist_limit=2 * pick.mu * grip.force * 2 / 3 * hand.size.pad_radius,
         wrist_twist_noise=hand.wrist_noise * WRIST_DISTANCE,
         start=time(0),
+        lifted=time(int(risen[0])) if len(risen) else None,
         opens=opens,
         end=time(len(touched)),
         dropped=dropped,

@@ -37,12 +37,14 @@ fn each_recording_is_put_down_to_what_the_simulator_did() {
 #[test]
 fn the_rattle_of_sliding_is_not_blamed_when_the_alarm_comes_late() {
     let sandbox = Sandbox::new();
-    let overstated = fs::read_to_string(format!("{DATA}/recordings/carry-1/params.yaml"));
+    let overstated = fs::read_to_string(format!("{DATA}/recordings/slick-1/params.yaml"));
     sandbox.write("params.yaml", overstated.unwrap());
-    let run = sandbox.replay_bag(&format!("{DATA}/recordings/fill-1/bag"), &["--picks", "-"]);
+    let run = sandbox.replay_bag(&format!("{DATA}/recordings/slick-1/bag"), &["--picks", "-"]);
     let row = &rows_of(run.printed())[0];
     assert_eq!(row["cause"], "low friction");
-    assert!(row["detail"].contains("; the load grew"), "{row:?}");
+    assert!(row["detail"].contains("; the squeeze fell"), "{row:?}");
+    let mass: f64 = row["object_mass"].parse().unwrap();
+    assert!((mass - 0.51).abs() < 0.01 && row["object_com_z"].is_empty());
 }
 
 #[test]

@@ -99,8 +99,9 @@ fn fault(pick: &Pick, statuses: &[Status]) -> Option<String> {
     let is_wrist = pick.hand.sensing == Sensing::Wrist;
     // The default `wrist.min_load`, which is also about the error of the weight on rough pads.
     let is_weighed = pick.story.mass * GRAVITY >= 0.5;
-    // An empty hand that shakes loads its wrist as an object would. It is then only not `STABLE`.
-    let shows_drop = !(is_wrist && pick.story.event == Event::Shake);
+    // To a wrist, an object that slides out slowly looks taken, and a hand that shakes looks loaded.
+    // Those drops need only end `STABLE`.
+    let shows_drop = !(is_wrist && matches!(pick.story.event, Event::Fade | Event::Shake));
     let ending = match truth.gone.filter(|_| is_weighed) {
         Some(_) if pick.story.is_safe() => Some(Empty),
         Some(gone) if gone < END - 0.5 && shows_drop => Some(Lost),

@@ -11,7 +11,7 @@ use super::pinch::{MARGIN, WEIGHT};
 use super::rig::{Rig, assert_near, in_package};
 
 fn files(folder: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(in_package(&format!("tests/data/released/1/{folder}"))).unwrap();
+    let entries = fs::read_dir(in_package(&format!("tests/data/released/{folder}"))).unwrap();
     let paths = entries.map(|entry| entry.unwrap().path());
     let files: Vec<_> = paths.filter(|path| path.is_file()).collect();
     assert!(!files.is_empty());
@@ -20,7 +20,7 @@ fn files(folder: &str) -> Vec<PathBuf> {
 
 #[test]
 fn parameter_files_open_and_judge_as_they_did() {
-    for path in files("") {
+    for path in [files("1"), files("7738bee")].concat() {
         configure(&read_parameter_file(&path, None).unwrap()).unwrap();
     }
     let path = in_package("tests/data/released/1/grasp_monitor.yaml");
@@ -31,7 +31,7 @@ fn parameter_files_open_and_judge_as_they_did() {
 
 #[test]
 fn scenes_open_and_stand() {
-    for path in files("scenes") {
+    for path in files("1/scenes") {
         let analysis = analyze(&read_scene(&path).unwrap()).unwrap();
         assert!(
             matches!(analysis.equilibrium, Some(Equilibrium::Holds { .. })),
@@ -53,7 +53,7 @@ fn messages_keep_their_fields_and_constants() {
             .map(String::from)
             .partition(|line| line.contains('='))
     };
-    for path in files("msg") {
+    for path in files("1/msg") {
         let folder = in_package(path.extension().unwrap().to_str().unwrap());
         let (constants, fields) = lines(&folder.join(path.file_name().unwrap()));
         let (old_constants, old_fields) = lines(&path);

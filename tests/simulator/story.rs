@@ -145,7 +145,7 @@ impl Story {
     /// Of the hand, in metres. It moves too gently to add to the load.
     pub fn height(&self, time: f64) -> f64 {
         let lowered = if self.is_safe() {
-            ramp(time, PLACE - 0.6, 1.0)
+            ramp(time, PLACE - 0.7, 1.0)
         } else {
             0.0
         };

@@ -7,9 +7,9 @@ use crate::monitor::grasp::Contacts;
 use crate::monitor::{Cause, Finding, LoadSource, MonitorSettings};
 use crate::sensing::NOTABLE_CHANGE;
 
-/// A margin that fell short must come back this far above its threshold, or a load that sways by 5%
-/// would flap it.
-const HYSTERESIS: f64 = 1.05;
+/// A margin that fell short must come back this far above its threshold: the 3% that real pads
+/// creep. More keeps people's steady holds on a uSkin pad `MARGINAL`.
+const HYSTERESIS: f64 = 1.03;
 
 pub struct Judged {
     pub solution: Solution,

@@ -2,7 +2,6 @@
 //!
 //! Stuck or sliding, a contact obeys Coulomb's law, so every ratio that it shows is a lower bound.
 
-use super::plateau::BAND;
 use crate::monitor::MonitorSettings;
 use crate::sensing::Touch;
 
@@ -12,6 +11,8 @@ const LEAST_SLIDING_SHARE: f64 = 0.3;
 /// The least that one pad's friction is of itself, sliding or under another load: a PapillArray
 /// showed 0.29 over 2 N and 0.37 under 0.5 N.
 pub const FRICTION_SPREAD: f64 = 0.77;
+/// A sliding contact's ratio stays within this share of its mean, as in the simulated slides.
+pub const BAND: f64 = 0.06;
 
 #[derive(Clone, Default)]
 pub struct FrictionInterval {

@@ -3,11 +3,9 @@
 //! A stuck contact carries its load whatever the squeeze, so a fading squeeze raises its ratio. A
 //! sliding one stays at one ratio, and its friction falls with the squeeze.
 
-use super::friction::FRICTION_SPREAD;
+use super::friction::{BAND, FRICTION_SPREAD};
 use crate::sensing::{NOTABLE_CHANGE, SIGNIFICANT, smoothing};
 
-/// A sliding contact's ratio stays within this share of its mean, as in the simulated slides.
-pub const BAND: f64 = 0.06;
 /// Seconds in which an object that friction no longer holds has left any pad: with a tenth of its
 /// weight unborne it falls 12 cm.
 const SLIDE_TIME: f64 = 0.5;
@@ -98,7 +96,7 @@ impl Plateau {
         let is_refuted = *since > SLIDE_TIME && !is_caught;
         if is_refuted || is_caught {
             self.slide = None;
-            self.faded_to = None;
+            self.top = now;
         }
         is_refuted.then_some(Finding::Refuted)
     }

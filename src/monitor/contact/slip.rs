@@ -104,6 +104,8 @@ impl Slip {
                 let calm = calm_utilization(settings);
                 let is_near =
                     uses(&cones.low, calm) || cones.seen.is_some_and(|cone| uses(&cone, calm));
+                // A prediction ends with its trend.
+                let is_near = is_near && self.risk.cause() != Some(Cause::SlipPredicted);
                 self.risk.wait(is_near, interval, limits.recover_time);
             }
         }

@@ -10,9 +10,9 @@ use crate::sensing::{NOTABLE_CHANGE, PAD_RADIUS, SIGNIFICANT, Taxel, smoothing};
 /// Seconds over which motion on a pad is looked for: a slide of 3 mm/s then passes a quarter of a
 /// uSkin taxel.
 pub const REFERENCE_TIME: f64 = 0.25;
-/// The share of the squeeze that must have moved. On a uSkin pad, 2 of 130 steady holds by people
-/// reach it, and it finds the labelled slips.
-const MOVED_SHARE: f64 = 0.03;
+/// The share of the squeeze that must have moved: three times the most in simulated safe holds.
+/// A pad that measures shear has other signs, and allows for the rolling that a uSkin shows.
+pub const MOVED_SHARES: [f64; 2] = [0.02, 0.03];
 /// The regression has four terms, and needs twice as many taxels.
 const LEAST_TAXELS: usize = 8;
 
@@ -28,6 +28,7 @@ impl Pattern {
         &mut self,
         taxels: &[(&Taxel, f64)],
         min_force: f64,
+        share: f64,
         noise: f64,
         interval: f64,
     ) -> bool {
@@ -68,7 +69,7 @@ impl Pattern {
             *age += interval;
         }
         let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
-        count >= LEAST_TAXELS && moved > MOVED_SHARE * squeeze + by_noise
+        count >= LEAST_TAXELS && moved > share * squeeze + by_noise
     }
 }
 
@@ -92,7 +93,7 @@ mod tests {
                 let place = taxel.place * 200.0;
                 (taxel, pressure(place.x, place.y, t))
             });
-            pattern.has_moved(&pressed.collect::<Vec<_>>(), 0.05, 0.003, 0.01)
+            pattern.has_moved(&pressed.collect::<Vec<_>>(), 0.05, 0.02, 0.003, 0.01)
         })
     }
 

@@ -147,9 +147,12 @@ impl SupportTest {
             let has_gone_first = seen.kept >= FIRM || seen.force.norm() < ratio / 2.0 * squeeze;
             has_gone_first && age(self.evidence_since) >= PERSISTENCE / 2.0
         };
+        // A load of twice its error needs no time to be believed, unless it is a bounce.
+        let is_plain = seen.force.norm() > 2.0 * seen.error && !self.has_landed;
         self.state = match (self.state, evidence, seen.squeeze) {
             (ObjectState::Gone, ..) => ObjectState::Gone,
             (_, Evidence::Carried, _) if has_lasted => ObjectState::Hanging,
+            (ObjectState::Supported, Evidence::Carried, _) if is_plain => ObjectState::Hanging,
             (_, Evidence::Pushed, _) if has_lasted => ObjectState::Supported,
             (_, Evidence::Nothing, None) => self.without_weight(seen, has_lasted, now),
             (_, Evidence::Nothing, Some(squeeze)) if is_set_down(squeeze) => ObjectState::Supported,
