@@ -4,17 +4,18 @@
 import importlib
 import re
 import signal
+import struct
 from collections.abc import Callable
 from pathlib import Path
 
 import rclpy
 import yaml
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3, Wrench
+from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
 from google.protobuf.message import Message
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
-from ros_gz_interfaces.msg import Contact, Contacts, Entity, JointWrench
+from ros_gz_interfaces.msg import Contacts
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Header
@@ -32,6 +33,9 @@ except ModuleNotFoundError:
     MESSAGES = "msgs"
 
 QUEUE = 100
+LITTLE_ENDIAN = b"\0\1\0\0"
+# A JointWrench's header, and its two bodies' names and ids, which Gazebo leaves empty.
+NO_NAMES = struct.pack("<2iI4xI4xII4xI", 0, 0, 1, 1, 0, 1, 0)
 
 
 def gazebo_type(name: str) -> type[Message]:
@@ -61,26 +65,47 @@ def clock(message: Message) -> Clock:
     return Clock(clock=time(message.sim))
 
 
-def joint_wrench(wrench: Message) -> JointWrench:
-    return JointWrench(
-        body_1_wrench=Wrench(force=vector(wrench.body_1_wrench.force)),
-        body_2_wrench=Wrench(force=vector(wrench.body_2_wrench.force)),
-    )
+class Cdr(bytearray):
+    """A serialized ROS message, less its first four bytes."""
+
+    def numbers(self, code: str, *values: float) -> None:
+        padding = -len(self) % struct.calcsize(code) if values else 0
+        self.extend(struct.pack(f"<{padding}x{len(values)}{code}", *values))
+
+    def text(self, value: str) -> None:
+        ended = value.encode() + b"\0"
+        self.numbers("I", len(ended))
+        self.extend(ended)
+
+    def vectors(self, *values: Message) -> None:
+        self.numbers("d", *(axis for value in values for axis in (value.x, value.y, value.z)))
+
+    def header(self, message: Message) -> None:
+        self.numbers("i", message.header.stamp.sec, message.header.stamp.nsec)
+        self.text(frame(message.header, "frame_id"))
 
 
-def contacts(message: Message) -> Contacts:
-    pairs = [
-        Contact(
-            collision1=Entity(id=pair.collision1.id, name=pair.collision1.name),
-            collision2=Entity(id=pair.collision2.id, name=pair.collision2.name),
-            positions=[vector(position) for position in pair.position],
-            normals=[vector(normal) for normal in pair.normal],
-            depths=list(pair.depth),
-            wrenches=[joint_wrench(wrench) for wrench in pair.wrench],
-        )
-        for pair in message.contact
-    ]
-    return Contacts(header=header(message), contacts=pairs)
+def contacts(message: Message) -> bytes:
+    """Serialized here, because rclpy's objects would cost more than the physics does."""
+    out = Cdr()
+    out.header(message)
+    out.numbers("I", len(message.contact))
+    for pair in message.contact:
+        for entity in (pair.collision1, pair.collision2):
+            out.numbers("Q", entity.id)
+            out.text(entity.name)
+            out.numbers("B", entity.type)
+        for vectors in (pair.position, pair.normal):
+            out.numbers("I", len(vectors))
+            out.vectors(*vectors)
+        out.numbers("I", len(pair.depth))
+        out.numbers("d", *pair.depth)
+        out.numbers("I", len(pair.wrench))
+        for wrench in pair.wrench:
+            out.extend(bytes(-len(out) % 4) + NO_NAMES)
+            first, second = wrench.body_1_wrench, wrench.body_2_wrench
+            out.vectors(first.force, first.torque, second.force, second.torque)
+    return LITTLE_ENDIAN + bytes(out)
 
 
 def joint_state(model: Message) -> JointState:

@@ -210,6 +210,23 @@ fn the_corners_that_an_engine_without_shear_loads_do_not_change_the_margin() {
 }
 
 #[test]
+fn a_single_point_resists_twisting_only_on_bullet_featherstone() {
+    let in_the_middle = |contact: &mut GazeboContact| {
+        for [_, y, z] in &mut contact.positions {
+            (*y, *z) = (0.0, 1.0);
+        }
+    };
+    let (mut bullet, mut dartsim) = (gazebo("object.mass: 0.5"), gazebo("object.mass: 0.5"));
+    simulate(&mut bullet, 0.3, 0.0, |contact| {
+        in_the_middle(contact);
+        as_impulses(1.0 / RATE)(contact);
+    });
+    assert_near(bullet.expect(Stable).load_margin, MARGIN, 1e-3);
+    simulate(&mut dartsim, 0.3, WEIGHT, in_the_middle);
+    assert_eq!(dartsim.expect(Marginal).cause, Cause::NoClosure);
+}
+
+#[test]
 fn points_that_have_parted_are_as_silence() {
     let mut rig = gazebo("object.mass: 0.5");
     simulate(&mut rig, 0.3, 0.0, as_impulses(1.0 / RATE));

@@ -1,8 +1,8 @@
 //! One finger's contact sensor in Gazebo.
 
-use super::context::Context;
+use super::context::{Context, widen_to_patch};
 use super::impulses::PhysicsStep;
-use super::patches::{Merging, Spread};
+use super::patches::{LEAST_RADIUS, Merging, Spread};
 use super::points::ContactPoint;
 use super::simulators::PointSource;
 use crate::sensing::decode::cdr::decode;
@@ -63,6 +63,9 @@ impl GazeboFinger {
             for touch in touches {
                 if touch.sensed == Sensed::Shear && !engine.sends_shear {
                     touch.sensed = Sensed::Normal;
+                    // That engine may hold a cylinder by one point, with torsional friction that
+                    // is by default hundreds of times this.
+                    widen_to_patch(&mut touch.contact, LEAST_RADIUS);
                 }
             }
         }

@@ -10,7 +10,7 @@ const MAX_PATCHES: usize = 64;
 /// Points whose normals are within 15 degrees may be one touch.
 const ALIGNED: f64 = 0.966;
 /// A narrower spread is a solver's jitter, and must not pass for resistance to twisting.
-const LEAST_RADIUS: f64 = 0.002;
+pub const LEAST_RADIUS: f64 = 0.002;
 
 #[derive(Clone)]
 pub struct Patch {
