@@ -113,7 +113,7 @@ def label(hand: Hand, pick: Pick, plan: Plan, grip: Grip, log: Log, start: float
     sliding = sliding_bouts(log.slipped, touched & meant_to_hold)
     safe = pads_touch.all(axis=1) & (use < SAFE_USE) & ~sliding & meant_to_hold
 
-    risen = np.flatnonzero(plan.arm[::STEPS_PER_SAMPLE, 2] > LIFT_OFF)
+    risen = np.flatnonzero(plan.arm[::STEPS_PER_SAMPLE, 2] > plan.arm[0, 2] + LIFT_OFF)
     opens = start + plan.opens
     dropped = None
     released = None

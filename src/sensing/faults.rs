@@ -25,3 +25,5 @@ pub const PAD_RADIUS: f64 = 0.005;
 /// A force that changes by less than this share has not changed: it is the swing of a carried
 /// load that sways by 5%.
 pub const NOTABLE_CHANGE: f64 = 0.1;
+/// Under this share of a force, a part or a change of it is rounding: ten times that of a float32.
+pub const ROUNDING: f64 = 1e-6;

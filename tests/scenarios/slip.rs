@@ -229,3 +229,21 @@ fn a_contact_that_is_past_its_friction_has_not_recovered() {
     rig.hold(0.5, 0.0, 0.0);
     assert_eq!(severities(&rig), [Severity::AtRisk, Severity::Slipping]);
 }
+
+#[test]
+fn a_weight_that_shifts_to_one_finger_as_the_hand_rolls_is_no_slide() {
+    let mut rig = Rig::carrying("");
+    rig.hold(4.0, 7.0, WEIGHT);
+    rig.run(0.8, RATE, |rig, share| {
+        let (sin, cos) = (std::f64::consts::FRAC_PI_2 * share).sin_cos();
+        rig.send_finger(
+            "left",
+            reading(7.0 - WEIGHT / 2.0 * sin, WEIGHT / 2.0 * cos),
+        );
+        rig.send_finger(
+            "right",
+            reading(7.0 + WEIGHT / 2.0 * sin, WEIGHT / 2.0 * cos),
+        );
+    });
+    assert!(!rig.states().contains(&Slipping));
+}

@@ -35,6 +35,8 @@ pub struct GraspContext {
     pub is_held: bool,
     pub is_loaded: bool,
     pub is_letting_go: bool,
+    /// The whole squeeze falls. One contact's also does as a weight shifts to another.
+    pub is_fading: bool,
     pub down: Option<Vector3<f64>>,
 }
 
@@ -221,7 +223,7 @@ impl TrackedContact {
             self.slip.is_pushed_up = grasp.down.is_some_and(is_pushed_up);
             self.look_for_motion(interval, grasp, settings);
             if self.measures_shear() && grasp.is_loaded {
-                self.narrow_friction(interval, settings);
+                self.narrow_friction(interval, grasp, settings);
             }
         }
         self.bounds = self.friction.bounds(&self.touch, settings);
@@ -286,7 +288,7 @@ impl TrackedContact {
     }
 
     /// What the ratio of the resultant says of the friction, and of a slide under the stated one.
-    fn narrow_friction(&mut self, interval: f64, settings: &MonitorSettings) {
+    fn narrow_friction(&mut self, interval: f64, grasp: GraspContext, settings: &MonitorSettings) {
         let (signal, stated) = (&self.signal, self.touch.contact.friction);
         let mu = stated.mu[0];
         let forces = |level| Forces {
@@ -316,8 +318,9 @@ impl TrackedContact {
                 .on_slipping_ratio(mu * surely, has_lasted.then_some(mu * share));
         }
         let is_wanted = settings.slip.detect_low_friction && self.slip.cause() != Cause::Sliding;
+        let is_plausible = grasp.is_fading && share >= self.least_sliding_share();
         match finding {
-            Some(Finding::Slides) if is_wanted && share >= self.least_sliding_share() => {
+            Some(Finding::Slides) if is_wanted && is_plausible => {
                 self.slip.on_sign(Cause::LowFriction);
                 self.friction.on_slide(share, mu);
             }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use nalgebra::Vector3;
 
-use crate::sensing::{Time, seconds_between};
+use crate::sensing::{ROUNDING, Time, seconds_between};
 
 /// Changes that are remembered.
 const MEMORY: usize = 32;
@@ -15,8 +15,6 @@ const MEMORY: usize = 32;
 const LEAST_TURNS: usize = MEMORY * 3 / 10;
 /// A coarse sensor that flickers between neighbouring counts shows fewer values.
 const LEAST_VALUES: usize = 6;
-/// A smaller change, as a share of the reading, is a solver's rounding.
-const ROUNDING: f64 = 1e-6;
 /// Drivers repeat samples at random. Stillness must last this many times their longest such pause.
 const PAUSES: f64 = 8.0;
 

@@ -148,6 +148,7 @@ impl Grasp {
             is_loaded: self.weighing.would_fall()
                 || self.weighing.fingertips.is_significant && self.is_firm(),
             is_letting_go: self.is_letting_go() && !self.slipped,
+            is_fading: self.weighing.kept(&self.contacts) < WHOLE,
         };
         self.contacts
             .update(source, touches, interval, context, settings)

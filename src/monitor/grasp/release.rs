@@ -6,8 +6,8 @@ use crate::sensing::{JawReading, Time, after};
 /// Seconds for which a command or a motion towards open goes on excusing the end of the contacts:
 /// the slowest release of the simulated picks.
 const OPENING_WINDOW: f64 = 0.5;
-/// The share of the stroke by which stiff jaws have opened when their contacts end: one of a
-/// Robotiq's 227 counts. Jaws that lose their object close.
+/// The share of the stroke by which stiff jaws have opened when their contacts end: just over one
+/// of a Robotiq's 227 counts. Jaws that lose their object close.
 const BACKING_OFF: f64 = 0.005;
 
 /// What has become of the squeeze.

@@ -18,13 +18,10 @@ use crate::sensing::decode::fields::Fields;
 use crate::sensing::fingertip::ForceSensor;
 use crate::sensing::load::Axes;
 use crate::sensing::{
-    Reading, Rejection, Sample, Schemas, Sensed, SourceKind, SourceSettings, Touch,
+    ROUNDING, Reading, Rejection, Sample, Schemas, Sensed, SourceKind, SourceSettings, Touch,
 };
 use gazebo::Engine;
 use simulators::PointSource;
-
-/// Shear under this share of the push is the rounding of a frame's rotation.
-const ROUNDING: f64 = 1e-6;
 
 /// What a source remembers between messages.
 #[derive(Default)]

@@ -125,7 +125,7 @@ impl Weighing {
         if let Some(felt) = felt.filter(|_| interval > 0.0 && self.support.may_hang()) {
             let position = loads.travel.map(|travel| travel.position);
             self.mass.update(load, &felt, &center, position, interval);
-            self.has_torque = load.is_significant && load.torque_error.is_finite();
+            self.has_torque |= load.is_significant && load.torque_error.is_finite();
         }
         let gravity = load.support.map_or(0.0, |support| support.gravity.norm());
         let least_felt = NOTABLE_CHANGE * gravity;
