@@ -79,10 +79,12 @@ impl PoseHistory {
     }
 
     pub fn travel(&self) -> Option<Travel> {
-        let (_, pose) = self.poses.back()?;
+        let ((start, first), (end, pose)) = self.poses.front().zip(self.poses.back())?;
+        // The fit's speed is unsure as a hand eases to a stop, which is just when it lands.
+        let fall = first.translation.z - pose.translation.z;
         Some(Travel {
             position: pose.translation.vector,
-            descent: -(pose * self.velocity).z,
+            descent: fall / seconds_between(*start, *end).max(WINDOW),
         })
     }
 
