@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::BagError;
+use super::log::is_log;
 use crate::config::read_bag_file_names;
 
 const METADATA: &str = "metadata.yaml";
@@ -18,7 +19,7 @@ pub struct BagFiles {
 }
 
 impl BagFiles {
-    /// `path` is a bag's folder, its `metadata.yaml` or one bare file.
+    /// `path` is a bag's folder, its `metadata.yaml`, a folder of logs or one bare file.
     pub fn find(path: &Path) -> Result<Self, BagError> {
         let facts = fs::metadata(path).map_err(|error| BagError::unreadable(path, error))?;
         if facts.is_dir() {
@@ -39,6 +40,11 @@ impl BagFiles {
     /// Every file of the recording.
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.storage.iter().chain(&self.metadata)
+    }
+
+    /// Whether they are plain tables, and no rosbag2 recording.
+    pub(crate) fn are_logs(&self) -> bool {
+        self.storage.iter().all(|path| is_log(path))
     }
 
     /// How much there is to read.
@@ -66,7 +72,7 @@ impl BagFiles {
         if storage.is_empty() {
             return Err(BagError::unreadable(
                 folder,
-                "the folder holds no .mcap or .db3 file",
+                "the folder holds no .mcap or .db3 file, and no .csv log",
             ));
         }
         Ok(Self {
@@ -93,7 +99,7 @@ fn listed_files(folder: &Path, metadata: &Path) -> Result<Vec<PathBuf>, String> 
     }
 }
 
-/// A recorder that was killed leaves its files without metadata.
+/// A recorder that was killed leaves its files without metadata. Failing those, any logs.
 fn present_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let is_storage = |path: &Path| {
         matches!(
@@ -102,6 +108,7 @@ fn present_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
         )
     };
     let mut paths = Vec::new();
+    let mut logs = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let unpacked = path.with_extension("");
@@ -111,7 +118,12 @@ fn present_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
             && !unpacked.exists();
         if path.is_file() && (is_storage(&path) || only_compressed) {
             paths.push(path);
+        } else if is_log(&path) {
+            logs.push(path);
         }
+    }
+    if paths.is_empty() {
+        paths = logs;
     }
     // The length puts part 9 before part 10.
     paths.sort_by_cached_key(|path| (path.as_os_str().len(), path.clone()));

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 use indicatif::ProgressBar;
 
 pub use files::BagFiles;
-pub(crate) use log::{Table, is_log};
+pub(crate) use log::Log;
 use spool::Spool;
 
 /// The largest message of a wanted topic, after decompression. It bounds what a damaged length costs.

@@ -76,6 +76,8 @@ impl Spool {
         encoding: &str,
         definition: Option<&str>,
     ) -> Result<usize, Fault> {
+        // Bags that were written by a script, or converted from ROS 1, may lack the slash.
+        let name = &format!("/{}", name.strip_prefix('/').unwrap_or(name));
         let key = (name.to_owned(), type_name.to_owned());
         if let Some(&index) = self.index_by_name_and_type.get(&key) {
             return Ok(index);

@@ -3,13 +3,16 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use tracing::subscriber::NoSubscriber;
+
 use super::Failure;
 use super::recording::{
     Naming, Playback, add_definitions, contents, find_clock, progress_bar, route, schema_folders,
     warn,
 };
-use crate::bag::{Bag, BagError, BagFiles, Table, is_log};
-use crate::config::{self, Configuration, Parameters};
+use crate::bag::{Bag, BagError, BagFiles, Log};
+use crate::config::{self, Parameters};
+use crate::monitor::{Event, Status};
 use crate::sensing::Schemas;
 use crate::setup::{self, Choice, Draft, Surveyor};
 use crate::view::{Picks, Timeline};
@@ -20,7 +23,7 @@ const STATES_SHOWN: usize = 24;
 /// Prints a parameter file for the hand in a recording, and tells what was found on standard error
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A bag's folder, one .mcap or .db3 file, or a .csv log
+    /// A bag's folder, one .mcap or .db3 file, a .csv log, or a folder of logs
     bag: PathBuf,
     /// Refine this file: what is measured replaces its values, and the rest is kept
     #[arg(long, value_name = "FILE")]
@@ -37,6 +40,12 @@ pub(super) struct Arguments {
     /// The topic of the wrist's force-torque sensor
     #[arg(long, value_name = "TOPIC")]
     wrist: Option<String>,
+    /// How many equal pads share a flat array of tactile values
+    #[arg(long, value_name = "N")]
+    pads: Option<usize>,
+    /// The rows a second of a log without times
+    #[arg(long, value_name = "HZ")]
+    rate: Option<f64>,
     /// A folder of .msg files, for types that the bag does not define [repeatable]
     #[arg(long, value_name = "FOLDER")]
     msg_path: Vec<PathBuf>,
@@ -45,12 +54,13 @@ pub(super) struct Arguments {
 impl Arguments {
     /// What the user's file and flags say.
     fn stated(&self) -> Result<Parameters, Failure> {
-        let file = self.params.as_ref();
-        let read = file.map(|path| config::read_parameter_file(path, None));
-        let mut stated = read
-            .transpose()
-            .map_err(Failure::bad_input)?
-            .unwrap_or_default();
+        let mut stated = Parameters::new();
+        if let Some(path) = &self.params {
+            stated = config::read_parameter_file(path, None).map_err(Failure::bad_input)?;
+            let file = config::read_text(path, config::MAX_FILE_BYTES).unwrap_or_default();
+            setup::forget_assumed_squeeze(&file, &mut stated);
+        }
+        stated.extend(self.rate.map(|rate| ("replay.rate".into(), rate.into())));
         for (key, flag) in [
             ("grasp_frame", &self.grasp_frame),
             ("gripper.joint", &self.joint),
@@ -67,15 +77,14 @@ impl Arguments {
 
     /// A log's columns go into the draft.
     fn open(&self, draft: &mut Draft) -> Result<Bag, Failure> {
-        if is_log(&self.bag) {
-            let table = Table::read(&self.bag)?;
-            setup::propose_columns(table.names(), &|columns| table.largest(columns), draft)
-                .map_err(|cause| self.refuse(cause))?;
-            let columns =
-                config::configure_replay(&draft.parameters()).map_err(Failure::bad_input)?;
-            return Ok(Bag::from_log(&self.bag, &table, &columns)?);
-        }
         let files = BagFiles::find(&self.bag)?;
+        if files.are_logs() {
+            let log = Log::read(&self.bag, &files)?;
+            log.warnings().iter().for_each(|warning| warn(warning));
+            setup::propose_columns(&log.columns(), draft).map_err(|cause| self.refuse(cause))?;
+            let columns = config::configure_replay(draft.parameters());
+            return Ok(log.to_bag(&columns.map_err(Failure::bad_input)?)?);
+        }
         let progress = progress_bar("Reading", files.bytes());
         let stated = draft.stated().clone();
         let is_wanted =
@@ -91,58 +100,85 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     bag.warnings().iter().for_each(|warning| warn(warning));
     add_definitions(&bag, &mut schemas);
 
-    let mut surveyor = Surveyor::new(&schemas, draft.stated());
-    bag.play(|message| {
-        let topic = &bag.topics()[message.topic];
-        surveyor.observe(&topic.name, &topic.type_name, message.time, message.bytes);
-        Ok::<_, BagError>(())
-    })?;
-    let survey = surveyor.finish();
+    let topics = bag.topics().iter();
+    let topics = topics.map(|topic| (topic.name.clone(), topic.type_name.clone()));
     let choice = Choice {
-        only: &arguments.only,
+        only: arguments.only.clone(),
+        pads: arguments.pads,
     };
-    setup::propose(&survey, &choice, &mut draft)
-        .map_err(|cause| arguments.refuse(format!("{cause}\n{}", contents(bag.topics()))))?;
-
-    let configuration = config::configure(&draft.parameters()).map_err(|error| {
-        arguments.refuse(format!(
-            "the parameters are not complete:\n{error}\n{}",
-            contents(bag.topics())
-        ))
+    let mut surveyor = Surveyor::new(&schemas, draft.parameters(), topics.collect(), choice);
+    for is_first_pass in [true, false] {
+        bag.play(|message| {
+            surveyor.observe(message.topic, message.time, message.bytes, is_first_pass);
+            Ok::<_, BagError>(())
+        })?;
+    }
+    let survey = surveyor.finish();
+    let replay = |parameters: &Parameters, on_status: &mut dyn FnMut(&Status)| {
+        // Warnings about unfinished parameters would mislead.
+        let _quiet = tracing::subscriber::set_default(NoSubscriber::new());
+        play(&bag, parameters, &schemas, &mut |event| {
+            if let Event::Status(status) = event {
+                on_status(status);
+            }
+        })
+    };
+    let proposal = setup::propose(&survey, &replay, &mut draft);
+    let outcome = proposal.and_then(|()| judge(&bag, draft.parameters(), &schemas));
+    setup::name_left_out(&survey, &mut draft);
+    let findings = draft.findings();
+    let replayed = outcome.map_err(|cause| {
+        arguments.refuse(format!("{cause}\n{findings}{}", contents(bag.topics())))
     })?;
-    let replayed =
-        replay(&bag, &configuration, &schemas).map_err(|cause| arguments.refuse(cause))?;
-    let _ = write!(io::stderr(), "{}{replayed}", draft.findings());
+    let _ = write!(io::stderr(), "{findings}{replayed}");
     Ok(io::stdout().write_all(draft.yaml().as_bytes())?)
 }
 
-/// How the recording is judged with these parameters.
-fn replay(bag: &Bag, configuration: &Configuration, schemas: &Schemas) -> Result<String, Failure> {
+fn play(
+    bag: &Bag,
+    parameters: &Parameters,
+    schemas: &Schemas,
+    on_event: &mut dyn FnMut(&Event),
+) -> Result<(), String> {
+    let configuration = config::configure(parameters)
+        .map_err(|error| format!("the parameters are not complete:\n{error}"))?;
     let naming = Naming::new(None, &[]);
-    let names = naming.topics(configuration);
-    let routes = route(configuration, &names, bag.topics()).map_err(Failure::BadInput)?;
-    let playback = Playback::new(configuration, schemas).map_err(Failure::BadInput)?;
+    let routes = route(&configuration, &naming.topics(&configuration), bag.topics())?;
+    let clock = find_clock(naming.clock(&configuration).as_deref(), bag.topics());
+    let progress = progress_bar(
+        "Judging",
+        bag.topics().iter().map(|topic| topic.count).sum(),
+    );
+    let playback = Playback::new(&configuration, schemas)?;
+    let played = playback.play(bag, &routes, clock, &progress, &mut |event| {
+        on_event(event);
+        Ok(())
+    });
+    played.map(drop).map_err(|failure| failure.to_string())
+}
+
+/// How the recording is judged with the finished parameters. They must find a grasp in it.
+fn judge(bag: &Bag, parameters: &Parameters, schemas: &Schemas) -> Result<String, String> {
     let mut timeline = Timeline::default();
     let mut picks = Picks::default();
     let mut lines = vec!["Replayed with these parameters".to_owned()];
-    let count = bag.topics().iter().map(|topic| topic.count).sum();
-    playback.play(
-        bag,
-        &routes,
-        find_clock(naming.clock(configuration).as_deref(), bag.topics()),
-        &progress_bar("Judging", count),
-        &mut |event| {
-            picks.observe(event);
-            let change = timeline
-                .observe(event, &picks)
-                .filter(|entry| entry.state.is_some());
-            lines.extend(change.map(|entry| entry.to_string()));
-            Ok(())
-        },
-    )?;
+    play(bag, parameters, schemas, &mut |event| {
+        picks.observe(event);
+        let change = timeline
+            .observe(event, &picks)
+            .filter(|entry| entry.state.is_some());
+        lines.extend(change.map(|entry| entry.to_string()));
+    })?;
     if lines.len() > STATES_SHOWN {
         lines.truncate(STATES_SHOWN);
         lines.push("  ... `grasp-monitor replay` shows the rest".into());
+    }
+    if picks.rows().is_empty() {
+        return Err(format!(
+            "the parameters that were found show no grasp, so they were not written. Record the \
+             whole hand as it closes on an object and lifts it\n{}",
+            lines.join("\n")
+        ));
     }
     lines.extend(
         timeline

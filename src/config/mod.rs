@@ -16,7 +16,8 @@ pub use parameters::{
     ValueType, configure, read_override, read_parameter_file,
 };
 pub(crate) use parameters::{
-    LoggedSensor, MAX_SOURCES, ReplaySettings, TIME_UNITS, configure_replay, default_number,
+    LoggedSensor, MAX_FILE_BYTES, MAX_SOURCES, ReplaySettings, TIME_UNITS, configure_replay,
+    default_number,
 };
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};

@@ -1,5 +1,6 @@
 //! The parameter file as it is written: values, where each comes from, and what is left to say.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use nalgebra::Vector3;
@@ -8,30 +9,16 @@ use super::series::Series;
 use crate::config::{Parameters, Value};
 use crate::view::printable;
 
-/// Comments begin in this column, where the line leaves room.
-const COMMENT_COLUMN: usize = 44;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Basis {
-    /// Replaces what the user's file states.
-    Measured,
-    /// Read from the recording too, but the user may know better.
-    Detected,
-    Assumed,
-}
-
-struct Entry {
-    key: String,
-    value: Value,
-    comment: String,
-}
-
 #[derive(Default)]
 pub struct Draft {
-    /// From the file that is being refined.
+    /// From the file that is being refined, and the same with what has been written since.
     stated: Parameters,
-    entries: Vec<Entry>,
+    parameters: Parameters,
+    /// The keys that were written, each with where its value comes from.
+    comments: Vec<(String, String)>,
     findings: Vec<String>,
+    /// Each topic or column with the first reason that was given.
+    left_out: BTreeMap<String, String>,
     /// What could not be found, each with the way to show it.
     gaps: Vec<String>,
 }
@@ -41,7 +28,7 @@ pub fn text(text: &str) -> Value {
 }
 
 /// To this many decimals, and never -0.
-pub fn rounded(number: f64, decimals: i32) -> f64 {
+fn rounded(number: f64, decimals: i32) -> f64 {
     let scale = 10f64.powi(decimals);
     (number * scale).round() / scale + 0.0
 }
@@ -59,9 +46,17 @@ pub fn triple(vector: &Vector3<f64>, decimals: i32) -> Value {
     Value::Numbers(vector.iter().map(|part| rounded(*part, decimals)).collect())
 }
 
+pub fn text_at<'a>(parameters: &'a Parameters, key: &str) -> Option<&'a str> {
+    match parameters.get(key)? {
+        Value::Text(text) => Some(text),
+        _ => None,
+    }
+}
+
 impl Draft {
     pub fn refining(stated: Parameters) -> Self {
         Self {
+            parameters: stated.clone(),
             stated,
             ..Self::default()
         }
@@ -71,23 +66,16 @@ impl Draft {
         &self.stated
     }
 
-    pub(super) fn stated_text(&self, key: &str) -> Option<&str> {
-        match self.stated.get(key) {
-            Some(Value::Text(text)) => Some(text),
-            _ => None,
-        }
+    pub fn parameters(&self) -> &Parameters {
+        &self.parameters
     }
 
-    /// As it stands now, stated or written.
-    pub(super) fn text(&self, key: &str) -> Option<String> {
-        match self.parameters().remove(key) {
-            Some(Value::Text(text)) => Some(text),
-            _ => None,
-        }
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        text_at(&self.parameters, key)
     }
 
     pub(super) fn number(&self, key: &str) -> Option<f64> {
-        self.parameters().get(key)?.as_number()
+        self.parameters.get(key)?.as_number()
     }
 
     pub(super) fn states_any(&self, prefix: &str) -> bool {
@@ -96,16 +84,21 @@ impl Draft {
 
     /// A physical quantity, which replaces a stated one.
     pub(super) fn measure(&mut self, key: &str, value: Value, how: &str) {
-        self.set(key, value, Basis::Measured, how);
+        let before = self
+            .parameters
+            .remove(key)
+            .filter(|before| *before != value);
+        let change = before.map(|before| format!("; was {before}"));
+        self.detect(key, value, &format!("{how}{}", change.unwrap_or_default()));
     }
 
     /// A name, a limit or a threshold from the recording. A stated one stands.
     pub(super) fn detect(&mut self, key: &str, value: Value, how: &str) {
-        self.set(key, value, Basis::Detected, how);
+        self.add(key, value, &format!("measured: {how}"));
     }
 
     pub(super) fn assume(&mut self, key: &str, value: Value, why: &str) {
-        self.set(key, value, Basis::Assumed, why);
+        self.add(key, value, &format!("assumed: {why}"));
     }
 
     /// The topic of a sensor, and a timeout that suits its gaps.
@@ -114,34 +107,26 @@ impl Draft {
         self.detect(&format!("{group}.topic"), text(topic), &rate);
         let timeout = number(samples.timeout(), 1);
         self.detect(&format!("{group}.timeout"), timeout, "from its gaps");
+        self.report(format!("{group}: {topic} at {rate}"));
     }
 
-    fn set(&mut self, key: &str, mut value: Value, basis: Basis, note: &str) {
-        let mut comment = String::from(match basis {
-            Basis::Assumed => "assumed",
-            Basis::Measured | Basis::Detected => "measured",
-        });
-        if !note.is_empty() {
-            comment = format!("{comment}: {note}");
-        }
-        match self.stated.get(key).filter(|stated| **stated != value) {
-            Some(stated) if basis == Basis::Measured => comment += &format!("; was {stated}"),
-            Some(stated) => {
-                value = stated.clone();
-                comment = "kept".into();
-            }
-            None => {}
-        }
-        self.entries.retain(|entry| entry.key != key);
-        self.entries.push(Entry {
-            key: key.into(),
-            value,
-            comment,
-        });
+    fn add(&mut self, key: &str, value: Value, comment: &str) {
+        let stands = self.parameters.entry(key.into()).or_insert(value.clone());
+        let comment = if *stands == value { comment } else { "kept" };
+        self.comments.retain(|(known, _)| known != key);
+        self.comments
+            .push((key.into(), comment.trim_end_matches(": ").into()));
     }
 
-    pub(super) fn report(&mut self, finding: String) {
+    /// Adds a line to the findings.
+    pub fn report(&mut self, finding: String) {
         self.findings.push(finding);
+    }
+
+    pub(super) fn leave_out(&mut self, what: &str, why: &str) {
+        self.left_out
+            .entry(what.into())
+            .or_insert(format!("{what}: {why}"));
     }
 
     pub(super) fn report_missing(&mut self, what: &str, remedy: &str) {
@@ -151,18 +136,12 @@ impl Draft {
         }
     }
 
-    pub fn parameters(&self) -> Parameters {
-        let mut parameters = self.stated.clone();
-        for entry in &self.entries {
-            parameters.insert(entry.key.clone(), entry.value.clone());
-        }
-        parameters
-    }
-
-    /// What was found and what was not, for people.
+    /// What was found, left out and not found, for people.
     pub fn findings(&self) -> String {
         let mut report = String::new();
-        for (heading, lines) in [("Found", &self.findings), ("Not found", &self.gaps)] {
+        let left_out = self.left_out.values().cloned().collect();
+        let sections = [&self.findings, &left_out, &self.gaps];
+        for (heading, lines) in ["Found", "Left out", "Not found"].into_iter().zip(sections) {
             if !lines.is_empty() {
                 let _ = writeln!(report, "{heading}");
             }
@@ -175,17 +154,14 @@ impl Draft {
 
     /// A ROS parameter file.
     pub fn yaml(&self) -> String {
-        let is_new = |key: &String| self.entries.iter().all(|entry| entry.key != *key);
-        let kept = (self.stated.iter().filter(|(key, _)| is_new(key)))
-            .map(|(key, value)| (key.as_str(), value, "kept"));
-        let lines: Vec<Line> = (self.entries.iter())
-            .map(|entry| (entry.key.as_str(), &entry.value, entry.comment.as_str()))
-            .chain(kept)
-            .collect();
-        let mut file = String::from(
-            "# From `grasp-monitor setup`. Check what is assumed; docs/parameters.md has every \
-             key.\n",
-        );
+        let mut rest: BTreeMap<_, _> = self.parameters.iter().collect();
+        let mut lines: Vec<Line> = Vec::new();
+        for (key, comment) in &self.comments {
+            lines.extend(rest.remove(key).map(|value| (&**key, value, &**comment)));
+        }
+        lines.extend(rest.into_iter().map(|(key, value)| (&**key, value, "kept")));
+        let mut file = String::from("# From `grasp-monitor setup`. Check what is assumed; ");
+        file += "docs/parameters.md has every key.\n";
         for gap in &self.gaps {
             let _ = writeln!(file, "# Not found: {}", printable(gap));
         }
@@ -204,7 +180,7 @@ fn write_group(file: &mut String, lines: &[Line], indent: usize) {
     for &(key, value, comment) in lines {
         let Some((group, rest)) = key.split_once('.') else {
             let line = format!("{:indent$}{}: {}", "", scalar(key), yaml_value(value));
-            let _ = writeln!(file, "{line:COMMENT_COLUMN$} # {}", printable(comment));
+            let _ = writeln!(file, "{line:44} # {}", printable(comment));
             continue;
         };
         match groups.iter_mut().find(|(name, _)| *name == group) {
@@ -231,14 +207,11 @@ fn yaml_value(value: &Value) -> String {
 
 /// Quoted unless every YAML reader, ROS's included, takes it for this very text.
 fn scalar(text: &str) -> String {
-    const RESERVED: [&str; 12] = [
-        "y", "n", "yes", "no", "on", "off", "true", "false", "null", "nan", "inf", "infinity",
-    ];
+    let mut reserved = "y n yes no on off true false null nan inf infinity".split(' ');
     let is_plain = text.starts_with(|first: char| first.is_ascii_alphabetic() || first == '/')
-        && text
-            .chars()
-            .all(|letter| letter.is_ascii_alphanumeric() || "_/.".contains(letter))
-        && !RESERVED.contains(&text.to_lowercase().as_str());
+        && !text
+            .contains(|letter: char| !letter.is_ascii_alphanumeric() && !"_/.".contains(letter))
+        && !reserved.any(|word| text.eq_ignore_ascii_case(word));
     if is_plain {
         return text.into();
     }

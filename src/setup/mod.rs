@@ -1,186 +1,101 @@
 //! Works out a hand's parameters from a recording of it. It is given the messages, and does no I/O.
+//!
+//! Names and TF give a first draft. The pipeline then replays the recording with that draft, and
+//! says when the hand held something and at what friction it slid.
 
-mod coefficients;
 mod columns;
 mod draft;
+mod friction;
 mod gripper;
 mod hand;
+mod left_out;
 mod names;
 mod pads;
 mod series;
 mod survey;
-mod units;
+mod trial;
 mod wrist;
 
 pub use columns::propose_columns;
 pub use draft::Draft;
-pub use survey::{Surveyor, may_matter};
+pub use gripper::forget_assumed_squeeze;
+pub use left_out::name_left_out;
+pub use survey::{Choice, Surveyor, may_matter};
+pub use trial::Replay;
 
 use std::ops::Range;
 
 use crate::config::default_number;
-use draft::{number, text};
+use crate::sensing::CLOSING_TIME;
 use gripper::{Gripper, Jaws};
-use pads::Pad;
-use series::{greatest, mean};
-use survey::{Sensor, SourceType, Survey};
+use hand::Frames;
+use series::mean;
+use survey::Survey;
+use trial::Trial;
 use wrist::Wrist;
 
 /// m/s^2: the mean size of an IMU's reading on an arm, whose motion mostly adds to gravity.
 const GRAVITY_WHILE_MOVING: Range<f64> = 8.0..13.0;
 
-/// Narrows a recording down to one hand.
-pub struct Choice<'a> {
-    /// Parts of names. Empty admits everything.
-    pub only: &'a [String],
-}
-
-impl Choice<'_> {
-    fn admits(&self, names: &[&str]) -> bool {
-        let is_named = |part: &String| names.iter().any(|name| name.contains(part));
-        self.only.is_empty() || self.only.iter().any(is_named)
-    }
-}
-
 /// Fills in the draft, or says why the recording shows no hand.
-pub fn propose(survey: &Survey, choice: &Choice, draft: &mut Draft) -> Result<(), String> {
-    let (mut pads, wrists) = hand::sort(survey, choice, draft);
-    let jaws = Jaws::find(survey, &pads, choice, draft);
-    let is_used = |pad: &Pad| !pad.signal.touches.is_empty() || pad.sensor.gives_points();
-    if !pads.iter().any(is_used) && (jaws.is_none() || !pads.is_empty()) {
-        let lack = if pads.is_empty() {
-            "no force, tactile or contact topic was found, and no gripper joint that moves"
-        } else {
-            "no force sensor was touched; record the hand as it grasps something"
-        };
-        let problems = survey.problems.iter().map(String::as_str);
-        return Err([lack]
-            .into_iter()
-            .chain(problems)
-            .collect::<Vec<_>>()
-            .join("\n"));
+pub fn propose(survey: &Survey, replay: Replay, draft: &mut Draft) -> Result<(), String> {
+    // A clock that ticks much more slowly than the filter would bunch the samples together.
+    if survey.clock.rate() * default_number("filter_time") > 0.5 {
+        draft.detect("use_sim_time", true.into(), "the recording has /clock");
     }
-
-    let mut fingers: Vec<_> = pads.iter().map(|pad| pad.frame.as_str()).collect();
-    fingers.extend(
-        jaws.iter()
-            .flat_map(|jaws| &jaws.fingers)
-            .map(String::as_str),
-    );
-    let arrays = pads
-        .iter()
-        .map(|pad| &pad.sensor)
-        .filter(|sensor| sensor.source_type == SourceType::Contacts);
-    let fallback = arrays
-        .chain(wrists.iter().copied().filter(|_| pads.is_empty()))
-        .next();
-    let grasp_frame = hand::write_grasp_frame(
-        &fingers,
-        fallback.map(|sensor| sensor.frame.as_str()),
-        survey,
-        draft,
-    );
-    let world = hand::write_world_frame(&grasp_frame, survey, draft);
-    let tf_timeout = greatest(fingers.iter().map(|frame| survey.tree.timeout(frame)));
-    if tf_timeout > default_number("tf_timeout") {
-        draft.detect("tf_timeout", number(tf_timeout, 1), "from the gaps on /tf");
+    let (mut pads, wrists) = hand::sort(survey, draft)?;
+    let mut touches = Trial::default();
+    let mut frames = None;
+    if !pads.is_empty() {
+        let fingers: Vec<_> = pads.iter().map(|pad| pad.frame.clone()).collect();
+        let written = frames.insert(Frames::write(&fingers, &wrists, survey, draft));
+        pads::write_sources(&mut pads, &written.grasp, survey, draft)?;
+        touches = Trial::of_pads(&pads, replay, survey, draft)?;
     }
-    pads::place(&mut pads, survey, &grasp_frame, draft);
-    pads::write_thresholds(&pads, jaws.is_some(), draft);
+    let jaws = Jaws::find(survey, &pads, &touches, draft)?;
+    let frames = match (frames, &jaws) {
+        (Some(frames), _) => frames,
+        (None, Some(jaws)) => Frames::write(&jaws.fingers, &wrists, survey, draft),
+        (None, None) => {
+            for wrist in wrists {
+                draft.leave_out(&wrist.topic, "a wrist sensor needs the gripper's joint too");
+            }
+            return Err("it has no finger's force sensor, and no gripper joint that moves".into());
+        }
+    };
+    pads::write_from_touches(&pads, &touches, jaws.is_some(), draft);
 
     let is_empty = |time: f64| match &jaws {
-        Some(jaws) => jaws.is_open(jaws.joint.positions.at(time)),
-        None => pads.iter().all(|pad| !pad.signal.is_touched(time)),
+        Some(jaws) => jaws.is_open(jaws.joint.values.at(time)),
+        None => !touches.holds(time, CLOSING_TIME),
     };
-    let wrist = nearest(&wrists, &grasp_frame, survey).and_then(|sensor| {
-        let is_known = survey
-            .tree
-            .common_ancestor(&[&sensor.frame, &grasp_frame])
-            .is_some();
-        let own = if is_known {
-            &sensor.frame
-        } else {
-            &grasp_frame
-        };
-        let frame = draft.stated_text("wrist.frame").unwrap_or(own);
-        Wrist::weigh(sensor, frame, world.as_deref(), survey, &is_empty)
-    });
+    let wrist = hand::choose_wrist(&wrists, &frames.grasp, survey)?;
+    let wrist = wrist.and_then(|sensor| Wrist::weigh(sensor, &frames, &is_empty, survey, draft));
     if let Some(jaws) = &jaws {
-        let gripper = Gripper::new(jaws, &pads, wrist.as_ref(), survey);
-        gripper.write(draft);
-        if pads.is_empty() {
-            gripper.write_pads(survey, &grasp_frame, draft);
-        }
-    } else if !draft.states_any("gripper.") {
-        draft.report_missing(
-            "a gripper joint",
-            "if the hand has one, record /joint_states as it opens and closes",
-        );
+        let touches = (!pads.is_empty()).then_some(&touches);
+        Gripper::new(jaws, touches, wrist.as_ref(), survey).write(&frames.grasp, draft)?;
     }
     if let Some(wrist) = &wrist {
-        wrist.write(survey, &grasp_frame, draft);
+        wrist.write(survey, &frames.grasp, draft);
     }
-    write_imu(survey, &grasp_frame, draft);
-    if !pads.is_empty() {
-        pads::write_sources(&pads, survey, draft);
+    write_imu(survey, &frames.grasp, draft);
+    if wrist.is_none() && !touches.saw_shear && !draft.states_any("object.mass") {
+        let remedy = "set object.mass or publish on ~/object; until then no grasp is STABLE";
+        draft.report_missing("a sensor of the load", remedy);
     }
-    if wrist.is_none() && !pads.iter().any(Pad::measures_shear) && !draft.states_any("object.mass")
-    {
-        draft.report_missing(
-            "the load",
-            "no sensor measures it, so set object.mass or publish on ~/object; until then no \
-             grasp is STABLE",
-        );
-    }
-    for problem in &survey.problems {
-        draft.report(format!("not read: {problem}"));
-    }
-    Ok(())
-}
-
-/// Of two arms' wrists, the one that moves with the hand and is nearest to it.
-fn nearest<'a>(wrists: &[&'a Sensor], grasp_frame: &str, survey: &Survey) -> Option<&'a Sensor> {
-    let distance = |sensor: &Sensor| {
-        let pose = |time| survey.tree.pose(grasp_frame, &sensor.frame, time);
-        let poses = survey.instants().into_iter().map(pose);
-        greatest(poses.map(|pose| pose.map_or(f64::MAX, |pose| pose.translation.vector.norm())))
-    };
-    wrists
-        .iter()
-        .copied()
-        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    friction::write(&pads, touches.saw_shear, replay, survey, draft)
 }
 
 /// An IMU serves if it is fixed to the hand and its readings include gravity.
 fn write_imu(survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
     for imu in &survey.imus {
-        let readings = &imu.accelerations;
-        let size = mean(readings.values.iter().map(|reading| reading.norm())).unwrap_or(0.0);
-        if !survey
-            .tree
-            .is_rigid(grasp_frame, &imu.frame, &survey.instants())
-        {
-            draft.report(format!(
-                "left out: {} is not fixed to {grasp_frame} on TF",
-                imu.topic
-            ));
+        let size = mean(imu.values.values.iter().copied()).unwrap_or(0.0);
+        if !survey.is_rigid(grasp_frame, &imu.name) {
+            draft.leave_out(&imu.topic, &format!("TF does not fix it to {grasp_frame}"));
         } else if !GRAVITY_WHILE_MOVING.contains(&size) {
-            draft.report(format!(
-                "left out: {} reads {size:.1} m/s^2, and not gravity",
-                imu.topic
-            ));
+            draft.leave_out(&imu.topic, &format!("{size:.1} m/s^2 is not gravity"));
         } else {
-            draft.detect(
-                "imu.topic",
-                text(&imu.topic),
-                &format!("{:.0} Hz, fixed to the hand", readings.rate()),
-            );
-            draft.detect(
-                "imu.timeout",
-                number(readings.timeout(), 1),
-                "from its gaps",
-            );
-            return draft.report(format!("imu: {} at {:.0} Hz", imu.topic, readings.rate()));
+            return draft.detect_stream("imu", &imu.topic, &imu.values);
         }
     }
 }

@@ -1,64 +1,65 @@
 //! What the names of topics, frames and columns suggest.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 
 /// Words for the sensing end of a finger, the most telling first.
-pub const PAD_WORDS: [&str; 6] = ["pad", "tactile", "skin", "tip", "thumb", "finger"];
-pub const WRIST_WORDS: [&str; 5] = ["wrist", "tool", "flange", "tcp", "ft_frame"];
-pub const GRIPPER_WORDS: [&str; 6] = ["grip", "finger", "knuckle", "jaw", "hand", "width"];
-pub const COMMAND_WORDS: [&str; 6] = ["command", "cmd", "target", "goal", "desired", "reference"];
-pub const FLAG_WORDS: [&str; 5] = ["object", "detect", "grasped", "holding", "gobj"];
+pub const PAD_WORDS: &str = "pad tactile skin tip thumb finger";
+pub const WRIST_WORDS: &str = "wrist tool flange tcp ft_frame";
+pub const GRIPPER_WORDS: &str = "grip finger knuckle jaw hand width";
+pub const COMMAND_WORDS: &str = "command cmd target goal desired reference";
+pub const FLAG_WORDS: &str = "object detect grasped holding gobj";
+pub const SENSING_WORDS: &str = "force wrench torque tactile taxel touch contact pressure skin";
+pub const TAXEL_WORDS: &str = "taxel txl pillar pressure tactile cell";
+pub const PROCESSING_WORDS: &str = "filt smooth lowpass lpf zeroed tared calib compens";
+/// More numbered values are taxels, unless their name says otherwise. The Inspire hand has six.
+pub const MOST_FINGERS: usize = 6;
 
-pub fn mentions(text: &str, words: &[&str]) -> bool {
+/// Whether one of the words is a part of the text.
+pub fn mentions(text: &str, words: &str) -> bool {
     let text = text.to_lowercase();
-    words.iter().any(|word| text.contains(word))
+    words.split(' ').any(|word| text.contains(word))
+}
+
+pub fn is_among(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known == word)
 }
 
 /// The runs of letters and digits, in lower case.
 pub fn words(text: &str) -> Vec<String> {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    let runs = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    let runs = runs.filter(|run| !run.is_empty());
+    runs.map(str::to_lowercase).collect()
+}
+
+/// The words that say where a sensor is, and not what it is or how its signal was treated.
+pub fn place_words(name: &str) -> BTreeSet<String> {
+    let tells_place = |word: &String| {
+        let is_kind = mentions(word, SENSING_WORDS) || mentions(word, PROCESSING_WORDS);
+        let is_filler = is_among(word, "raw data sensor finger ft fts broadcaster stamped");
+        !is_kind && !is_filler || word.contains(char::is_numeric)
+    };
+    words(name).into_iter().filter(tells_place).collect()
+}
+
+pub fn are_named_alike(first: &str, second: &str) -> bool {
+    place_words(first) == place_words(second)
 }
 
 /// Distinct names that ROS accepts, from the words that not all of the texts have.
 pub fn short_names(texts: &[String]) -> Vec<String> {
     let all: Vec<_> = texts.iter().map(|text| words(text)).collect();
     let is_shared = |word: &String| all.len() > 1 && all.iter().all(|other| other.contains(word));
-    let mut taken = HashSet::new();
     let mut names = Vec::new();
-    for own in &all {
-        let mut parts: Vec<&str> = (own.iter().filter(|word| !is_shared(word)))
-            .map(String::as_str)
-            .collect();
-        if !parts
-            .first()
-            .is_some_and(|first| first.starts_with(char::is_alphabetic))
-        {
-            parts.insert(0, "pad");
+    for mut own in all.clone() {
+        own.retain(|word| !is_shared(word));
+        if !own.concat().starts_with(char::is_alphabetic) {
+            own.insert(0, "pad".into());
         }
-        let mut name = parts.join("_");
-        while !taken.insert(name.clone()) {
+        let mut name = own.join("_");
+        while names.contains(&name) {
             name = format!("{name}_{}", names.len());
         }
         names.push(name);
     }
     names
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn names_keep_what_tells_the_topics_apart() {
-        let names = |texts: [&str; 2]| short_names(&texts.map(String::from));
-        assert_eq!(names(["/left/wrench", "/right/wrench"]), ["left", "right"]);
-        assert_eq!(
-            names(["/hub/sensor_1", "/hub/sensor_2"]),
-            ["pad_1", "pad_2"]
-        );
-        assert_eq!(names(["/a/b", "/a_b"]), ["pad", "pad_1"]);
-    }
 }

@@ -1,6 +1,6 @@
 //! Samples over time, and the few statistics that are taken of them.
 
-use std::ops::{Add, Mul, Range, Sub};
+use std::ops::{Add, Mul, Range};
 
 /// A timeout allows for this many of a topic's usual longest gaps.
 const GAPS_IN_A_TIMEOUT: f64 = 3.0;
@@ -75,25 +75,16 @@ impl<T: Copy> Series<T> {
     }
 }
 
-impl<T> Series<T>
-where
-    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
-{
-    /// A trailing mean. It goes by count, since a batch of samples arrives at one time.
-    pub fn smoothed(&self, seconds: f64) -> Self {
+impl<T: Copy + Add<Output = T> + Mul<f64, Output = T>> Series<T> {
+    /// One for each block of this length. It goes by count, since a batch arrives at one time.
+    pub fn means(&self, seconds: f64) -> Self {
         let width = self.count_in(seconds);
-        let mut smooth = self.clone();
-        let Some(mut sum) = self.values.first().map(|first| *first * 0.0) else {
-            return smooth;
-        };
-        for (index, value) in self.values.iter().enumerate() {
-            sum = sum + *value;
-            if index >= width {
-                sum = sum - self.values[index - width];
-            }
-            smooth.values[index] = sum * (1.0 / width.min(index + 1) as f64);
+        let times = self.times.chunks(width).map(|block| block[block.len() / 2]);
+        let level = |block: &[T]| mean(block.iter().copied());
+        Series {
+            times: times.collect(),
+            values: self.values.chunks(width).filter_map(level).collect(),
         }
-        smooth
     }
 }
 
@@ -114,15 +105,15 @@ pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64
     Some(*values.select_nth_unstable_by(rank, f64::total_cmp).1)
 }
 
+pub fn greatest_by<T>(items: impl IntoIterator<Item = T>, size: impl Fn(&T) -> f64) -> Option<T> {
+    // Of equals, the first.
+    let descending = |a: &T, b: &T| size(b).total_cmp(&size(a));
+    items.into_iter().min_by(descending)
+}
+
 /// 0 if nothing is greater.
 pub fn greatest(values: impl IntoIterator<Item = f64>) -> f64 {
     values.into_iter().fold(0.0, f64::max)
-}
-
-pub fn extent(values: &[f64]) -> f64 {
-    let first = values.first().copied().unwrap_or_default();
-    greatest(values.iter().map(|value| value - first))
-        + greatest(values.iter().map(|value| first - value))
 }
 
 /// The highest level that `count` samples in a row all reach.

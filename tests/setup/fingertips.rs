@@ -33,32 +33,30 @@ fn send_fingertips(
 }
 
 #[test]
-fn a_carry_raises_no_alarm_and_leaves_the_friction_open() {
+fn a_carry_leaves_the_friction_open_and_proves_no_lower_bound() {
     for name in ["carry-1", "carry3-1"] {
-        let (setup, truth) = recorded(name, &[]);
-        setup.assert_states(0.4, 3.4, &["stable"]);
-        setup.assert_states(3.8, 4.0, &["empty"]);
+        let (setup, _) = recorded(name, &[]);
+        let states = setup.states(0.4, 3.4);
         assert!(
-            setup
-                .statuses
+            states
                 .iter()
-                .all(|status| status["regrasp_needed"] == false)
+                .all(|state| ["stable", "marginal"].contains(state)),
+            "{states:?}"
         );
-        let ranges = setup
-            .parameters
-            .iter()
-            .filter(|(key, _)| key.ends_with("mu_range"));
-        let mu = truth["mu"].as_f64().unwrap();
-        let brackets = |range: &Value| match range {
-            Value::Numbers(range) => (range[0]..range[1]).contains(&mu),
-            _ => false,
-        };
+        setup.assert_states(3.8, 4.0, &["empty"]);
+        let mut ranges = setup.parameters.clone();
+        ranges.retain(|key, _| key.ends_with("mu_range"));
+        assert_eq!(ranges.len(), setup.count_sources());
         assert!(
-            ranges.filter(|(_, range)| brackets(range)).count() >= 2,
+            ranges.values().all(|range| *range == [0.25, 1.2].into()),
             "{}",
             setup.file
         );
-        assert!(setup.findings.contains("the friction: pull an object"));
+        assert!(
+            setup
+                .findings
+                .contains("the friction: pull your slickest object")
+        );
     }
 }
 
@@ -154,11 +152,7 @@ fn two_arrays_in_one_message_without_a_header_are_found() {
     assert_eq!(*setup.get("sources.pad_1.taxels.rows"), Value::Integer(4));
     setup.assert_near("sources.pad_1.normal", Vector3::z(), 0.0);
     setup.assert_within("sources.pad_1.mu", 0.95 * MU, 1.01 * MU);
-    assert!(
-        setup.findings.contains("cross-talk 0.08"),
-        "{}",
-        setup.findings
-    );
+    setup.assert_load(2.5, 4.0);
     setup.assert_routine_is_judged();
 }
 
@@ -191,7 +185,7 @@ fn a_vendor_s_resultant_gets_its_units() {
 }
 
 #[test]
-fn one_of_two_hands_is_chosen() {
+fn one_of_two_hands_must_be_chosen() {
     let bag = record(SECONDS, |bag, time| {
         send_fingertips(bag, time, "a_", 1.0, upright);
         send_fingertips(
@@ -203,8 +197,9 @@ fn one_of_two_hands_is_chosen() {
         );
     });
     let folder = Folder::with("bag.mcap", bag);
+    folder.assert_refused("bag.mcap", &["two hands", "--only or --grasp-frame"]);
     for (options, prefix) in [
-        (&[][..], "a_"),
+        (&["--only", "a_"], "a_"),
         (&["--only", "bb_"], "bb_"),
         (&["--grasp-frame", "bb_palm"], "bb_"),
     ] {
@@ -212,7 +207,8 @@ fn one_of_two_hands_is_chosen() {
         setup.assert_text("grasp_frame", &format!("{prefix}palm"));
         setup.assert_text("gripper.joint", &format!("{prefix}stroke"));
         setup.assert_text("sources.left.topic", &format!("/{prefix}left/wrench"));
-        assert_eq!(setup.findings.contains("another hand"), options.is_empty());
+        let other = if prefix == "a_" { "bb_" } else { "a_" };
+        setup.assert_finds(&format!("/{other}left/wrench: it is none of this hand's"));
     }
 }
 
@@ -237,7 +233,7 @@ fn a_recording_without_a_grasp_is_refused_with_its_contents() {
         (
             arm,
             [
-                "no gripper joint that moves",
+                "/skin may be the fingers' sensor",
                 "/joint_states ",
                 "no definition of acme/msg/Skin",
             ],

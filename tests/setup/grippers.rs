@@ -81,7 +81,9 @@ fn a_turned_wrist_weighs_the_hand_and_shows_the_pick() {
             );
         }
         setup.assert_states(0.2, TURNING + 1.6, &["empty"]);
-        setup.assert_states(TURNING + 2.1, TURNING + 2.8, &["stable"]);
+        // It holds on the least friction that is assumed, but only just.
+        setup.assert_states(TURNING + 2.1, TURNING + 2.8, &["marginal"]);
+        setup.assert_load(TURNING + 2.5, 4.0);
         setup.assert_states(TURNING + 4.0, SECONDS, &["empty"]);
     }
 }
@@ -137,4 +139,74 @@ fn the_command_and_the_flag_are_found_by_name_in_ros2_control_s_topics() {
     );
     setup.assert_states(TURNING + 1.6, TURNING + 3.5, &["stable"]);
     setup.assert_states(TURNING + 4.0, SECONDS, &["empty"]);
+}
+
+/// The whole routine, in which the pads squeeze with 10 N and the second object is pulled out.
+fn pulled_out() -> Folder {
+    let bag = record(TURNING + routine::SECONDS, |bag, time| {
+        send_gripper(bag, time);
+        send_wrist(bag, time, 1.0);
+    });
+    Folder::with("bag.mcap", bag)
+}
+
+#[test]
+fn an_assumed_squeeze_gives_no_friction_even_in_a_second_run() {
+    let folder = pulled_out();
+    let first = folder.set_up("bag.mcap", &[]);
+    folder.write("first.yaml", &first.file);
+    for setup in [
+        first,
+        folder.set_up("bag.mcap", &["--params", "first.yaml"]),
+    ] {
+        assert_eq!(*setup.get("sources.left.mu_range"), [0.25, 1.2].into());
+        setup.assert_within("sources.left.mu", 0.25, 0.25);
+        setup.assert_finds("the squeeze: give the force");
+    }
+}
+
+#[test]
+fn a_stated_squeeze_lets_a_pull_measure_the_friction() {
+    let folder = pulled_out();
+    folder.write(
+        "squeeze.yaml",
+        "/**: {ros__parameters: {squeeze: {force: 10.0}}}",
+    );
+    let setup = folder.set_up("bag.mcap", &["--params", "squeeze.yaml"]);
+    setup.assert_within("sources.left.mu", 0.93 * routine::MU, 1.01 * routine::MU);
+}
+
+#[test]
+fn a_plain_gripper_that_never_shows_its_open_position_is_refused() {
+    let in_hand = TURNING + 7.0;
+    let by_wrist = record(3.4, |bag, time| {
+        // It holds 4 N, which is gone as the jaws snap shut.
+        let time = if time < 2.0 {
+            in_hand
+        } else {
+            TURNING + 7.4 + time
+        };
+        send_gripper(bag, time);
+        send_wrist(bag, time, 1.0);
+    });
+    let by_flag = record(3.4, |bag, time| {
+        send_gripper(bag, in_hand + time);
+        bag.send("/object_detected", ("std_msgs/msg/Bool", ""), &(time < 2.4));
+    });
+    for bag in [by_wrist, by_flag] {
+        let causes = ["hold something at first", "gripper.open"];
+        Folder::with("bag.mcap", bag).assert_refused("bag.mcap", &causes);
+    }
+}
+
+#[test]
+fn two_joints_that_could_be_the_gripper_s_need_a_choice() {
+    let bag = record(SECONDS, |bag, time| {
+        bag.joint("left_gripper", opening(time));
+        bag.joint("right_gripper", opening(time - TURNING));
+    });
+    let folder = Folder::with("bag.mcap", bag);
+    folder.assert_refused("bag.mcap", &["left_gripper or right_gripper", "--joint"]);
+    let setup = folder.set_up("bag.mcap", &["--joint", "right_gripper"]);
+    setup.assert_within("gripper.closed", 0.001, 0.001);
 }

@@ -4,8 +4,10 @@ mod bag;
 mod fingertips;
 mod grippers;
 mod logs;
+mod mistakes;
 mod others;
 mod routine;
+mod tactile;
 
 use std::fs;
 use std::process::{Command, Output};
@@ -36,7 +38,9 @@ impl Folder {
     }
 
     fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), bytes).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
     }
 
     fn run(&self, arguments: &[&str]) -> Output {
@@ -79,6 +83,15 @@ impl Folder {
         );
         text(&output.stderr)
     }
+
+    #[track_caller]
+    fn assert_refused(&self, recording: &str, causes: &[&str]) {
+        let message = self.refusal(&["setup", recording]);
+        assert!(
+            causes.iter().all(|cause| message.contains(cause)),
+            "{message}"
+        );
+    }
 }
 
 impl Setup {
@@ -109,6 +122,35 @@ impl Setup {
         let is_near = |numbers| (Vector3::from_column_slice(numbers) - expected).norm() <= distance;
         let is_near = matches!(self.get(key), Value::Numbers(numbers) if is_near(numbers));
         assert!(is_near, "{key} is not {expected:?} in\n{}", self.file);
+    }
+
+    #[track_caller]
+    fn assert_finds(&self, text: &str) {
+        assert!(
+            self.findings.contains(text),
+            "no {text} in\n{}",
+            self.findings
+        );
+    }
+
+    fn count_sources(&self) -> usize {
+        let keys = self.parameters.keys();
+        keys.filter(|key| key.starts_with("sources.") && key.ends_with(".type"))
+            .count()
+    }
+
+    /// The size of the load at this many seconds from the first status.
+    #[track_caller]
+    fn assert_load(&self, seconds: f64, expected: f64) {
+        let time = |status: &serde_json::Value| status["t"].as_f64().unwrap();
+        let is_later = |status: &&_| time(status) > time(&self.statuses[0]) + seconds;
+        let force = &self.statuses.iter().find(is_later).unwrap()["load"]["force"];
+        let load = Vector3::from(["x", "y", "z"].map(|axis| force[axis].as_f64().unwrap())).norm();
+        assert!(
+            (load - expected).abs() < 0.15,
+            "{load} N with\n{}",
+            self.file
+        );
     }
 
     /// Seconds count from the first status.

@@ -55,6 +55,20 @@ pub fn send_hand(bag: &mut Bag, time: f64, prefix: &str, mount: impl Fn(f64) -> 
     bag.joint(&format!("{prefix}stroke"), opening(time));
 }
 
+/// The hand, with a sensor at each face that reads `force` of its side.
+pub fn send_pinch(bag: &mut Bag, time: f64, force: impl Fn(f64) -> Vector3<f64>) {
+    send_hand(bag, time, "", upright);
+    for (name, side) in SIDES {
+        let reading = upright(side).inverse() * force(side);
+        bag.wrench(
+            &format!("/{name}/wrench"),
+            &format!("{name}_pad"),
+            reading,
+            Vector3::zeros(),
+        );
+    }
+}
+
 /// A sensor at the face, with z out of the pad.
 pub fn upright(side: f64) -> Isometry3<f64> {
     Isometry3::rotation(Vector3::y() * side * std::f64::consts::FRAC_PI_2)

@@ -1,21 +1,25 @@
-//! Turns a plain table of samples into the messages that a robot would have published.
+//! Reads plain tables of samples as a recording: one file, or a folder with one for each sensor.
 
 mod numbers;
 mod table;
 mod time;
+mod topics;
 
-use std::path::Path;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
-pub(crate) use table::Table;
-
-use super::{Bag, BagError, Fault, Spool};
-use crate::config::{LoggedSensor, ReplaySettings};
-use crate::sensing::messages::{Header, JointState, Wrench, WrenchStamped};
-use crate::sensing::{Time, encode};
+use super::{Bag, BagError, BagFiles, Fault, Spool};
+use crate::config::ReplaySettings;
+use crate::sensing::Time;
+use table::Table;
+use time::{Clock, is_named_as_time};
+use topics::LoggedTopic;
 
 const EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "log", "dat"];
+/// A log is held in memory. This is about an hour of 16 taxels at 200 Hz.
+const MAX_BYTES: u64 = 256 << 20;
 
-pub(crate) fn is_log(path: &Path) -> bool {
+pub(super) fn is_log(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     !path.is_dir()
         && EXTENSIONS
@@ -23,149 +27,178 @@ pub(crate) fn is_log(path: &Path) -> bool {
             .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// One topic that a row may have a message for.
-enum LoggedTopic<'a> {
-    Sensor(&'a LoggedSensor),
-    Joint(&'a str),
-    Value(&'a str),
+pub(crate) struct Log {
+    path: PathBuf,
+    files: Vec<LogFile>,
+    warnings: Vec<String>,
 }
 
-/// A lone column is the z axis.
-fn scaled(values: &[f64], scale: [f64; 3]) -> [f64; 3] {
-    let axes = match *values {
-        [x, y, z] => [x, y, z],
-        [z] => [0.0, 0.0, z],
-        _ => [0.0; 3],
-    };
-    std::array::from_fn(|axis| axes[axis] * scale[axis])
+struct LogFile {
+    path: PathBuf,
+    /// What the parameters put before its columns: in a folder, `left/` for `left.csv`.
+    prefix: String,
+    table: Table,
 }
 
-impl LoggedTopic<'_> {
-    fn topic_and_type(&self) -> (String, &'static str) {
-        match self {
-            Self::Sensor(sensor) if sensor.force.len() > 3 => (
-                format!("/{}", sensor.name),
-                "geometry_msgs/msg/PolygonStamped",
-            ),
-            Self::Sensor(sensor) => (
-                format!("/{}", sensor.name),
-                "geometry_msgs/msg/WrenchStamped",
-            ),
-            Self::Joint(_) => ("/joint_states".into(), "sensor_msgs/msg/JointState"),
-            Self::Value(name) => (format!("/{name}"), "std_msgs/msg/Float64"),
+impl Log {
+    /// `path` is the file or the folder in which `files` were found.
+    pub fn read(path: &Path, files: &BagFiles) -> Result<Self, BagError> {
+        if files.bytes() > MAX_BYTES {
+            let cause = format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20);
+            return Err(BagError::unreadable(path, cause));
         }
-    }
-
-    fn message(&self, values: &[f64], time: Time) -> Vec<u8> {
-        // To the monitor, a stamp of 0 is none.
-        let header = |frame: &str| Header::new(if time == 0 { 1 } else { time }, frame);
-        match self {
-            Self::Sensor(sensor) => {
-                let (force, torque) = values.split_at(sensor.force.len());
-                if force.len() > 3 {
-                    let taxel = |axes| scaled(axes, sensor.force_scale).map(|force| force as f32);
-                    return encode(&(
-                        header(&sensor.name),
-                        force.chunks(3).map(taxel).collect::<Vec<_>>(),
-                    ));
-                }
-                encode(&WrenchStamped {
-                    header: header(&sensor.name),
-                    wrench: Wrench {
-                        force: scaled(force, sensor.force_scale),
-                        torque: scaled(torque, sensor.torque_scale),
-                    },
-                })
+        let mut log = Self {
+            path: path.into(),
+            files: Vec::new(),
+            warnings: Vec::new(),
+        };
+        for file in &files.storage {
+            let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+            let is_in_folder = file != path;
+            match Table::read(file, MAX_BYTES) {
+                Ok(table) => log.files.push(LogFile {
+                    path: file.clone(),
+                    prefix: Some(format!("{stem}/"))
+                        .filter(|_| is_in_folder)
+                        .unwrap_or_default(),
+                    table,
+                }),
+                // Notes lie beside logs.
+                Err(error) if is_in_folder => log.warnings.push(error.to_string()),
+                Err(error) => return Err(error),
             }
-            Self::Joint(name) => encode(&JointState {
-                header: header(""),
-                name: vec![name.to_string()],
-                position: values.to_vec(),
-                ..JointState::default()
-            }),
-            Self::Value(_) => encode(&values[0]),
         }
+        if log.files.is_empty() {
+            return Err(BagError::unreadable(path, log.warnings.join("\n")));
+        }
+        Ok(log)
+    }
+
+    /// The files that were left out.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Each column but those of times, with the range of its numbers if it has any.
+    pub fn columns(&self) -> Vec<(String, Option<RangeInclusive<f64>>)> {
+        let mut columns = Vec::new();
+        for LogFile { prefix, table, .. } in &self.files {
+            let all = table.names().iter().zip(table.ranges());
+            let others = all.filter(|(name, _)| !is_named_as_time(name));
+            columns.extend(others.map(|(name, range)| (format!("{prefix}{name}"), range)));
+        }
+        columns
+    }
+
+    /// The columns that `settings` name, as topics.
+    pub fn to_bag(&self, settings: &ReplaySettings) -> Result<Bag, BagError> {
+        let refuse = |cause: String| Err(BagError::unreadable(&self.path, cause));
+        let mut topics = LoggedTopic::all(settings);
+        if topics.is_empty() {
+            let cause =
+                "the parameters name none of its columns; `grasp-monitor setup` proposes them";
+            return refuse(cause.into());
+        }
+        let mut bag = Bag {
+            spool: Spool::new(Box::new(|_, _| true))?,
+            warnings: Vec::new(),
+        };
+        let mut spans = Vec::new();
+        for file in &self.files {
+            let own: Vec<_> = topics.extract_if(.., |topic| file.has(topic)).collect();
+            if !own.is_empty() {
+                spans.push((file.add_to(&mut bag, &own, settings)?, file.path.display()));
+            }
+        }
+        if let Some(topic) = topics.first() {
+            let files: Vec<_> = self.files.iter().map(|file| &*file.prefix).collect();
+            return refuse(format!(
+                "no one file has the columns {:.2000}; in this folder they begin with {}",
+                topic.columns().join(", "),
+                files.join(" or ")
+            ));
+        }
+        let first_to_end = spans.iter().min_by_key(|(span, _)| span.end());
+        let last_to_begin = spans.iter().max_by_key(|(span, _)| span.start());
+        if let Some(((earlier, one), (later, other))) = first_to_end.zip(last_to_begin)
+            && earlier.end() < later.start()
+        {
+            return refuse(format!(
+                "{one} ends before {other} begins; a folder must hold one trial, on one clock"
+            ));
+        }
+        Ok(bag)
     }
 }
 
-fn logged_topics(settings: &ReplaySettings) -> Vec<(LoggedTopic<'_>, Vec<&str>)> {
-    let mut logged_topics = Vec::new();
-    for (name, column) in &settings.values {
-        logged_topics.push((LoggedTopic::Value(name), vec![column.as_str()]));
+impl LogFile {
+    fn has(&self, topic: &LoggedTopic) -> bool {
+        let columns = topic.columns();
+        columns.iter().all(|name| name.starts_with(&self.prefix))
     }
-    for (name, column) in &settings.joints {
-        logged_topics.push((LoggedTopic::Joint(name), vec![column.as_str()]));
-    }
-    for sensor in &settings.sensors {
-        let columns = sensor.force.iter().chain(&sensor.torque);
-        logged_topics.push((
-            LoggedTopic::Sensor(sensor),
-            columns.map(String::as_str).collect(),
-        ));
-    }
-    logged_topics
-}
 
-impl Bag {
-    /// `path` is the table's, for messages.
-    pub(crate) fn from_log(
-        path: &Path,
-        table: &Table,
+    /// Gives the time that its rows cover.
+    fn add_to(
+        &self,
+        bag: &mut Bag,
+        topics: &[LoggedTopic],
         settings: &ReplaySettings,
-    ) -> Result<Self, BagError> {
-        let unreadable = |cause: String| BagError::unreadable(path, cause);
+    ) -> Result<RangeInclusive<Time>, BagError> {
+        let unreadable = |cause: String| BagError::unreadable(&self.path, cause);
         let failed = |fault: Fault| match fault {
             Fault::Spool(error) => error.into(),
             _ => unreadable("the parameters name too many columns".into()),
         };
-        let logged_topics = logged_topics(settings);
-        if logged_topics.is_empty() {
-            return Err(unreadable(
-                "the parameters name none of its columns; `grasp-monitor setup` proposes them"
-                    .into(),
-            ));
+        let clock = Clock::find(&self.table, settings).map_err(unreadable)?;
+        let mut columns: Vec<_> = clock.column().into_iter().collect();
+        let mut places = Vec::new();
+        for topic in topics {
+            let start = columns.len();
+            let names = topic.columns().into_iter();
+            columns.extend(names.map(|name| &name[self.prefix.len()..]));
+            places.push(start..columns.len());
         }
-        let time = settings.time.as_ref().unwrap_or(&table.names()[0]);
-        let mut columns = vec![time.as_str()];
-        columns.extend(logged_topics.iter().flat_map(|(_, columns)| columns));
-        let mut read = table.rows(&columns).map_err(unreadable)?;
-        read.rows
-            .retain(|(_, values)| !values.iter().all(|value| value.is_nan()));
-        let stamps: Vec<_> = read
-            .rows
-            .iter()
-            .map(|(line, values)| (*line, values[0]))
-            .collect();
-        let times = time::times(time, &stamps, settings.time_unit).map_err(unreadable)?;
+        let read = self.table.rows(&columns).map_err(unreadable)?;
+        let warning = read.warning.iter();
+        let warning = warning.map(|warning| format!("{}: {warning}", self.path.display()));
+        bag.warnings.extend(warning);
 
-        let mut spool = Spool::new(Box::new(|_, _| true))?;
-        let mut topics = Vec::new();
-        for (logged, _) in &logged_topics {
-            let (topic, message_type) = logged.topic_and_type();
-            topics.push(
-                spool
-                    .declare(&topic, message_type, "cdr", None)
-                    .map_err(failed)?,
-            );
+        // A device leaves its cells empty in the rows of the others.
+        let is_given = |values: &[f64]| !values.iter().all(|value| value.is_nan());
+        let mut rows = read.rows;
+        rows.retain(|row| clock.column().is_none() || is_given(&row.values));
+        let samples = places.iter().map(|place| {
+            let own = rows
+                .iter()
+                .filter(|row| is_given(&row.values[place.clone()]));
+            own.collect::<Vec<_>>()
+        });
+        let fastest = samples.max_by_key(Vec::len).unwrap_or_default();
+        if fastest.is_empty() {
+            let columns = columns[places[0].start..].join(", ");
+            return Err(unreadable(format!(
+                "the columns {columns:.2000} hold no number"
+            )));
         }
-        for ((_, row), time) in read.rows.iter().zip(times) {
-            let mut rest = &row[1..];
-            for ((logged, columns), topic) in logged_topics.iter().zip(&topics) {
-                let values = rest.split_off(..columns.len()).unwrap_or_default();
-                // A device that is slower than the log leaves its cells empty.
-                if !values.iter().all(|value| value.is_nan()) {
-                    spool
-                        .add(*topic, time, Some(&logged.message(values, time)))
+        let times = clock.times(&rows, &fastest).map_err(unreadable)?;
+
+        let mut indices = Vec::new();
+        for topic in topics {
+            let (name, message_type) = topic.name_and_type();
+            let index = bag.spool.declare(&name, message_type, "cdr", None);
+            indices.push(index.map_err(failed)?);
+        }
+        for (row, time) in rows.iter().zip(&times) {
+            for ((topic, place), index) in topics.iter().zip(&places).zip(&indices) {
+                let values = &row.values[place.clone()];
+                if is_given(values) {
+                    let message = topic.message(values, *time);
+                    bag.spool
+                        .add(*index, *time, Some(&message))
                         .map_err(failed)?;
                 }
             }
         }
-        let warning = read
-            .warning
-            .map(|warning| format!("{}: {warning}", path.display()));
-        Ok(Self {
-            spool,
-            warnings: warning.into_iter().collect(),
-        })
+        Ok(times[0]..=times[times.len() - 1])
     }
 }

@@ -1,4 +1,6 @@
-//! Numbers with a decimal point or a decimal comma.
+//! Numbers with a decimal point or a decimal comma, and dates as seconds since the epoch.
+
+use std::time::UNIX_EPOCH;
 
 /// How spreadsheets and data frames spell a value that is not there.
 const ABSENT: [&str; 7] = ["", "-", "na", "n/a", "#n/a", "null", "none"];
@@ -7,11 +9,16 @@ pub(super) fn number(cell: &str) -> Option<f64> {
     let parsed = cell
         .parse()
         .or_else(|_| cell.replace(',', ".").replace('\u{2212}', "-").parse());
-    parsed.ok().or(match cell {
+    parsed.ok().or_else(|| match cell {
         "true" | "True" | "TRUE" => Some(1.0),
         "false" | "False" | "FALSE" => Some(0.0),
-        _ => None,
+        _ => date(cell),
     })
+}
+
+fn date(cell: &str) -> Option<f64> {
+    let time = humantime::parse_rfc3339_weak(cell).ok()?;
+    Some(time.duration_since(UNIX_EPOCH).ok()?.as_secs_f64())
 }
 
 /// Reads a table's cells, and notices if a point or a comma may be grouping thousands.
@@ -36,12 +43,16 @@ impl Numbers {
     }
 
     pub fn read(&mut self, cell: &str) -> Result<f64, &'static str> {
+        if let Some(seconds) = date(cell) {
+            return Ok(seconds);
+        }
         let Some(value) = number(cell) else {
             let is_absent = ABSENT
                 .iter()
                 .any(|absent| cell.eq_ignore_ascii_case(absent));
             return is_absent.then_some(f64::NAN).ok_or(
-                "is not a plain number; write it without units, dates or thousands separators",
+                "is not a plain number; write it without units or thousands separators, and a \
+                 date as 2024-05-17 14:03:59.25",
             );
         };
         self.has_point |= cell.contains('.');

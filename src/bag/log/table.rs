@@ -1,5 +1,6 @@
 //! A table of numbers, as programs and spreadsheets save it.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
@@ -8,13 +9,11 @@ use super::numbers::{Numbers, number};
 use crate::bag::BagError;
 use crate::config::read_text;
 
-/// A log is held in memory. This is about an hour of 16 taxels at 200 Hz.
-const MAX_BYTES: u64 = 256 << 20;
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 /// The header and the first samples lie within this many rows.
 const OPENING_ROWS: usize = 200;
 
-pub(crate) struct Table {
+pub(super) struct Table {
     text: String,
     separator: u8,
     names: Vec<String>,
@@ -22,10 +21,15 @@ pub(crate) struct Table {
     first_line: u64,
 }
 
+pub(super) struct Row {
+    pub line: u64,
+    /// An absent value is NaN.
+    pub values: Vec<f64>,
+}
+
 /// Some of a table's columns.
 pub(super) struct Rows {
-    /// Each with its line. An absent value is NaN.
-    pub rows: Vec<(u64, Vec<f64>)>,
+    pub rows: Vec<Row>,
     pub warning: Option<String>,
 }
 
@@ -75,8 +79,8 @@ fn count_names(record: &StringRecord) -> usize {
 }
 
 impl Table {
-    pub fn read(path: &Path) -> Result<Self, BagError> {
-        let text = read_text(path, MAX_BYTES).map_err(|error| error.to_string());
+    pub fn read(path: &Path, max_bytes: u64) -> Result<Self, BagError> {
+        let text = read_text(path, max_bytes).map_err(|error| error.to_string());
         text.and_then(Self::parse)
             .map_err(|cause| BagError::unreadable(path, cause))
     }
@@ -173,12 +177,7 @@ impl Table {
             warning: None,
         };
         let mut numbers = Numbers::new(self.separator);
-        let is_data = |(line, record): &(u64, StringRecord)| {
-            *line >= self.first_line && !record.iter().eq(&self.names)
-        };
-        let mut records = records(&self.text, self.separator)
-            .filter(is_data)
-            .peekable();
+        let mut records = self.samples().peekable();
         while let Some((line, record)) = records.next() {
             if record.iter().skip(width).any(|cell| !cell.is_empty()) {
                 let count = record.len();
@@ -205,18 +204,35 @@ impl Table {
                 .zip(columns)
                 .map(cell)
                 .collect::<Result<_, _>>()?;
-            read.rows.push((line, values));
+            read.rows.push(Row { line, values });
         }
         numbers.finish()?;
         Ok(read)
     }
 
-    /// The greatest size of any value in these columns.
-    pub fn largest(&self, columns: &[&str]) -> Result<f64, String> {
-        let rows = self.rows(columns)?.rows;
-        let values = rows.iter().flat_map(|(_, values)| values);
-        Ok(values
-            .filter(|value| value.is_finite())
-            .fold(0.0, |most, value| value.abs().max(most)))
+    fn samples(&self) -> impl Iterator<Item = (u64, StringRecord)> {
+        records(&self.text, self.separator)
+            .filter(|(line, record)| *line >= self.first_line && !record.iter().eq(&self.names))
+    }
+
+    /// Each name with its cell in the first sample.
+    pub fn first_sample(&self) -> Vec<(&str, String)> {
+        let (_, record) = self.samples().next().unwrap_or_default();
+        let names = self.names.iter().map(String::as_str);
+        names.zip(record.iter().map(String::from)).collect()
+    }
+
+    /// Of each column's finite numbers.
+    pub fn ranges(&self) -> Vec<Option<RangeInclusive<f64>>> {
+        let mut ranges = vec![None::<RangeInclusive<f64>>; self.names.len()];
+        for (_, record) in self.samples() {
+            for (range, cell) in ranges.iter_mut().zip(&record) {
+                if let Some(value) = number(cell).filter(|value| value.is_finite()) {
+                    let known = range.take().unwrap_or(value..=value);
+                    *range = Some(known.start().min(value)..=known.end().max(value));
+                }
+            }
+        }
+        ranges
     }
 }

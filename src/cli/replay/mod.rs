@@ -15,7 +15,7 @@ use super::Failure;
 use super::recording::{
     Naming, Playback, Remap, add_definitions, find_clock, progress_bar, route, schema_folders, warn,
 };
-use crate::bag::{Bag, BagFiles, Table, is_log};
+use crate::bag::{Bag, BagFiles, Log};
 use crate::config::{self, Configuration, Parameters, Value};
 use crate::pipeline::inputs;
 use crate::view::Provenance;
@@ -26,7 +26,7 @@ use robot::TransformSource;
 /// Judges a recording or a log as the node would have, and prints a timeline and a summary
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A bag's folder, one .mcap or .db3 file, or a .csv log
+    /// A bag's folder, one .mcap or .db3 file, a .csv log, or a folder of logs
     bag: PathBuf,
     /// The node's parameter file
     #[arg(long, value_name = "FILE")]
@@ -69,12 +69,10 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
     let names = naming.topics(&configuration);
     let clock = naming.clock(&configuration);
-    let mut bag = if is_log(&arguments.bag) {
-        Bag::from_log(
-            &arguments.bag,
-            &Table::read(&arguments.bag)?,
-            &configuration.replay,
-        )?
+    let mut bag = if files.are_logs() {
+        let log = Log::read(&arguments.bag, &files)?;
+        log.warnings().iter().for_each(|warning| warn(warning));
+        log.to_bag(&configuration.replay)?
     } else {
         let shown = robot::topics().filter(|_| outputs.shows_robot());
         let others = shown

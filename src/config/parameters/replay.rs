@@ -5,11 +5,13 @@ use std::collections::BTreeSet;
 use nalgebra::{Isometry3, UnitQuaternion};
 
 use super::reader::Reader;
-use super::reader::kind::{SCALE, choice, per_axis, point, text, texts};
+use super::reader::kind::{Range, SCALE, choice, per_axis, point, text, texts};
 use super::{ParameterError, Parameters};
 
 /// With the nanoseconds in each.
 pub const TIME_UNITS: [(&str, f64); 4] = [("s", 1e9), ("ms", 1e6), ("us", 1e3), ("ns", 1.0)];
+
+const RATE: Range = Range(2.0, 1e5, "a number of hertz from 2 to 100,000");
 
 /// The node accepts these, and uses none.
 #[derive(Clone, Debug)]
@@ -17,6 +19,8 @@ pub struct ReplaySettings {
     pub time: Option<String>,
     /// In nanoseconds.
     pub time_unit: Option<f64>,
+    /// Rows a second, in place of any times.
+    pub rate: Option<f64>,
     pub sensors: Vec<LoggedSensor>,
     /// Each name with its column.
     pub joints: Vec<(String, String)>,
@@ -28,8 +32,10 @@ pub struct ReplaySettings {
 #[derive(Clone, Debug)]
 pub struct LoggedSensor {
     pub name: String,
-    /// One column for z, three, or three for each taxel.
+    /// Of one sensor, or of each taxel in turn.
     pub force: Vec<String>,
+    /// How many of those columns make one force: 3, or 1 for z alone.
+    pub axes: usize,
     /// None, one for z, or three.
     pub torque: Vec<String>,
     pub force_scale: [f64; 3],
@@ -49,7 +55,7 @@ pub fn read(reader: &mut Reader) -> ReplaySettings {
     ReplaySettings {
         time: reader
             .declare("replay.time", text())
-            .means("A log's column of times. Without it, the first")
+            .means("A log's column of times. Without it, the first that is named so, or else the first if it has decimals")
             .fixed()
             .optional(),
         time_unit: reader
@@ -58,6 +64,11 @@ pub fn read(reader: &mut Reader) -> ReplaySettings {
                 "Without it, the unit in the column's name, or the one that gives 5 to 5000 rows \
                  a second",
             )
+            .fixed()
+            .optional(),
+        rate: reader
+            .declare("replay.rate", RATE)
+            .means("Rows a second, for a log without times. No column is then read as time")
             .fixed()
             .optional(),
         sensors: each(reader, "replay.sensors", true, sensor),
@@ -117,16 +128,32 @@ fn sensor(reader: &mut Reader, group: &str, name: &str) -> LoggedSensor {
     let torques = texts("a list of one column or of three", |columns| {
         [1, 3].contains(&columns.len())
     });
+    let force = reader
+        .declare(&key("force"), forces)
+        .means(
+            "A log's columns of force along x, y and z, or z alone, given on `/NAME` in the frame \
+             NAME",
+        )
+        .fixed()
+        .optional();
+    let pressures = texts("a list of columns", |columns| !columns.is_empty());
+    let pressure = reader
+        .declare(&key("pressure"), pressures)
+        .means("In place of `force`, one column for each taxel that measures no shear")
+        .fixed()
+        .optional();
+    if pressure.is_none() {
+        reader.require(&key("force"), "Or give pressure");
+    } else if force.is_some() {
+        reader.refuse(
+            &key("pressure"),
+            "stands in for force, so give one or the other",
+        );
+    }
     LoggedSensor {
         name: name.into(),
-        force: reader
-            .declare(&key("force"), forces)
-            .means(
-                "A log's columns of force along x, y and z, or z alone, given on `/NAME` in the \
-                 frame NAME",
-            )
-            .fixed()
-            .required(),
+        axes: force.as_ref().map_or(1, |columns| columns.len().min(3)),
+        force: force.or(pressure).unwrap_or_default(),
         torque: reader
             .declare(&key("torque"), torques)
             .means("Its columns of torque about x, y and z, or z alone")

@@ -1,120 +1,101 @@
 //! Proposes what a log's columns are, by their names.
 
+mod arrays;
 mod forces;
+
+use std::ops::RangeInclusive;
 
 use super::draft::{Draft, text};
 use super::names::{COMMAND_WORDS, FLAG_WORDS, GRIPPER_WORDS, mentions, short_names, words};
-use super::units::{force_scale, torque_scale, write_force_scale};
+use super::pads::Units;
+use super::series::greatest;
 use crate::config::Value;
-use forces::{Sensor, is_reading, repeats, sensors, tokens};
+use forces::{Reading, Sensor};
 
-const TIME_WORDS: [&str; 9] = [
-    "t",
-    "time",
-    "timestamp",
-    "stamp",
-    "tus",
-    "sec",
-    "secs",
-    "seconds",
-    "elapsed",
-];
+/// A name, and the range of its numbers if it has any.
+type Column = (String, Option<RangeInclusive<f64>>);
 
-/// `largest` gives the greatest size of any value in some columns.
-pub fn propose_columns(
-    names: &[String],
-    largest: &dyn Fn(&[&str]) -> Result<f64, String>,
-    draft: &mut Draft,
-) -> Result<(), String> {
-    if ["replay.sensors.", "replay.joints."]
-        .iter()
-        .any(|group| draft.states_any(group))
-    {
+const BY_NAME: &str = "by the columns' names";
+
+pub fn propose_columns(columns: &[Column], draft: &mut Draft) -> Result<(), String> {
+    if draft.states_any("replay.sensors.") || draft.states_any("replay.joints.") {
         return Ok(());
     }
-    let by_name = "by the columns' names";
-    let is_time = |name: &&String| {
-        !is_reading(name)
-            && tokens(name)
-                .iter()
-                .any(|token| TIME_WORDS.contains(&token.as_str()))
-    };
-    let time = names.iter().find(is_time).unwrap_or(&names[0]);
-    draft.assume("replay.time", text(time), "in s, ms, us or ns");
-
-    let sensors = sensors(names);
-    let most = |of: fn(&Sensor) -> &Vec<String>| {
-        largest(
-            &sensors
-                .iter()
-                .flat_map(of)
-                .map(String::as_str)
-                .collect::<Vec<_>>(),
-        )
-    };
-    let force = most(|sensor| &sensor.force)?;
-    let torque = most(|sensor| &sensor.torque)?;
-    let to_newtons = force_scale(force);
-    let to_newton_metres = to_newtons * torque_scale(torque / force);
-    let labels: Vec<_> = sensors.iter().map(|sensor| sensor.label.clone()).collect();
-    for (sensor, name) in sensors.iter().zip(short_names(&labels)) {
-        let key = |leaf: &str| format!("replay.sensors.{name}.{leaf}");
-        draft.assume(&key("force"), Value::Texts(sensor.force.clone()), by_name);
-        write_force_scale(&key("force_scale"), to_newtons, draft);
-        if !sensor.torque.is_empty() {
-            draft.assume(&key("torque"), Value::Texts(sensor.torque.clone()), by_name);
-            draft.assume(
-                &key("torque_scale"),
-                Value::Double(to_newton_metres),
-                "to newton metres",
-            );
-        }
-    }
-
-    let is_force = |column| sensors.iter().any(|sensor| sensor.force.contains(column));
-    let mut repeats = repeats(names).into_iter();
-    if let Some((column, first)) = repeats.find(|(_, first)| is_force(*first)) {
-        draft.report(format!(
-            "left out: the column {column} reads like {first}. If it is another sensor's, begin \
-             the names with left_ and right_"
-        ));
-    }
-
-    let mut others: Vec<_> = names
+    let sensors = arrays::join(forces::sensors(columns));
+    write_sensors(&sensors, draft)?;
+    let used = sensors
         .iter()
-        .filter(|name| *name != time && !is_reading(name))
-        .collect();
-    others.retain(|name| {
-        !mentions(name, &["force", "effort", "vel", "current"])
-            && name.starts_with(char::is_alphabetic)
-    });
-    let mut has_joint = false;
-    for column in others {
-        let is_value = mentions(column, &COMMAND_WORDS) || mentions(column, &FLAG_WORDS);
-        let group = if is_value { "values" } else { "joints" };
-        if (is_value && has_joint_column(names) || mentions(column, &GRIPPER_WORDS))
-            && largest(&[column]).is_ok()
-        {
-            has_joint |= !is_value;
-            draft.assume(
-                &format!("replay.{group}.{}", words(column).join("_")),
-                text(column),
-                by_name,
-            );
+        .flat_map(|sensor| [&sensor.force, &sensor.torque]);
+    let used = names(used.flatten().copied());
+    let mut unused = names(columns);
+    unused
+        .retain(|name| !used.contains(name) && Reading::of(name).is_some_and(|it| it.is_explicit));
+    if !unused.is_empty() {
+        let why = "they add no sensor to the others; replay.sensors in --params can name them";
+        draft.leave_out(&format!("the columns {:.400}", unused.join(", ")), why);
+    }
+
+    let others = "force effort vel current header stamp /tf";
+    let mut numbers = names(columns.iter().filter(|(_, range)| range.is_some()));
+    numbers.retain(|name| Reading::of(name).is_none() && !mentions(name, others));
+    let is_value = |name: &str| mentions(name, COMMAND_WORDS) || mentions(name, FLAG_WORDS);
+    let is_joint = |name: &String| mentions(name, GRIPPER_WORDS) && !is_value(name);
+    let has_joint = numbers.iter().any(is_joint);
+    for name in &numbers {
+        let group = if is_value(name) { "values" } else { "joints" };
+        let key = words(name).join("_");
+        if has_joint && (is_value(name) || is_joint(name)) && key.starts_with(char::is_alphabetic) {
+            draft.assume(&format!("replay.{group}.{key}"), text(name), BY_NAME);
         }
     }
     if sensors.is_empty() && !has_joint {
         return Err(format!(
             "no column is named as a force is, such as left_fx, left_fy and left_fz. Rename them, \
-             or give replay.sensors with --params.\nThe log has the columns {:.2000}",
-            names.join(", ")
+             or give replay.sensors with --params.\nBesides times, it has \
+             the columns {:.2000}",
+            names(columns).join(", ")
         ));
     }
     Ok(())
 }
 
-fn has_joint_column(names: &[String]) -> bool {
-    names
-        .iter()
-        .any(|name| mentions(name, &GRIPPER_WORDS) && !is_reading(name))
+fn names<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Vec<String> {
+    columns.into_iter().map(|(name, _)| name.clone()).collect()
+}
+
+fn largest<'a>(columns: impl Iterator<Item = &'a &'a Column>) -> f64 {
+    let ranges = columns.filter_map(|(_, range)| range.as_ref());
+    greatest(ranges.map(|range| range.end().max(-range.start())))
+}
+
+fn write_sensors(sensors: &[Sensor], draft: &mut Draft) -> Result<(), String> {
+    let force = largest(sensors.iter().flat_map(|sensor| &sensor.force));
+    let torque = largest(sensors.iter().flat_map(|sensor| &sensor.torque));
+    let labels: Vec<_> = sensors.iter().map(|sensor| sensor.label.clone()).collect();
+    for (sensor, name) in sensors.iter().zip(short_names(&labels)) {
+        let [forces, torques] = [&sensor.force, &sensor.torque].map(|own| names(own.clone()));
+        // Without one finger, the others' forces would pass for a load.
+        if sensor
+            .force
+            .last()
+            .is_some_and(|(_, range)| range.is_none())
+        {
+            return Err(format!(
+                "the columns {:.400} hold no push as a plain number; record that sensor again, or delete \
+                 them if it is no finger",
+                forces.join(", ")
+            ));
+        }
+        let key = |leaf: &str| format!("replay.sensors.{name}.{leaf}");
+        if sensor.axes == 1 && forces.len() > 1 {
+            draft.assume(&key("pressure"), Value::Texts(forces), BY_NAME);
+            continue;
+        }
+        draft.assume(&key("force"), Value::Texts(forces), BY_NAME);
+        Units::guess(force, torque, sensor.axes).write(&key(""), !torques.is_empty(), draft);
+        if !torques.is_empty() {
+            draft.assume(&key("torque"), Value::Texts(torques), BY_NAME);
+        }
+    }
+    Ok(())
 }

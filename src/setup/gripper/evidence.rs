@@ -1,9 +1,9 @@
 //! Finds a gripper's commanded position and its object flag among the recording's numbers.
 
 use super::joint::{Jaws, Rest};
-use crate::config::Value;
 use crate::setup::draft::{Draft, text};
 use crate::setup::names::{COMMAND_WORDS, FLAG_WORDS, GRIPPER_WORDS, mentions};
+use crate::setup::series::greatest_by;
 use crate::setup::survey::{Scalar, Survey};
 
 /// Share of the travel within which jaws have reached their command. A Robotiq may stop 1.3% short.
@@ -13,32 +13,30 @@ const SETTLED: f64 = 0.3;
 /// In travels of the jaws. A command that is further beyond them belongs to another joint.
 const WIDEST_OBJECT: f64 = 10.0;
 
-pub struct Command<'a>(pub &'a Scalar);
+/// Robotiq's status is 0 while moving, 1 or 2 on an object, and 3 at the goal.
+const ON_AN_OBJECT: [f64; 2] = [1.0, 2.0];
 
-pub struct Flag<'a> {
-    scalar: &'a Scalar,
-    /// Empty: anything but 0.
-    values: Vec<f64>,
-}
+pub struct Command<'a>(&'a Scalar);
+
+pub struct Flag<'a>(&'a Scalar);
 
 fn label(scalar: &Scalar) -> String {
-    format!("{} {}", scalar.topic, scalar.field)
+    format!("{} {}", scalar.topic, scalar.name)
 }
 
 fn during(scalar: &Scalar, rest: &Rest) -> Option<f64> {
-    scalar
-        .values
-        .latest(rest.span.start + (SETTLED / 2.0).min(rest.span.end - rest.span.start))
+    let time = rest.span.end.min(rest.span.start + SETTLED / 2.0);
+    scalar.values.latest(time)
 }
 
 fn write(scalar: &Scalar, group: &str, how: &str, draft: &mut Draft) {
-    draft.detect(&format!("{group}.topic"), text(&scalar.topic), how);
-    draft.detect(
-        &format!("{group}.message_type"),
-        text(&scalar.message_type),
-        "",
-    );
-    draft.detect(&format!("{group}.field"), text(&scalar.field), "");
+    let key = |leaf: &str| format!("{group}.{leaf}");
+    if draft.states_any(&key("")) {
+        return;
+    }
+    draft.detect(&key("topic"), text(&scalar.topic), how);
+    draft.detect(&key("message_type"), text(&scalar.message_type), "");
+    draft.detect(&key("field"), text(&scalar.name), "");
     draft.report(format!("{group}: {}", label(scalar)));
 }
 
@@ -46,39 +44,27 @@ impl<'a> Command<'a> {
     /// Jaws rest at their command or short of it, and never beyond.
     pub fn find(survey: &'a Survey, jaws: &Jaws) -> Option<Self> {
         let fits = |scalar: &&Scalar| {
-            let settled = jaws
-                .rests
-                .iter()
-                .filter(|rest| rest.span.end - rest.span.start > SETTLED);
-            let told: Vec<_> = settled
-                .filter_map(|rest| Some((rest.position, during(scalar, rest)?)))
-                .collect();
-            let is_obeyed = |(position, command): &(f64, f64)| {
-                let short = jaws.beyond(*command, *position);
-                // Nothing stops open jaws.
-                let most = if jaws.is_open(*position) {
-                    REACHED
-                } else {
-                    WIDEST_OBJECT
-                };
+            let is_settled = |rest: &&Rest| rest.span.end - rest.span.start > SETTLED;
+            let settled = jaws.rests.iter().filter(is_settled);
+            let shortfall = |rest: &Rest| Some(jaws.beyond(during(scalar, rest)?, rest.position));
+            let mut told = settled.filter_map(|rest| Some((rest, shortfall(rest)?)));
+            let closes = told.clone().any(|(rest, _)| !jaws.is_open(rest.position));
+            let is_obeyed = told.all(|(rest, short)| {
+                // Nothing stops open jaws, unless they only seem open because they began in hand.
+                let is_free = jaws.is_open(rest.position) && rest.span.start > SETTLED;
+                let most = if is_free { REACHED } else { WIDEST_OBJECT };
                 (-REACHED..most).contains(&short)
-            };
-            let closes = told.iter().any(|(position, _)| !jaws.is_open(*position));
-            mentions(&label(scalar), &COMMAND_WORDS) && closes && told.iter().all(is_obeyed)
+            });
+            // A path that goes by name must be by this joint's.
+            let is_foreign = scalar.name.contains('=') && !scalar.name.contains(&jaws.joint.name);
+            mentions(&label(scalar), COMMAND_WORDS) && !is_foreign && closes && is_obeyed
+        };
+        let strangeness = |scalar: &&Scalar| {
+            let is_own = label(scalar).contains(&jaws.joint.name);
+            (!is_own, !mentions(&label(scalar), GRIPPER_WORDS))
         };
         let candidates = survey.scalars.iter().filter(fits);
-        let foreign = |scalar: &&Scalar| {
-            (
-                !label(scalar).contains(&jaws.joint.name),
-                !mentions(&label(scalar), &GRIPPER_WORDS),
-            )
-        };
-        // A path that goes by name must be by this joint's.
-        let mut candidates: Vec<_> = candidates
-            .filter(|scalar| !scalar.field.contains('=') || !foreign(scalar).0)
-            .collect();
-        candidates.sort_by_key(foreign);
-        candidates.first().copied().map(Self)
+        candidates.min_by_key(strangeness).map(Self)
     }
 
     pub fn presses(&self, jaws: &Jaws, rest: &Rest) -> bool {
@@ -88,69 +74,39 @@ impl<'a> Command<'a> {
     /// The furthest that the jaws were told to close.
     pub fn furthest(&self, jaws: &Jaws) -> Option<f64> {
         let commands = self.0.values.values.iter().copied();
-        commands.max_by(|a, b| (a * jaws.closing).total_cmp(&(b * jaws.closing)))
+        greatest_by(commands, |command| command * jaws.closing)
     }
 
     pub fn write(&self, draft: &mut Draft) {
-        if !draft.states_any("gripper.command.") {
-            write(self.0, "gripper.command", "the joint follows it", draft);
-        }
+        write(self.0, "gripper.command", "the joint follows it", draft);
     }
 }
 
 impl<'a> Flag<'a> {
-    /// It is raised while the jaws rest on something, and never while they rest open.
+    /// It is raised while the jaws rest on something, and never once they have opened.
     pub fn find(survey: &'a Survey, jaws: &Jaws) -> Option<Self> {
-        let mut named = survey
-            .scalars
-            .iter()
-            .filter(|scalar| mentions(&label(scalar), &FLAG_WORDS));
-        named.find_map(|scalar| {
-            let seen = &scalar.values.values;
-            let is_code = seen
-                .iter()
-                .all(|value| [0.0, 1.0, 2.0, 3.0].contains(value));
-            // Robotiq's status is 0 while moving, 1 or 2 on an object, and 3 at the goal.
-            let values = if seen.iter().any(|value| *value > 1.0) {
-                vec![1.0, 2.0]
-            } else {
-                Vec::new()
-            };
-            let flag = Self { scalar, values };
-            let raised: Vec<_> = jaws
-                .rests
-                .iter()
-                .filter(|rest| flag.is_raised(rest))
-                .collect();
-            let fits = !raised.is_empty() && raised.iter().all(|rest| !jaws.is_open(rest.position));
-            (is_code && fits).then_some(flag)
+        let is_code = |value: &f64| [0.0, 1.0, 2.0, 3.0].contains(value);
+        let may_hold = |rest: &Rest| !jaws.is_open(rest.position) || rest.span.start < SETTLED;
+        survey.scalars.iter().map(Self).find(|flag| {
+            let raised = || jaws.rests.iter().filter(|rest| flag.is_raised(rest));
+            mentions(&label(flag.0), FLAG_WORDS)
+                && flag.0.values.values.iter().all(is_code)
+                && (1..jaws.rests.len()).contains(&raised().count())
+                && raised().all(may_hold)
         })
     }
 
     pub fn is_raised(&self, rest: &Rest) -> bool {
-        let value = self
-            .scalar
-            .values
-            .latest(rest.span.start.midpoint(rest.span.end));
-        value.is_some_and(|value| value == 1.0 || self.values.contains(&value))
+        let value = self.0.values.latest(rest.middle());
+        value.is_some_and(|value| ON_AN_OBJECT.contains(&value))
     }
 
     pub fn write(&self, draft: &mut Draft) {
-        if draft.states_any("gripper.detected.") {
-            return;
-        }
-        write(
-            self.scalar,
-            "gripper.detected",
-            "raised while the jaws hold",
-            draft,
-        );
-        if !self.values.is_empty() {
-            draft.assume(
-                "gripper.detected.values",
-                Value::Numbers(self.values.clone()),
-                "as in Robotiq's status",
-            );
+        write(self.0, "gripper.detected", "raised in a hold", draft);
+        let is_status = self.0.values.values.iter().any(|value| *value > 1.0);
+        if is_status && !draft.states_any("gripper.detected.") {
+            let why = "as in Robotiq's status";
+            draft.assume("gripper.detected.values", ON_AN_OBJECT.into(), why);
         }
     }
 }

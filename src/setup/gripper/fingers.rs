@@ -3,160 +3,84 @@
 use nalgebra::Vector3;
 
 use super::Gripper;
-use crate::setup::coefficients::{Coefficients, PATCH_LEVER};
-use crate::setup::draft::{Draft, number, text, triple};
+use crate::config::Parameters;
+use crate::setup::draft::{Draft, text, triple};
 use crate::setup::names::{mentions, short_names};
-use crate::setup::pads::{ASSUMED_HALF_WIDTH, Trial, inward, snap_to_axis};
-use crate::setup::survey::Survey;
+use crate::setup::pads::{ASSUMED_HALF_WIDTH, inward, snap_to_axis};
+use crate::setup::series::greatest_by;
 
 /// Newtons: the lowest setting of a Robotiq 2F-85.
 const ASSUMED_SQUEEZE: f64 = 20.0;
+const UNMEASURED: &str = "no sensor measures it";
 
-struct Finger {
-    name: String,
-    frame: String,
-    normal: Vector3<f64>,
-    position: Vector3<f64>,
+/// A squeeze that an earlier `setup` assumed is no better known for standing in the `file`.
+pub fn forget_assumed_squeeze(file: &str, stated: &mut Parameters) {
+    let is_untouched = stated.get("squeeze.force") == Some(&ASSUMED_SQUEEZE.into());
+    if is_untouched && file.contains(&format!("# assumed: {UNMEASURED}")) {
+        stated.remove("squeeze.force");
+    }
 }
 
 impl Gripper<'_> {
-    pub fn write_pads(&self, survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
+    pub fn write_pads(&self, grasp_frame: &str, draft: &mut Draft) {
+        if !draft.states_any("squeeze.") {
+            draft.assume("squeeze.force", ASSUMED_SQUEEZE.into(), UNMEASURED);
+            let remedy = "give the force of your grasp goal as squeeze.force in --params";
+            draft.report_missing("the squeeze", remedy);
+        }
         if draft.states_any("sources.") {
             return;
         }
-        if !draft.states_any("squeeze.") {
-            draft.assume(
-                "squeeze.force",
-                number(ASSUMED_SQUEEZE, 0),
-                "no sensor measures it",
-            );
-            draft.report_missing(
-                "the squeeze",
-                "set squeeze.force to the force of your grasp goal",
-            );
-        }
         let is_seen = self.jaws.gap.is_some();
-        let fingers = if is_seen {
-            self.fingers(survey, grasp_frame)
-        } else {
-            assumed_fingers(grasp_frame)
-        };
-        let squeeze = draft.number("squeeze.force").unwrap_or(ASSUMED_SQUEEZE);
-        let coefficients = Coefficients::from_trials(self.trials(&fingers, squeeze, survey), false);
-        for finger in &fingers {
-            let key = |leaf: &str| format!("sources.{}.{leaf}", finger.name);
-            let frame = text(&finger.frame);
-            let normal = triple(&finger.normal, 3);
-            draft.detect(&key("type"), text("pad"), "no force topic");
-            if is_seen {
-                draft.detect(&key("frame"), frame, "the joint moves it");
-                draft.measure(&key("normal"), normal, "the way that it closed");
-            } else {
-                draft.assume(&key("frame"), frame, "TF shows no fingers");
-                draft.assume(&key("normal"), normal, "the jaws close along y");
-                draft.report_missing(
-                    "the fingers' frames",
-                    "record /tf and /tf_static as the hand closes",
-                );
-            }
-            draft.assume(
-                &key("position"),
-                triple(&finger.position, 3),
-                "the middle of the pad",
-            );
-            coefficients.write_mu(draft, &finger.name);
-            coefficients.write_torsion(draft, &finger.name);
+        let mut names = short_names(&self.jaws.fingers);
+        if !is_seen {
+            names = vec!["left".into(), "right".into()];
+            let remedy = "record /tf and /tf_static as the hand closes";
+            draft.report_missing("the fingers' frames", remedy);
         }
-        draft.report_missing(
-            "the pads' places on the fingers",
-            "measure them, and correct each position",
-        );
-        draft.report_missing(
-            "the friction",
-            "tilt the object on a pad until it slides, and set mu to the tangent",
-        );
+        for (index, name) in names.iter().enumerate() {
+            let key = |leaf: &str| format!("sources.{name}.{leaf}");
+            draft.detect(&key("type"), text("pad"), "no force topic");
+            let position = if is_seen {
+                let (normal, position) = self.pad(index, grasp_frame);
+                let frame = text(&self.jaws.fingers[index]);
+                draft.detect(&key("frame"), frame, "the joint moves it");
+                draft.measure(&key("normal"), triple(&normal, 3), "the way that it closed");
+                position
+            } else {
+                let normal = Vector3::y() * [-1.0, 1.0][index];
+                draft.assume(&key("frame"), text(grasp_frame), "TF shows no fingers");
+                draft.assume(&key("normal"), triple(&normal, 3), "the jaws close along y");
+                -normal * ASSUMED_HALF_WIDTH
+            };
+            draft.assume(&key("position"), triple(&position, 3), "the pad's middle");
+        }
+        let remedy = "measure them, and correct each position";
+        draft.report_missing("the pads' places on the fingers", remedy);
     }
 
-    /// What the wrist showed the pads to bear in each hold.
-    fn trials(&self, fingers: &[Finger], squeeze: f64, survey: &Survey) -> Vec<Trial> {
-        let pressure = squeeze * fingers.len() as f64;
-        let Finger {
-            frame,
-            position,
-            normal,
-            ..
-        } = &fingers[0];
-        let trial = |span| {
-            let wrist = self.wrist?;
-            // Shear and torque draw on the same friction.
-            let twist = wrist.twist(span, frame, *position, *normal, survey) / PATCH_LEVER;
-            Some(Trial {
-                ratio: wrist.load(span)?.hypot(twist) / pressure,
-                ..Trial::default()
-            })
-        };
-        let holds = self.jaws.rests.iter().filter(|rest| self.holds(rest));
-        holds.filter_map(|rest| trial(&rest.span)).collect()
-    }
-
-    fn fingers(&self, survey: &Survey, grasp_frame: &str) -> Vec<Finger> {
+    /// Its normal and its position, in its finger's frame.
+    fn pad(&self, finger: usize, grasp_frame: &str) -> (Vector3<f64>, Vector3<f64>) {
         let jaws = self.jaws;
-        let tree = &survey.tree;
-        let origins: Vec<_> = jaws
-            .fingers
-            .iter()
-            .map(|frame| (frame.as_str(), Vector3::zeros()))
-            .collect();
-        let closure = |time: &f64| jaws.joint.positions.at(*time) * jaws.closing;
-        let tightest = survey
-            .instants()
-            .into_iter()
-            .max_by(|a, b| closure(a).total_cmp(&closure(b)));
-        let tightest = tightest.unwrap_or_default();
+        let tree = &self.survey.tree;
+        let frames = jaws.fingers.iter().map(String::as_str);
+        let origins: Vec<_> = frames.map(|frame| (frame, Vector3::zeros())).collect();
+        let closure = |time: &f64| jaws.joint.values.at(*time) * jaws.closing;
+        let tightest = greatest_by(self.survey.instants(), closure).unwrap_or_default();
+        let way = inward(self.survey, &origins, finger, tightest).pop();
+        let normal = snap_to_axis(way.unwrap_or(Vector3::z()));
         // Closed on nothing the faces meet, so each is half of what is left from its frame.
-        let gap_left = self
-            .empty_close()
-            .zip(jaws.gap.as_ref())
-            .filter(|_| origins.len() == 2);
-        let depth = gap_left.map_or(0.0, |(rest, gap)| {
-            (gap.intercept + gap.slope * rest.position) / 2.0
-        });
-        let is_center =
-            |frame: &&str| tree.is_under(frame, grasp_frame) && mentions(frame, &["tcp", "grasp"]);
-        let center = tree
-            .children()
-            .filter(|frame| *frame != grasp_frame)
-            .find(is_center);
-        let finger = |(index, name): (usize, String)| {
-            let frame = origins[index].0;
-            let ways = inward(survey, &origins, index, tightest);
-            let normal = snap_to_axis(ways.last().copied().unwrap_or(Vector3::z()));
-            // The pads are level with the tool's centre point, if TF has one.
-            let to_center = center.and_then(|center| tree.pose(frame, center, tightest));
-            let to_center = to_center.unwrap_or_default().translation.vector;
-            Finger {
-                name,
-                frame: frame.into(),
-                normal,
-                position: to_center + normal * (depth - to_center.dot(&normal)),
-            }
+        let depth = match (self.empty_close(), &jaws.gap, origins.len()) {
+            (Some(rest), Some(gap), 2) => (gap.intercept + gap.slope * rest.position) / 2.0,
+            _ => 0.0,
         };
-        short_names(&jaws.fingers)
-            .into_iter()
-            .enumerate()
-            .map(finger)
-            .collect()
+        // The pads are level with the tool's centre point, if TF has one.
+        let is_below = |frame: &&str| *frame != grasp_frame && tree.is_under(frame, grasp_frame);
+        let mut below = tree.children().filter(is_below);
+        let center = below.find(|frame| mentions(frame, "tcp grasp"));
+        let pose = center.and_then(|center| tree.pose(origins[finger].0, center, tightest));
+        let to_center = pose.unwrap_or_default().translation.vector;
+        let position = to_center + normal * (depth - to_center.dot(&normal));
+        (normal, position)
     }
-}
-
-fn assumed_fingers(grasp_frame: &str) -> Vec<Finger> {
-    let finger = |(name, normal): (&str, Vector3<f64>)| Finger {
-        name: name.into(),
-        frame: grasp_frame.into(),
-        normal,
-        position: -normal * ASSUMED_HALF_WIDTH,
-    };
-    [("left", -Vector3::y()), ("right", Vector3::y())]
-        .map(finger)
-        .into()
 }

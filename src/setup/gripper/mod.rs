@@ -4,14 +4,15 @@ mod evidence;
 mod fingers;
 mod joint;
 
+pub use fingers::forget_assumed_squeeze;
 pub use joint::Jaws;
 
 use super::draft::{Draft, number, text};
-use super::pads::Pad;
-use super::series::{greatest, mean};
+use super::series::{greatest, greatest_by, mean};
 use super::survey::Survey;
+use super::trial::Trial;
 use super::wrist::Wrist;
-use crate::config::{Value, default_number};
+use crate::config::default_number;
 use evidence::{Command, Flag, REACHED};
 use joint::Rest;
 
@@ -22,65 +23,71 @@ const HOLDING_OVER_OPEN: f64 = 4.0;
 /// What is known of each rest of the jaws.
 pub struct Gripper<'a> {
     jaws: &'a Jaws<'a>,
-    pads: &'a [Pad],
+    /// If the fingers sense force.
+    touches: Option<&'a Trial>,
     wrist: Option<&'a Wrist<'a>>,
     command: Option<Command<'a>>,
     flag: Option<Flag<'a>>,
+    survey: &'a Survey,
 }
 
 impl<'a> Gripper<'a> {
     pub fn new(
         jaws: &'a Jaws,
-        pads: &'a [Pad],
+        touches: Option<&'a Trial>,
         wrist: Option<&'a Wrist>,
         survey: &'a Survey,
     ) -> Self {
         Self {
             jaws,
-            pads,
+            touches,
             wrist,
             command: Command::find(survey, jaws),
             flag: Flag::find(survey, jaws),
+            survey,
         }
+    }
+
+    /// The gripper itself says that something is between the jaws.
+    fn tells_of_object(&self, rest: &Rest) -> bool {
+        let presses = |command: &Command| command.presses(self.jaws, rest);
+        self.command.iter().any(presses) || self.flag.iter().any(|flag| flag.is_raised(rest))
     }
 
     /// Something other than the other finger is between the jaws.
     fn holds(&self, rest: &Rest) -> bool {
-        let shows_object = self.pads.iter().any(|pad| pad.carries(&rest.span))
-            || self
-                .wrist
-                .is_some_and(|wrist| wrist.load(&rest.span).is_some())
-            || self
-                .command
-                .as_ref()
-                .is_some_and(|command| command.presses(self.jaws, rest))
-            || self.flag.as_ref().is_some_and(|flag| flag.is_raised(rest));
-        shows_object && !self.jaws.is_open(rest.position)
+        let span = &rest.span;
+        let is_loaded = self.touches.is_some_and(|touches| touches.carries(span))
+            || self.wrist.is_some_and(|wrist| wrist.carries(span));
+        (is_loaded || self.tells_of_object(rest)) && !self.jaws.is_open(rest.position)
     }
 
     fn is_blind(&self) -> bool {
-        self.pads.is_empty()
-            && self.wrist.is_none()
-            && self.command.is_none()
-            && self.flag.is_none()
+        let tells = self.command.is_some() || self.flag.is_some();
+        !tells && self.touches.is_none() && self.wrist.is_none()
+    }
+
+    /// Whether what passes for the open hand is a grip.
+    fn began_in_hand(&self) -> bool {
+        let rests = &self.jaws.rests;
+        let shows_object = match (self.wrist, &rests[..]) {
+            _ if self.tells_of_object(&rests[0]) => true,
+            // The jaws moved once, and a weight went.
+            (Some(wrist), [_, last]) => !self.tells_of_object(last) && wrist.is_lighter(&last.span),
+            _ => false,
+        };
+        shows_object && self.touches.is_none() && self.jaws.is_open(rests[0].position)
     }
 
     /// Where the jaws closed on nothing, if they did.
     fn empty_close(&self) -> Option<&Rest> {
         let jaws = self.jaws;
-        let furthest = (jaws.rests.iter())
-            .max_by(|a, b| jaws.beyond(a.position, b.position).total_cmp(&0.0))?;
+        let furthest = greatest_by(&jaws.rests, |rest| rest.position * jaws.closing)?;
         let is_apart = |rest: &&Rest| jaws.beyond(furthest.position, rest.position) > 2.0 * REACHED;
         let (wider, here): (Vec<_>, Vec<_>) = jaws.rests.iter().partition(is_apart);
-        let is_touched = |rest: &Rest| {
-            self.pads.iter().any(|pad| {
-                pad.signal
-                    .is_touched(rest.span.start.midpoint(rest.span.end))
-            })
-        };
-        let held_wider = wider
-            .iter()
-            .any(|rest| self.holds(rest) || is_touched(rest));
+        let is_touched = |time| self.touches.is_some_and(|touches| touches.holds(time, 0.0));
+        let is_grasp = |rest: &Rest| self.holds(rest) || is_touched(rest.middle());
+        let held_wider = wider.into_iter().any(is_grasp);
         // With nothing to show an object, it is safer to take a grasp for the stop than the
         // reverse.
         let is_stop = !here.iter().any(|rest| self.holds(rest)) && (held_wider || self.is_blind());
@@ -89,144 +96,93 @@ impl<'a> Gripper<'a> {
 
     fn assumed_stop(&self) -> (f64, &'static str) {
         let jaws = self.jaws;
-        let open = jaws.open();
-        let travel = greatest(
-            jaws.joint
-                .positions
-                .values
-                .iter()
-                .map(|position| (position - open) * jaws.closing),
-        );
-        let furthest = open + jaws.closing * travel;
+        let positions = jaws.joint.values.values.iter();
+        let travel = greatest(positions.map(|position| (position - jaws.open) * jaws.closing));
+        let furthest = jaws.open + jaws.closing * travel;
+        let command = self.command.as_ref();
+        let commanded = command.and_then(|command| command.furthest(jaws));
+        let meeting = jaws.gap.as_ref().map(|gap| -gap.intercept / gap.slope);
         let guesses = [
-            (
-                self.command
-                    .as_ref()
-                    .and_then(|command| command.furthest(jaws)),
-                "the furthest command",
-            ),
-            (
-                (furthest * jaws.closing < 0.0).then_some(0.0),
-                "the joint closes towards 0",
-            ),
-            (
-                jaws.gap.as_ref().map(|gap| -gap.intercept / gap.slope),
-                "where the fingers' frames would meet",
-            ),
+            (commanded, "the furthest command"),
+            (Some(0.0), "the joint closes towards 0"),
+            (meeting, "where the fingers' frames would meet"),
         ];
-        let mut guesses = guesses
-            .into_iter()
-            .filter_map(|(stop, why)| Some((stop?, why)));
-        let guess = guesses.find(|(stop, _)| jaws.beyond(*stop, furthest) > REACHED);
+        let is_further = |stop: &f64| jaws.beyond(*stop, furthest) > REACHED;
+        let usable = |(stop, why): (Option<f64>, _)| Some((stop.filter(is_further)?, why));
+        let guess = guesses.into_iter().find_map(usable);
         guess.unwrap_or((furthest + jaws.closing * travel, "twice as far as it went"))
     }
 
-    pub fn write(&self, draft: &mut Draft) {
-        let jaws = self.jaws;
-        let positions = &jaws.joint.positions;
-        draft.detect(
-            "gripper.topic",
-            text(&jaws.joint.topic),
-            &format!("{:.0} Hz", positions.rate()),
-        );
-        draft.detect("gripper.joint", text(&jaws.joint.name), "");
-        draft.report(format!(
-            "gripper: {} on {} at {:.0} Hz",
-            jaws.joint.name,
-            jaws.joint.topic,
-            positions.rate()
-        ));
-        if positions.timeout() > default_number("gripper.timeout") {
-            draft.detect(
-                "gripper.timeout",
-                number(positions.timeout(), 1),
-                "from its gaps",
-            );
+    pub fn write(&self, grasp_frame: &str, draft: &mut Draft) -> Result<(), String> {
+        if self.began_in_hand() && !draft.states_any("gripper.open") {
+            let remedy = "begin with it wide open, or give gripper.open and closed in --params";
+            return Err(format!(
+                "the hand seems to hold something at first; {remedy}"
+            ));
         }
-        if jaws.is_direction_assumed {
-            draft.assume(
-                "gripper.open",
-                number(jaws.open(), 5),
-                "the recording begins with the hand open",
-            );
+        let Jaws { joint, open, .. } = *self.jaws;
+        let rate = format!("{:.0} Hz", joint.values.rate());
+        draft.detect("gripper.topic", text(&joint.topic), &rate);
+        draft.detect("gripper.joint", text(&joint.name), "");
+        draft.report(format!("gripper: {} at {rate}", joint.name));
+        let timeout = joint.values.timeout();
+        if timeout > default_number("gripper.timeout") {
+            draft.detect("gripper.timeout", number(timeout, 1), "from its gaps");
+        }
+        if self.jaws.is_direction_assumed {
+            draft.assume("gripper.open", number(open, 5), "the hand is open at first");
         } else {
-            draft.detect(
-                "gripper.open",
-                number(jaws.open(), 5),
-                "the widest that it rested",
-            );
+            draft.detect("gripper.open", number(open, 5), "the widest that it rested");
         }
         if let Some(rest) = self.empty_close() {
-            draft.detect(
-                "gripper.closed",
-                number(rest.position, 5),
-                "where it closed on nothing",
-            );
-        } else {
+            let stop = number(rest.position, 5);
+            draft.detect("gripper.closed", stop, "where it closed on nothing");
+        } else if !draft.states_any("gripper.closed") {
             let (stop, why) = self.assumed_stop();
             draft.assume("gripper.closed", number(stop, 5), why);
-            if !draft.states_any("gripper.closed") {
-                draft.report_missing(
-                    "the closed stop",
-                    "close the hand on nothing, as well as on an object",
-                );
-            }
+            let remedy = "close the hand on nothing, as well as on an object";
+            draft.report_missing("the closed stop", remedy);
         }
         if let Some(command) = &self.command {
             command.write(draft);
         }
-        if self.pads.is_empty() {
+        if self.touches.is_none() {
             self.write_evidence(draft);
+            self.write_pads(grasp_frame, draft);
         }
+        Ok(())
     }
 
     /// What shows an object to a gripper without force sensing.
     fn write_evidence(&self, draft: &mut Draft) {
-        draft.assume(
-            "gripper.tolerance",
-            number(0.02, 2),
-            "an empty close may end a few counts short",
-        );
+        let why = "an empty close may end a few counts short";
+        draft.assume("gripper.tolerance", 0.02.into(), why);
         if let Some(flag) = &self.flag {
             flag.write(draft);
         }
-        let stated = [
-            "gripper.command.",
-            "gripper.detected.",
-            "gripper.holding_effort",
-            "gripper.closes_fully",
-        ];
-        if !self.is_blind() || stated.iter().any(|key| draft.states_any(key)) {
+        let signs = ["command.", "detected.", "holding_effort", "closes_fully"];
+        let is_stated = |sign: &&str| draft.states_any(&format!("gripper.{sign}"));
+        if !self.is_blind() || signs.iter().any(is_stated) {
             return;
         }
-        let effort =
-            |rest: &Rest| mean(self.jaws.joint.efforts.between(&rest.span).iter().copied());
-        let most = |open: bool| {
-            greatest(
-                self.jaws
-                    .rests
-                    .iter()
-                    .filter(|rest| self.jaws.is_open(rest.position) == open)
-                    .filter_map(effort),
-            )
-        };
-        if most(false) > HOLDING_OVER_OPEN * most(true) {
-            draft.detect(
-                "gripper.holding_effort",
-                number(most(false) / 2.0, 4),
-                "half of what it held with",
-            );
-        } else {
-            draft.assume(
-                "gripper.closes_fully",
-                Value::Bool(true),
-                "it is never told to stop half way",
-            );
-            draft.report_missing(
-                "a sign of an object",
-                "record the commanded position, an object flag or a wrist sensor; until then \
-                 half-open jaws pass for a grasp",
-            );
+        let Jaws { joint, rests, .. } = self.jaws;
+        let mut efforts = self.survey.efforts.iter();
+        let efforts = efforts.find(|own| own.name == joint.name && own.topic == joint.topic);
+        let effort = |rest: &Rest| mean(efforts?.values.between(&rest.span).iter().copied());
+        let [open, holding] = [true, false].map(|is_open| {
+            let is_counted = |rest: &&Rest| self.jaws.is_open(rest.position) == is_open;
+            greatest(rests.iter().filter(is_counted).filter_map(effort))
+        });
+        if holding > HOLDING_OVER_OPEN * open {
+            let least = number(holding / 2.0, 4);
+            return draft.detect("gripper.holding_effort", least, "half of what it held with");
         }
+        let why = "it is never told to stop half way";
+        draft.assume("gripper.closes_fully", true.into(), why);
+        draft.report_missing(
+            "a sign of an object",
+            "record the commanded position, an object flag or a wrist sensor; until then \
+             half-open jaws pass for a grasp",
+        );
     }
 }

@@ -1,41 +1,32 @@
 //! The sensors that touch the object, each with its place in the hand.
 
-mod friction;
 mod mapping;
-mod mount;
 mod placing;
-mod signal;
+mod press;
 mod sources;
 mod thresholds;
+mod units;
 
-pub use friction::Trial;
-pub use mount::snap_to_axis;
-pub use placing::{ASSUMED_HALF_WIDTH, inward, place};
+pub use placing::{ASSUMED_HALF_WIDTH, inward};
+pub use press::snap_to_axis;
 pub use sources::write_sources;
-pub use thresholds::write_thresholds;
-
-use std::ops::Range;
+pub use thresholds::{contact_force, write_from_touches};
+pub use units::Units;
 
 use nalgebra::Vector3;
 
-use super::series::{mean, quantile};
-use super::survey::{Sensor, SourceType, Survey};
-use super::units;
-use friction::Surface;
-use mount::Press;
-use signal::Signal;
+use super::survey::{Sensor, SourceType};
+use crate::mechanics::Wrench;
+use crate::sensing::CLOSING_TIME;
+use press::Press;
 
-/// A pad whose shear is this share of its pressure carries something.
-const LOADED: f64 = 0.05;
-
-pub struct Pad {
+pub struct Pad<'a> {
     pub name: String,
-    pub sensor: Sensor,
-    pub signal: Signal,
-    /// What brings the readings to newtons and newton metres.
-    force_scale: f64,
-    torque_scale: f64,
-    press: Option<Press>,
+    pub sensor: &'a Sensor,
+    pub press: Press,
+    /// `None` for raw counts.
+    units: Option<Units>,
+    pub has_shear_axes: bool,
     /// Where its messages' frame is replaced, and whether that is a guess.
     pub frame: String,
     pub is_frame_guessed: bool,
@@ -46,85 +37,71 @@ pub struct Pad {
     reads_inward: Option<bool>,
 }
 
-impl Pad {
-    pub fn new(sensor: &Sensor, survey: &Survey) -> Self {
-        let mut sensor = sensor.clone();
-        let mut signal = Signal::of(&sensor, survey.duration);
-        let mut force_scale = 1.0;
-        let mut torque_scale = 1.0;
-        if let SourceType::Mapped(vendor) = &sensor.source_type {
-            force_scale = units::force_scale(signal.grip);
-            if force_scale < 1.0 && vendor.force.len() == 1 {
-                force_scale = units::NEWTONS_A_GRAM;
-            }
-            let touched = signal
-                .touches
-                .iter()
-                .flat_map(|touch| signal.wrenches.between(&touch.span));
-            let lever = quantile(
-                touched.map(|wrench| wrench.torque.norm() / wrench.force.norm()),
-                0.9,
-            );
-            torque_scale = force_scale * units::torque_scale(lever.unwrap_or(0.0));
-            for reading in &mut sensor.readings.values {
-                reading.force *= force_scale;
-                reading.torque *= torque_scale;
-            }
-            signal = Signal::of(&sensor, survey.duration);
-        }
-        let press = mount::press(&signal).filter(|_| !sensor.gives_points());
-        let axis = press.map_or(Vector3::z(), |press| press.axis(&[]));
+impl<'a> Pad<'a> {
+    pub fn new(sensor: &'a Sensor, name: &str, frame: &str) -> Self {
+        let units = Units::of(sensor);
+        let readings = sensor
+            .readings
+            .map(|reading| units.map_or(reading, |units| units.apply(reading)));
+        let press = Press::of(&readings, units.is_none());
+        let axis = press.axis(&[]).unwrap_or(Vector3::z());
+        let is_shear = |reading: &Wrench| reading.force.cross(&axis).norm() > 1e-6;
         Self {
-            name: String::new(),
-            frame: sensor.frame.clone(),
-            is_frame_guessed: false,
-            face: press.and_then(|_| mount::face(&signal, &axis)),
+            name: name.into(),
             sensor,
-            signal,
-            force_scale,
-            torque_scale,
-            press,
+            units,
+            frame: frame.into(),
+            is_frame_guessed: false,
+            has_shear_axes: readings.values.iter().any(is_shear),
+            face: press.face(&readings, &axis),
             axis,
+            press,
             reads_inward: None,
         }
     }
 
-    fn surface(&self) -> Surface {
-        Surface {
-            axis: self.axis,
-            cross_talk: self
-                .press
-                .map(|press| press.cross_talk(&self.axis))
-                .unwrap_or_default(),
+    /// What tells it from the other pads.
+    pub fn label(&self) -> String {
+        match self.sensor.source_type {
+            SourceType::Gazebo { .. } => self.frame.clone(),
+            _ => self.sensor.label(),
         }
     }
 
-    pub fn trials(&self) -> Vec<Trial> {
-        let surface = self.surface();
-        let touches = self.signal.touches.iter();
-        touches
-            .map(|touch| surface.trial(&self.signal, touch))
-            .collect()
+    /// Contact points are surveyed only while they touch.
+    pub fn was_pressed(&self) -> bool {
+        self.sensor.gives_points() || self.press.direction.is_some()
     }
 
-    /// The mean shear and pressure over this time.
-    fn shear(&self, span: &Range<f64>) -> Option<(Vector3<f64>, f64)> {
-        let force = mean(
-            self.signal
-                .wrenches
-                .between(span)
-                .iter()
-                .map(|wrench| wrench.force),
-        )?;
-
-        Some((self.surface().shear(&force), force.dot(&self.axis)))
+    pub fn began_pressed(&self) -> bool {
+        let touches_at_once = self.sensor.readings.times[0] < CLOSING_TIME / 2.0;
+        self.press.began_pressed || self.sensor.gives_points() && touches_at_once
     }
 
-    pub fn carries(&self, span: &Range<f64>) -> bool {
-        let is_touched = self.signal.is_touched(span.start.midpoint(span.end));
-        is_touched
-            && self
-                .shear(span)
-                .is_some_and(|(shear, pressure)| shear.norm() > LOADED * pressure)
+    pub fn reads_counts(&self) -> bool {
+        self.units.is_none()
+    }
+
+    /// Points and taxels give their own, and three fingers need none.
+    pub fn needs_torsion(&self, fingers: usize) -> bool {
+        let mut readings = self.sensor.readings.values.iter();
+        let has_torque = readings.any(|reading| reading.torque != Vector3::zeros());
+        !self.sensor.gives_points() && self.sensor.taxels() == 0 && (has_torque || fingers < 3)
+    }
+
+    fn key(&self, leaf: &str) -> String {
+        format!("sources.{}.{leaf}", self.name)
+    }
+
+    /// The way that it pushes, and the factor from a reading to the force on the object. Without
+    /// other fingers to tell, the normal is taken to lie along an axis of its frame.
+    fn normal_and_sign(&self) -> (Vector3<f64>, f64) {
+        let is_along = self.axis[self.axis.iamax()] > 0.0;
+        let sign = if self.reads_inward.unwrap_or(is_along) {
+            1.0
+        } else {
+            -1.0
+        };
+        (self.axis * sign, sign)
     }
 }

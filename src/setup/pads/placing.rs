@@ -4,15 +4,14 @@ use std::f64::consts::TAU;
 
 use nalgebra::{Matrix3, Point3, Rotation3, Vector3};
 
-use super::Pad;
+use super::{Pad, snap_to_axis};
+use crate::config::Value;
 use crate::setup::draft::{Draft, triple};
-use crate::setup::series::mean;
-use crate::setup::survey::{Survey, Tree};
+use crate::setup::series::{greatest_by, mean};
+use crate::setup::survey::{SourceType, Survey};
 
-/// Metres from the middle of an assumed hand to each pad.
+/// Metres from the middle of an assumed hand to each pad: half of a small object.
 pub const ASSUMED_HALF_WIDTH: f64 = 0.02;
-/// Metres. A shorter line gives no direction.
-const SHORTEST: f64 = 0.001;
 /// The cosine of about 75 degrees. A direction that is further from the axis lies across it.
 const ACROSS: f64 = 0.25;
 
@@ -31,62 +30,48 @@ pub fn inward(
         };
         mean(fingers.iter().filter_map(place)).map_or(Vector3::zeros(), |middle| middle - point)
     };
-    let lines = survey.instants().into_iter().map(to_middle);
-    let widest = lines
-        .max_by(|a, b| a.norm().total_cmp(&b.norm()))
-        .unwrap_or_default();
-    let ways = [to_middle(time), widest - to_middle(time)];
-    ways.iter()
-        .filter_map(|way| way.try_normalize(SHORTEST))
-        .collect()
-}
-
-fn is_placed(pad: &Pad, tree: &Tree, grasp_frame: &str) -> bool {
-    tree.common_ancestor(&[&pad.frame, grasp_frame]).is_some()
+    let widest = greatest_by(survey.instants().map(to_middle), |line| line.norm());
+    let ways = [
+        to_middle(time),
+        widest.unwrap_or_default() - to_middle(time),
+    ];
+    // A line under a millimetre gives no direction.
+    let direction = |way: &Vector3<f64>| way.try_normalize(1e-3);
+    ways.iter().filter_map(direction).collect()
 }
 
 pub fn place(pads: &mut [Pad], survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
-    let faces: Vec<_> = pads
-        .iter()
-        .map(|pad| (pad.frame.clone(), pad.face.unwrap_or_default()))
-        .collect();
-    let fingers: Vec<_> = faces
-        .iter()
-        .map(|(frame, face)| (frame.as_str(), *face))
-        .collect();
-    let count = pads.len();
+    let frames: Vec<_> = pads.iter().map(|pad| pad.frame.clone()).collect();
+    let faces = pads.iter().map(|pad| pad.face.unwrap_or_default());
+    let fingers: Vec<_> = frames.iter().map(String::as_str).zip(faces).collect();
     for (index, pad) in pads.iter_mut().enumerate() {
-        let touch = pad.signal.touches.first().map(|touch| &touch.span);
-        let time = touch.map_or(0.0, |span| span.start.midpoint(span.end));
-        let ways = inward(survey, &fingers, index, time);
-        if let Some(press) = pad.press {
-            pad.axis = press.axis(&ways);
+        let ways = inward(survey, &fingers, index, pad.press.time);
+        if matches!(&pad.sensor.source_type, SourceType::Mapped(vendor) if vendor.force.len() == 1)
+        {
+            // A lone pressure has no direction. Two jaws push inwards, and other pads along z.
+            let way = ways.last().filter(|_| fingers.len() == 2);
+            pad.axis = way.map_or(Vector3::z(), |way| snap_to_axis(*way));
+            pad.reads_inward = Some(true);
+        } else if let Some(axis) = pad.press.axis(&ways) {
+            pad.axis = axis;
             // A way that lies across the pad says nothing of its sign.
-            let mut agreements = ways.iter().map(|way| way.dot(&pad.axis));
-            pad.reads_inward = agreements
-                .find(|cosine| cosine.abs() > ACROSS)
-                .map(|cosine| cosine > 0.0);
+            let mut cosines = ways.iter().map(|way| way.dot(&axis));
+            let telling = cosines.find(|cosine| cosine.abs() > ACROSS);
+            pad.reads_inward = telling.map(|cosine| cosine > 0.0);
         }
-        if !pad.sensor.gives_points() && !is_placed(pad, &survey.tree, grasp_frame) {
-            assume_frame(pad, TAU * index as f64 / count as f64, draft);
+        if !pad.sensor.gives_points() && survey.furthest(&pad.frame, grasp_frame).is_none() {
+            let bearing = TAU * index as f64 / fingers.len() as f64;
+            assume_frame(pad, bearing, grasp_frame, draft);
         }
     }
 }
 
 /// Faces the middle from `bearing`, turned so that the load on the object points down.
-fn assume_frame(pad: &Pad, bearing: f64, draft: &mut Draft) {
+fn assume_frame(pad: &Pad, bearing: f64, grasp_frame: &str, draft: &mut Draft) {
     let (normal, sign) = pad.normal_and_sign();
-    let loads = pad
-        .signal
-        .touches
-        .iter()
-        .filter_map(|touch| Some(pad.shear(&touch.span)?.0 * sign));
     let across = |way: Vector3<f64>| normal.cross(&way).try_normalize(1e-9);
-    let sideways = (mean(loads)
-        .and_then(across)
-        .or(across(Vector3::x()))
-        .or(across(Vector3::y())))
-    .unwrap_or_default();
+    let ways = [pad.press.load * sign, Vector3::x(), Vector3::y()];
+    let sideways = ways.into_iter().find_map(across).unwrap_or_default();
     let in_sensor = Matrix3::from_columns(&[normal, sideways, normal.cross(&sideways)]);
     let inward = Vector3::new(bearing.cos(), bearing.sin(), 0.0);
     let in_hand = Matrix3::from_columns(&[inward, inward.cross(&Vector3::z()), -Vector3::z()]);
@@ -99,34 +84,21 @@ fn assume_frame(pad: &Pad, bearing: f64, draft: &mut Draft) {
         yaw = 0.0;
     }
     let key = |leaf: &str| format!("replay.frames.{}.{leaf}", pad.frame);
-    if !draft.states_any(&key("")) {
-        draft.report_missing(
-            "the pads' places",
-            "record /tf and /tf_static, or correct replay.frames. The node needs these frames on \
-             TF",
-        );
-    }
-    draft.assume(
-        &key("position"),
-        triple(&position, 4),
-        "the pads face each other",
-    );
-    draft.assume(
-        &key("rpy"),
-        triple(&Vector3::new(roll, pitch, yaw), 4),
-        "the load points down",
-    );
-}
+    let angles = triple(&Vector3::new(roll, pitch, yaw), 4);
+    draft.assume(&key("position"), triple(&position, 4), "facing the others");
+    draft.assume(&key("rpy"), angles, "the load points down");
 
-impl Pad {
-    /// The way that it pushes, and the factor from a reading to the force on the object. Without
-    /// other fingers to tell, the normal is taken to lie along an axis of its frame, not
-    /// against it.
-    pub(super) fn normal_and_sign(&self) -> (Vector3<f64>, f64) {
-        let reads_inward = self
-            .reads_inward
-            .unwrap_or(self.axis[self.axis.iamax()] > 0.0);
-        let sign = if reads_inward { 1.0 } else { -1.0 };
-        (self.axis * sign, sign)
+    let mut flags = String::new();
+    for (leaf, names) in [("position", "x y z"), ("rpy", "roll pitch yaw")] {
+        if let Value::Numbers(values) = &draft.parameters()[&key(leaf)] {
+            let flag = |(name, value)| format!("--{name} {value} ");
+            flags.extend(names.split(' ').zip(values).map(flag));
+        }
     }
+    let remedy = format!(
+        "only replay reads replay.frames. Check them, and for the node run `ros2 run tf2_ros \
+         static_transform_publisher {flags}--frame-id {grasp_frame} --child-frame-id {}`",
+        pad.frame
+    );
+    draft.report_missing(&format!("{} on TF", pad.frame), &remedy);
 }

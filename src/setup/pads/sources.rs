@@ -1,203 +1,110 @@
-//! Writes the parameters of the sensing sources.
+//! Writes the parameters of the sensing sources, but for their friction.
 
 use nalgebra::Vector3;
 
-use super::placing::ASSUMED_HALF_WIDTH;
-use super::{Pad, inward, snap_to_axis};
+use super::thresholds::write_max_offset;
+use super::{ASSUMED_HALF_WIDTH, Pad, inward, placing, snap_to_axis};
 use crate::config::Value;
 use crate::sensing::messages::CLASSIC_CONTACTS;
-use crate::setup::coefficients::Coefficients;
 use crate::setup::draft::{Draft, text, triple};
 use crate::setup::survey::{SourceType, Survey};
 
-pub fn write_sources(pads: &[Pad], survey: &Survey, draft: &mut Draft) {
-    let has_taxels = pads
-        .iter()
-        .all(|pad| pad.sensor.taxels() > 0 && pad.measures_shear());
-    let trials = pads.iter().flat_map(Pad::trials).collect();
-    let coefficients = Coefficients::from_trials(trials, has_taxels);
-    let fingers: Vec<_> = pads
-        .iter()
-        .map(|pad| (pad.frame.as_str(), Vector3::zeros()))
-        .collect();
+pub fn write_sources(
+    pads: &mut [Pad],
+    grasp_frame: &str,
+    survey: &Survey,
+    draft: &mut Draft,
+) -> Result<(), String> {
+    placing::place(pads, survey, grasp_frame, draft);
+    write_max_offset(pads, draft);
+    let origins = pads.iter().map(|pad| (&*pad.frame, Vector3::zeros()));
+    let fingers: Vec<_> = origins.collect();
     for (index, pad) in pads.iter().enumerate() {
-        pad.write_subscription(draft);
-        match pad.sensor.source_type {
-            SourceType::Contacts => {}
-            SourceType::Gazebo { .. } => {
-                let ways = inward(survey, &fingers, index, pad.sensor.readings.times[0]);
-                if let Some(way) = ways.last() {
-                    draft.detect(
-                        &pad.key("normal"),
-                        triple(&snap_to_axis(*way), 3),
-                        "towards the other fingers",
-                    );
-                }
-            }
-            _ => pad.write_mount(pads, draft),
-        }
-        coefficients.write_mu(draft, &pad.name);
-        // Points and taxels give their own, and three fingers need none.
-        let has_torque = pad
-            .signal
-            .wrenches
-            .values
-            .iter()
-            .any(|wrench| wrench.torque != Vector3::zeros());
-        if !pad.sensor.gives_points() && pad.sensor.taxels() == 0 && (has_torque || pads.len() < 3)
-        {
-            coefficients.write_torsion(draft, &pad.name);
-        }
-        draft.report(pad.describe());
-    }
-    coefficients.report(draft);
-}
-
-impl Pad {
-    pub(super) fn key(&self, leaf: &str) -> String {
-        format!("sources.{}.{leaf}", self.name)
-    }
-
-    pub fn measures_shear(&self) -> bool {
-        let mut readings = self.sensor.readings.values.iter();
-        readings.any(|reading| reading.force.cross(&self.axis).norm() > 1e-6)
-    }
-
-    fn describe(&self) -> String {
-        let signal = &self.signal;
-        let mut facts = vec![
-            format!(
-                "{} at {:.0} Hz",
-                self.sensor.topic,
-                self.sensor.readings.rate()
-            ),
-            format!(
-                "{} touch(es) of up to {:.1} N",
-                signal.touches.len(),
-                signal.grip
-            ),
-        ];
-        if let Some(offset) = signal.offset {
-            facts.push(format!(
-                "offset {:.2} N, noise {:.3} N",
-                offset.force.norm(),
-                signal.noise
-            ));
-        }
-        if self.press.is_some_and(|press| press.is_plain) {
-            facts.push(format!(
-                "cross-talk {:.2}",
-                self.surface().cross_talk.norm()
-            ));
-        }
-        format!("{}: {}", self.name, facts.join("; "))
-    }
-
-    fn write_subscription(&self, draft: &mut Draft) {
-        let sensor = &self.sensor;
-        let kind = match sensor.source_type {
-            SourceType::Wrench => "wrench",
-            SourceType::Force => "force",
-            SourceType::Mapped(_) => "mapped",
-            SourceType::Contacts => "contacts",
-            SourceType::Gazebo { .. } => "gazebo",
-        };
-        draft.detect(&self.key("type"), text(kind), "");
-        let group = format!("sources.{}", self.name);
+        let sensor = pad.sensor;
+        draft.detect(&pad.key("type"), text(sensor.source_type.name()), "");
+        let group = format!("sources.{}", pad.name);
         draft.detect_stream(&group, &sensor.topic, &sensor.readings);
-        if self.is_frame_guessed {
-            draft.assume(
-                &self.key("frame"),
-                text(&self.frame),
-                "the messages name no frame of their own",
-            );
+        // A baseline on every axis would pass for a grip, and so would pressures read as vectors.
+        let is_flat = matches!(&sensor.source_type, SourceType::Mapped(vendor) if vendor.is_flat);
+        let is_doubtful = is_flat || pad.press.rest.is_none() && pad.reads_inward.is_none();
+        if is_doubtful && pad.press.is_diagonal() && !draft.states_any(&pad.key("")) {
+            return Err(format!(
+                "{} pushes along none of its axes, so it may be in raw counts; begin with the hand \
+                 empty, or give its source in --params",
+                sensor.topic
+            ));
+        }
+        if pad.is_frame_guessed {
+            let why = "the messages name no frame of their own";
+            draft.assume(&pad.key("frame"), text(&pad.frame), why);
         }
         match &sensor.source_type {
-            SourceType::Mapped(vendor) if !draft.states_any(&self.key("fields.")) => {
-                self.write_mapping(vendor, draft)
-            }
+            SourceType::Contacts => {}
             SourceType::Gazebo { collision } => {
-                draft.detect(&self.key("collision"), text(collision), "");
-                draft.detect(
-                    &self.key("frame"),
-                    text(&self.frame),
-                    "the collision's link",
-                );
+                draft.detect(&pad.key("collision"), text(collision), "");
+                draft.detect(&pad.key("frame"), text(&pad.frame), "the collision's link");
                 if sensor.message_type == CLASSIC_CONTACTS {
-                    draft.detect(&self.key("message_type"), text(&sensor.message_type), "");
+                    draft.detect(&pad.key("message_type"), text(CLASSIC_CONTACTS), "");
+                }
+                if let Some(way) = inward(survey, &fingers, index, sensor.readings.times[0]).pop() {
+                    let normal = triple(&snap_to_axis(way), 3);
+                    draft.detect(&pad.key("normal"), normal, "towards the other fingers");
                 }
             }
-            _ => {}
+            SourceType::Mapped(vendor) => {
+                if !draft.states_any(&pad.key("fields.")) {
+                    pad.write_mapping(vendor, pads, draft);
+                }
+                if let [_] = vendor.force[..] {
+                    draft.assume(
+                        &pad.key("normal"),
+                        triple(&pad.normal_and_sign().0, 3),
+                        "out of the pad",
+                    );
+                } else {
+                    pad.write_mount(pads, draft);
+                }
+            }
+            SourceType::Wrench | SourceType::Force => pad.write_mount(pads, draft),
         }
     }
+    Ok(())
+}
 
+impl Pad<'_> {
     fn write_mount(&self, pads: &[Pad], draft: &mut Draft) {
-        let (normal, sign) = self.normal_and_sign();
-        // A stated factor may turn an axis round, and a lone force has no direction.
-        let is_rescaled = match draft.stated().get(&self.key("force_scale")) {
-            Some(Value::Numbers(_)) => true,
-            Some(scale) => scale.as_number().is_some_and(|scale| scale < 0.0),
-            None => false,
-        };
-        if is_rescaled {
+        // A stated factor may turn an axis round.
+        let is_turned = |scale: &Value| scale.as_number().is_none_or(|scale| scale < 0.0);
+        let scale = draft.stated().get(&self.key("force_scale"));
+        if scale.is_some_and(is_turned) {
             return;
         }
-        if matches!(&self.sensor.source_type, SourceType::Mapped(vendor) if vendor.force.len() == 1)
-        {
-            return draft.assume(
-                &self.key("normal"),
-                triple(&Vector3::z(), 0),
-                "z points out of the pad",
-            );
-        }
+        let (normal, sign) = self.normal_and_sign();
         let force_on = text(if sign > 0.0 { "object" } else { "sensor" });
+        let [normal_key, sign_key] = ["normal", "force_on"].map(|leaf| self.key(leaf));
         if self.reads_inward.is_some() {
-            draft.measure(
-                &self.key("normal"),
-                triple(&normal, 3),
-                "the way that it pushed",
-            );
-            draft.measure(
-                &self.key("force_on"),
-                force_on,
-                "the other fingers lie along the normal",
-            );
-        } else if !draft.states_any(&self.key("normal")) && !draft.states_any(&self.key("force_on"))
-        {
-            draft.assume(
-                &self.key("normal"),
-                triple(&normal, 3),
-                "it points out of the pad",
-            );
-            draft.assume(&self.key("force_on"), force_on, "goes with the normal");
+            draft.measure(&normal_key, triple(&normal, 3), "the way that it pushed");
+            draft.measure(&sign_key, force_on, "towards the other fingers");
+        } else if !draft.states_any(&normal_key) && !draft.states_any(&sign_key) {
+            draft.assume(&normal_key, triple(&normal, 3), "it points out of the pad");
+            draft.assume(&sign_key, force_on, "goes with the normal");
         }
-        if self.press.is_none() {
-            draft.report_missing(
-                &format!("the normal of {}", self.name),
-                "grasp something with that finger",
-            );
-        } else if self.signal.offset.is_none() {
-            draft.report_missing(
-                "the sensors' zero",
-                "begin the recording with the hand open and empty",
-            );
+        if !self.was_pressed() {
+            let what = format!("the normal of {}", self.name);
+            draft.report_missing(&what, "grasp something with that finger");
+        } else if self.press.rest.is_none() {
+            let remedy = "begin the recording with the hand open and empty";
+            draft.report_missing("the sensors' zero", remedy);
         }
-        let shares_frame = pads
-            .iter()
-            .filter(|other| other.frame == self.frame)
-            .count()
-            > 1;
+        let mut others = pads.iter().filter(|other| other.name != self.name);
         match self.face {
             Some(face) if !draft.states_any(&self.key("shape")) => {
                 draft.detect(&self.key("position"), triple(&face, 3), "from the torque");
                 draft.assume(&self.key("shape"), text("plane"), "a flat pad");
             }
-            None if shares_frame => {
-                draft.assume(
-                    &self.key("position"),
-                    triple(&(-normal * ASSUMED_HALF_WIDTH), 3),
-                    "the pads face each other",
-                );
+            None if others.any(|other| other.frame == self.frame) => {
+                let position = triple(&(-normal * ASSUMED_HALF_WIDTH), 3);
+                draft.assume(&self.key("position"), position, "the pads face each other");
             }
             _ => {}
         }

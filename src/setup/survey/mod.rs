@@ -1,6 +1,6 @@
 //! What a recording holds, as series of numbers.
 
-mod points;
+mod flat;
 mod reader;
 mod scalars;
 mod streams;
@@ -9,28 +9,52 @@ mod vendor;
 
 pub use reader::{Surveyor, may_matter};
 pub use tree::Tree;
-pub use vendor::{MOST_FINGERS, VendorSensor};
+pub use vendor::VendorSensor;
 
-use nalgebra::Vector3;
+use std::collections::BTreeMap;
 
+use super::draft::text_at;
 use super::series::Series;
-use crate::config::{Parameters, Value};
+use crate::config::Parameters;
 use crate::mechanics::Wrench;
+use crate::sensing::Time;
 
 /// The instants at which geometry is compared.
 const INSTANTS: usize = 400;
+/// Frames that move less than a millimetre or a milliradian are fixed to each other.
+const RIGID: f64 = 1e-3;
+
+/// What the user says of the recording's sensors.
+#[derive(Default)]
+pub struct Choice {
+    /// Parts of the names of those to use. Empty admits them all.
+    pub only: Vec<String>,
+    /// How many pads share a flat array.
+    pub pads: Option<usize>,
+}
 
 #[derive(Default)]
 pub struct Survey {
+    pub choice: Choice,
+    /// Every name, with its type.
+    pub topics: Vec<(String, String)>,
     pub sensors: Vec<Sensor>,
-    pub joints: Vec<Joint>,
+    /// Each joint's position, and the size of its effort.
+    pub joints: Vec<Scalar>,
+    pub efforts: Vec<Scalar>,
+    /// The fields that may be a command or a flag.
     pub scalars: Vec<Scalar>,
-    pub imus: Vec<Imu>,
+    /// The size of each IMU's acceleration, by its frame.
+    pub imus: Vec<Scalar>,
+    /// When a simulator's clock spoke.
+    pub clock: Series<()>,
     pub tree: Tree,
-    /// Seconds.
+    /// The time that seconds count from, and how many were surveyed.
+    pub start: Option<Time>,
     pub duration: f64,
-    /// Topics that could not be read, and why.
-    pub problems: Vec<String>,
+    pub is_cut_short: bool,
+    /// The topics of which no message could be read, each with the latest reason.
+    pub problems: BTreeMap<String, String>,
 }
 
 /// The source type that would read a sensor.
@@ -51,51 +75,79 @@ pub struct Sensor {
     pub source_type: SourceType,
     /// Empty if the messages name none.
     pub frame: String,
-    /// Contact points have their shear along x and their pressure along z.
+    /// For contact points, zeros at the times when they touch.
     pub readings: Series<Wrench>,
-}
-
-pub struct Joint {
-    pub topic: String,
-    pub name: String,
-    pub positions: Series<f64>,
-    pub efforts: Series<f64>,
 }
 
 pub struct Scalar {
     pub topic: String,
     pub message_type: String,
-    pub field: String,
+    /// Of the joint, the field or the frame.
+    pub name: String,
     pub values: Series<f64>,
-}
-
-pub struct Imu {
-    pub topic: String,
-    pub frame: String,
-    pub accelerations: Series<Vector3<f64>>,
 }
 
 /// Whether a configured topic, which may be relative, is the recorded one.
 pub fn is_topic(configured: &str, recorded: &str) -> bool {
-    configured == recorded
-        || recorded
-            .strip_suffix(configured)
-            .is_some_and(|rest| rest.ends_with('/'))
+    let rest = recorded.strip_suffix(configured);
+    rest.is_some_and(|rest| rest.is_empty() || rest.ends_with('/'))
+}
+
+pub fn reads_topic(parameters: &Parameters, topic: &str) -> bool {
+    let mut keys = parameters.keys().filter(|key| key.ends_with("topic"));
+    keys.any(|key| text_at(parameters, key).is_some_and(|name| is_topic(name, topic)))
 }
 
 /// The names of the sources that the parameters put on this topic.
 pub fn sources_on<'a>(parameters: &'a Parameters, topic: &'a str) -> impl Iterator<Item = &'a str> {
-    parameters.iter().filter_map(move |(key, value)| {
+    parameters.keys().filter_map(move |key| {
         let source = key.strip_prefix("sources.")?.strip_suffix(".topic")?;
-        matches!(value, Value::Text(stated) if is_topic(stated, topic)).then_some(source)
+        is_topic(text_at(parameters, key)?, topic).then_some(source)
     })
 }
 
 impl Survey {
+    pub fn admits(&self, names: &str) -> bool {
+        let only = &self.choice.only;
+        only.is_empty() || only.iter().any(|part| names.contains(part))
+    }
+
     /// Times spread evenly over the recording.
-    pub fn instants(&self) -> Vec<f64> {
-        let instant = |index| self.duration * index as f64 / INSTANTS as f64;
-        (0..=INSTANTS).map(instant).collect()
+    pub fn instants(&self) -> impl Iterator<Item = f64> {
+        (0..=INSTANTS).map(|index| self.duration * index as f64 / INSTANTS as f64)
+    }
+
+    /// Whether TF joins the two frames, and they keep their relative pose.
+    pub fn is_rigid(&self, first: &str, second: &str) -> bool {
+        let moved = |time| self.tree.displacement(first, second, time);
+        let stays = |time| moved(time).is_some_and(|by| by < RIGID);
+        !first.is_empty() && self.instants().all(stays)
+    }
+
+    /// The most metres between the two frames, if TF joins them.
+    pub fn furthest(&self, first: &str, second: &str) -> Option<f64> {
+        let distance = |time| {
+            Some(
+                self.tree
+                    .pose(first, second, time)?
+                    .translation
+                    .vector
+                    .norm(),
+            )
+        };
+        self.instants().map_while(distance).reduce(f64::max)
+    }
+}
+
+impl SourceType {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Wrench => "wrench",
+            Self::Force => "force",
+            Self::Mapped(_) => "mapped",
+            Self::Contacts => "contacts",
+            Self::Gazebo { .. } => "gazebo",
+        }
     }
 }
 
@@ -109,11 +161,13 @@ impl Sensor {
         }
     }
 
+    /// By topic, and within an array by index.
+    pub fn order(&self) -> (String, usize, String) {
+        (self.topic.clone(), self.label().len(), self.label())
+    }
+
     pub fn gives_points(&self) -> bool {
-        matches!(
-            self.source_type,
-            SourceType::Contacts | SourceType::Gazebo { .. }
-        )
+        matches!(self.source_type.name(), "contacts" | "gazebo")
     }
 
     pub fn taxels(&self) -> usize {

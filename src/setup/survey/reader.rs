@@ -1,15 +1,18 @@
 //! Turns a recording's messages into a survey.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use nalgebra::Vector3;
 
 use super::streams::Arrival;
 use super::{
-    Scalar, Sensor, SourceType, Survey, VendorSensor, is_topic, points, scalars, sources_on, vendor,
+    Choice, Sensor, SourceType, Survey, VendorSensor, reads_topic, scalars, sources_on, vendor,
 };
-use crate::config::{Parameters, Value};
+use crate::config::Parameters;
 use crate::sensing::messages;
-use crate::sensing::{Fields, Rejection, Schemas, Time, decode, full_type_name, seconds_between};
-use crate::setup::series::Series;
+use crate::sensing::{
+    Fields, Rejection, Schemas, Time, bare, decode, seconds_between, selects_many,
+};
 
 /// Seconds that are surveyed, which bounds the memory.
 const LONGEST: f64 = 600.0;
@@ -18,11 +21,7 @@ const DISCOVERY_MESSAGES: usize = 200;
 
 /// Whether a topic is stated, or is of a type that could tell anything about a hand.
 pub fn may_matter(topic: &str, message_type: &str, stated: &Parameters) -> bool {
-    let names_it = |value: &Value| matches!(value, Value::Text(name) if is_topic(name, topic));
-    if stated
-        .iter()
-        .any(|(key, value)| key.ends_with("topic") && names_it(value))
-    {
+    if reads_topic(stated, topic) || topic == "/clock" {
         return true;
     }
     let (package, name) = message_type.split_once("/msg/").unwrap_or_default();
@@ -41,78 +40,79 @@ pub fn may_matter(topic: &str, message_type: &str, stated: &Parameters) -> bool 
 struct Followed {
     tries: usize,
     sensors: Vec<(VendorSensor, Fields)>,
-    /// Each with its place in the survey.
-    scalars: Vec<(usize, Fields)>,
+    scalars: Vec<(String, Fields)>,
 }
 
 pub struct Surveyor<'a> {
     schemas: &'a Schemas,
     stated: &'a Parameters,
     survey: Survey,
-    start: Option<Time>,
-    followed: HashMap<(String, String), Followed>,
-    /// The latest reason to refuse a message, for topics of which none was read.
-    refusals: HashMap<String, Option<String>>,
+    /// By the topic's index.
+    followed: HashMap<usize, Followed>,
+    readable: HashSet<usize>,
 }
 
 impl<'a> Surveyor<'a> {
     /// Where `stated` has `mapped` sources, their paths are followed and none are sought.
-    pub fn new(schemas: &'a Schemas, stated: &'a Parameters) -> Self {
+    pub fn new(
+        schemas: &'a Schemas,
+        stated: &'a Parameters,
+        topics: Vec<(String, String)>,
+        choice: Choice,
+    ) -> Self {
         Self {
             schemas,
             stated,
-            survey: Survey::default(),
-            start: None,
+            survey: Survey {
+                choice,
+                topics,
+                ..Survey::default()
+            },
             followed: HashMap::new(),
-            refusals: HashMap::new(),
+            readable: HashSet::new(),
         }
     }
 
-    /// Messages must come in time order.
-    pub fn observe(&mut self, topic: &str, message_type: &str, time: Time, bytes: &[u8]) {
+    /// `topic` is an index. All messages come twice, in time order: the first pass reads TF alone,
+    /// since that tells how many pads to look for.
+    pub fn observe(&mut self, topic: usize, time: Time, bytes: &[u8], is_first_pass: bool) {
+        let (name, message_type) = &self.survey.topics[topic].clone();
         // A latched transform may bear a time from long before the recording.
-        let is_static = topic.ends_with("/tf_static");
-        let start = if is_static {
-            time
-        } else {
-            *self.start.get_or_insert(time)
-        };
+        let mut start = time;
+        if !name.ends_with("/tf_static") {
+            start = *self.survey.start.get_or_insert(time);
+        }
         let time = seconds_between(start, time);
-        self.survey.duration = self.survey.duration.max(time);
-        if time > LONGEST {
+        self.survey.is_cut_short |= time > LONGEST;
+        if time > LONGEST || is_first_pass != (message_type == messages::TF_MESSAGE) {
             return;
         }
+        self.survey.duration = self.survey.duration.max(time);
         let arrival = Arrival {
-            topic,
+            topic: name,
             message_type,
             time,
         };
-        let problem = match self.read(arrival, bytes) {
-            Err(Rejection::Invalid(problem)) => Some(problem),
-            _ => None,
-        };
-        if self.refusals.get(topic).is_none_or(Option::is_some) {
-            self.refusals.insert(topic.into(), problem);
+        match self.read(topic, arrival, bytes) {
+            Err(Rejection::Invalid(_)) if self.readable.contains(&topic) => {}
+            Err(Rejection::Invalid(problem)) => {
+                _ = self.survey.problems.insert(name.clone(), problem)
+            }
+            _ => {
+                self.readable.insert(topic);
+                self.survey.problems.remove(name);
+            }
         }
     }
 
     pub fn finish(mut self) -> Survey {
-        let refusals = self.refusals.into_iter();
-        let problems =
-            refusals.filter_map(|(topic, problem)| Some(format!("{topic}: {}", problem?)));
-        self.survey.problems.extend(problems);
-        self.survey.problems.sort();
-        if self.survey.duration > LONGEST {
-            self.survey.duration = LONGEST;
-            let problem = format!("only the first {LONGEST} s were measured");
-            self.survey.problems.push(problem);
-        }
-        self.survey.sensors.sort_by_key(Sensor::label);
+        self.survey.sensors.sort_by_key(Sensor::order);
         self.survey
     }
 
-    fn read(&mut self, arrival: Arrival, bytes: &[u8]) -> Result<(), Rejection> {
+    fn read(&mut self, topic: usize, arrival: Arrival, bytes: &[u8]) -> Result<(), Rejection> {
         let survey = &mut self.survey;
+        let sensors = &mut survey.sensors;
         match arrival.message_type {
             messages::TF_MESSAGE => {
                 for transform in decode::<Vec<messages::TransformStamped>>(bytes)? {
@@ -121,128 +121,123 @@ impl<'a> Surveyor<'a> {
             }
             messages::WRENCH_STAMPED => {
                 let messages::WrenchStamped { header, wrench } = decode(bytes)?;
-                survey.add_force(
-                    arrival,
-                    SourceType::Wrench,
-                    &header,
-                    wrench.force,
-                    wrench.torque,
-                );
+                let axes = [wrench.force, wrench.torque];
+                arrival.add(sensors, SourceType::Wrench, &header.frame_id, axes);
             }
             messages::VECTOR3_STAMPED => {
                 let messages::Vector3Stamped { header, vector } = decode(bytes)?;
-                survey.add_force(arrival, SourceType::Force, &header, vector, [0.0; 3]);
+                let axes = [vector, [0.0; 3]];
+                arrival.add(sensors, SourceType::Force, &header.frame_id, axes);
             }
             messages::CONTACT_ARRAY => {
-                let array: messages::ContactArray = decode(bytes)?;
-                survey.add(
-                    arrival,
-                    SourceType::Contacts,
-                    &array.header.frame_id,
-                    points::of_array(&array),
-                );
+                let messages::ContactArray { header, contacts } = decode(bytes)?;
+                if !contacts.is_empty() {
+                    let axes = [[0.0; 3]; 2];
+                    arrival.add(sensors, SourceType::Contacts, &header.frame_id, axes);
+                }
             }
             messages::GAZEBO_CONTACTS => {
-                survey.add_collisions(arrival, points::of_gazebo(&decode(bytes)?));
+                for pair in decode::<messages::GazeboContacts>(bytes)?.contacts {
+                    arrival.add_collisions(sensors, [pair.collision1.name, pair.collision2.name]);
+                }
             }
             messages::CLASSIC_CONTACTS => {
-                survey.add_collisions(arrival, points::of_classic(&decode(bytes)?));
+                for pair in decode::<messages::ClassicContacts>(bytes)?.states {
+                    arrival.add_collisions(sensors, [pair.collision1_name, pair.collision2_name]);
+                }
             }
-            messages::JOINT_STATE => survey.add_joints(arrival, &decode(bytes)?),
-            messages::IMU => survey.add_imu(arrival, &decode(bytes)?),
+            messages::JOINT_STATE => {
+                let state: messages::JointState = decode(bytes)?;
+                for (name, position) in state.name.iter().zip(state.position) {
+                    arrival.add_scalar(&mut survey.joints, name, position);
+                }
+                for (name, effort) in state.name.iter().zip(state.effort) {
+                    arrival.add_scalar(&mut survey.efforts, name, effort.abs());
+                }
+            }
+            messages::IMU => {
+                let imu: messages::Imu = decode(bytes)?;
+                let size = Vector3::from(imu.linear_acceleration).norm();
+                arrival.add_scalar(&mut survey.imus, bare(&imu.header.frame_id), size);
+            }
+            _ if arrival.topic == "/clock" => survey.clock.push(arrival.time, ()),
             messages::OBJECT_INFO => {}
-            _ => self.read_by_paths(arrival, bytes)?,
+            _ => self
+                .read_by_paths(topic, arrival, bytes)
+                .map_err(Rejection::Invalid)?,
         }
         Ok(())
     }
 
-    fn read_by_paths(&mut self, arrival: Arrival, bytes: &[u8]) -> Result<(), Rejection> {
-        let key = (arrival.topic.to_owned(), arrival.message_type.to_owned());
-        let mut followed = self.followed.remove(&key).unwrap_or_default();
-        let mut outcome = Ok(());
+    fn read_by_paths(
+        &mut self,
+        topic: usize,
+        arrival: Arrival,
+        bytes: &[u8],
+    ) -> Result<(), String> {
+        let mut followed = self.followed.remove(&topic).unwrap_or_default();
         if followed.sensors.is_empty() && followed.tries < DISCOVERY_MESSAGES {
             followed.tries += 1;
-            outcome = self.discover(arrival, bytes, &mut followed);
+            followed.sensors = self.sensors(arrival, bytes)?;
+            if followed.scalars.is_empty() {
+                followed.scalars = scalars::discover(self.schemas, arrival, bytes);
+            }
         }
         for (sensor, fields) in &followed.sensors {
             if let Ok(picked) = fields.read(bytes) {
                 let frame = picked.header.unwrap_or_default().frame_id;
-                let resultant = sensor.resultant(&picked.columns);
-                self.survey.add(
-                    arrival,
-                    SourceType::Mapped(sensor.clone()),
-                    &frame,
-                    resultant,
-                );
+                let axes = sensor.resultant(&picked.columns);
+                let kind = SourceType::Mapped(sensor.clone());
+                arrival.add(&mut self.survey.sensors, kind, &frame, axes);
             }
         }
-        for (index, fields) in &followed.scalars {
+        for (path, fields) in &followed.scalars {
             if let Ok(picked) = fields.read(bytes) {
-                self.survey.scalars[*index]
-                    .values
-                    .push(arrival.time, picked.columns[0][0]);
+                arrival.add_scalar(&mut self.survey.scalars, path, picked.columns[0][0]);
             }
         }
-        // A type without a definition would otherwise pass for read, once the tries are over.
-        if outcome.is_err() {
-            followed.tries = 0;
-        }
-        self.followed.insert(key, followed);
-        outcome.map_err(Rejection::Invalid)
-    }
-
-    fn discover(
-        &mut self,
-        arrival: Arrival,
-        bytes: &[u8],
-        followed: &mut Followed,
-    ) -> Result<(), String> {
-        let Arrival {
-            topic,
-            message_type,
-            ..
-        } = arrival;
-        self.schemas.number_paths(message_type)?;
-        let mut sensors = self.stated_sensors(topic, message_type);
-        if sensors.is_empty() {
-            sensors = vendor::discover(self.schemas, message_type, bytes);
-        }
-        for mut sensor in sensors {
-            let fields = sensor.fields(self.schemas, message_type)?;
-            if sensor.force[0].contains("[]") {
-                sensor.taxels = fields
-                    .read(bytes)
-                    .map_or(1, |picked| picked.columns[0].len());
-            }
-            followed.sensors.push((sensor, fields));
-        }
-        if !followed.scalars.is_empty() {
-            return Ok(());
-        }
-        for field in scalars::discover(self.schemas, topic, message_type, bytes) {
-            if let Ok(fields) = Fields::new(self.schemas, message_type, vec![field.clone()]) {
-                followed.scalars.push((self.survey.scalars.len(), fields));
-                self.survey.scalars.push(Scalar {
-                    topic: topic.into(),
-                    message_type: message_type.into(),
-                    field,
-                    values: Series::default(),
-                });
-            }
-        }
+        self.followed.insert(topic, followed);
         Ok(())
     }
 
-    fn stated_sensors(&self, topic: &str, message_type: &str) -> Vec<VendorSensor> {
-        let reads_this = |source: &&str| {
-            let stated_type = self.stated.get(&format!("sources.{source}.message_type"));
-            let Some(Value::Text(name)) = stated_type else {
-                return false;
-            };
-            full_type_name(name).as_deref() == Some(message_type)
+    fn sensors(
+        &self,
+        arrival: Arrival,
+        bytes: &[u8],
+    ) -> Result<Vec<(VendorSensor, Fields)>, String> {
+        let fields = |paths| Fields::new(self.schemas, arrival.message_type, paths);
+        let pick = |path: &str| {
+            fields(vec![path.into()])
+                .ok()?
+                .read(bytes)
+                .ok()?
+                .columns
+                .pop()
         };
-        let sources = sources_on(self.stated, topic).filter(reads_this);
-        let sensors = sources.map(|source| VendorSensor::stated(self.stated, source));
-        sensors.filter(|sensor| !sensor.force.is_empty()).collect()
+        let paths = self.schemas.number_paths(arrival.message_type)?;
+        let stated = |source| VendorSensor::stated(self.stated, source);
+        let mut sensors: Vec<_> = sources_on(self.stated, arrival.topic).map(stated).collect();
+        sensors.retain(|sensor| !sensor.force.is_empty());
+        let pressures = format!("replay.sensors.{}.pressure", &arrival.topic[1..]);
+        if sensors.is_empty() && self.stated.contains_key(&pressures) {
+            sensors.push(VendorSensor {
+                force: vec!["polygon.points[].z".into()],
+                ..VendorSensor::default()
+            });
+        }
+        if sensors.is_empty() {
+            sensors = vendor::discover(&paths, &pick);
+        }
+        if sensors.is_empty() {
+            sensors = self.survey.flat_sensors(arrival.topic, &paths, &pick)?;
+        }
+        let follow = |mut sensor: VendorSensor| {
+            if selects_many(&sensor.force[0]) {
+                sensor.taxels = pick(&sensor.force[0]).map_or(1, |values| values.len());
+            }
+            let fields = fields([&sensor.force[..], &sensor.torque].concat())?;
+            Ok((sensor, fields))
+        };
+        sensors.into_iter().map(follow).collect()
     }
 }

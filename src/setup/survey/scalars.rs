@@ -1,26 +1,25 @@
 //! Finds the numbers that may be a gripper's command or its object flag.
 
-use crate::sensing::Schemas;
+use super::streams::Arrival;
+use crate::sensing::{Fields, Schemas};
 use crate::setup::names::{COMMAND_WORDS, FLAG_WORDS, GRIPPER_WORDS, mentions};
 
 /// More than any robot has grippers and joints beside them.
 const MOST_PATHS: usize = 64;
 
 /// The field paths worth following in a topic, going by one of its messages.
-pub fn discover(schemas: &Schemas, topic: &str, message_type: &str, bytes: &[u8]) -> Vec<String> {
+pub fn discover(schemas: &Schemas, arrival: Arrival, bytes: &[u8]) -> Vec<(String, Fields)> {
+    let message_type = arrival.message_type;
     let names = |path: &str| schemas.texts_at(message_type, path, bytes);
-    let is_telling = |name: &str| mentions(name, &COMMAND_WORDS) || mentions(name, &FLAG_WORDS);
+    let is_telling = |name: &str| mentions(name, COMMAND_WORDS) || mentions(name, FLAG_WORDS);
     let mut paths = Vec::new();
     match message_type {
         "pal_statistics_msgs/msg/Statistics" => {
             let mut names = names("statistics[].name");
             names.retain(|name| is_telling(name) && !name.ends_with("/is_limited"));
-            names.sort_by_key(|name| !mentions(name, &GRIPPER_WORDS));
-            paths.extend(
-                names
-                    .iter()
-                    .map(|name| format!("statistics[name={name}].value")),
-            );
+            names.sort_by_key(|name| !mentions(name, GRIPPER_WORDS));
+            let path = |name| format!("statistics[name={name}].value");
+            paths.extend(names.iter().map(path));
         }
         "control_msgs/msg/DynamicJointState" => {
             for joint in names("joint_names[]") {
@@ -37,12 +36,13 @@ pub fn discover(schemas: &Schemas, topic: &str, message_type: &str, bytes: &[u8]
         _ => {
             paths = schemas.number_paths(message_type).unwrap_or_default();
             paths.retain(|path| !path.starts_with("layout.") && !path.starts_with("header."));
-            if paths.len() > 1 && !is_telling(topic) {
+            if paths.len() > 1 && !is_telling(arrival.topic) {
                 paths.retain(|path| is_telling(path));
             }
             paths = paths.iter().map(|path| path.replace("[]", "[0]")).collect();
         }
     }
-    paths.truncate(MOST_PATHS);
-    paths
+    let fields = |path: &String| Fields::new(schemas, message_type, vec![path.clone()]).ok();
+    let follow = |path: &String| Some((path.clone(), fields(path)?));
+    paths.iter().take(MOST_PATHS).filter_map(follow).collect()
 }

@@ -1,14 +1,12 @@
 //! Files each reading under its sensor, joint or IMU.
 
-use nalgebra::Vector3;
-
-use super::{Imu, Joint, Sensor, SourceType, Survey};
+use super::{Scalar, Sensor, SourceType};
 use crate::mechanics::Wrench;
-use crate::sensing::messages::{self, Header, JointState, Triple};
+use crate::sensing::messages::Triple;
 use crate::sensing::{LARGEST_VALUE, bare};
 use crate::setup::series::Series;
 
-/// Of sensors, collisions, joints and IMUs, each.
+/// A stated limit on sensors, collisions, joints and IMUs, each. It bounds the memory.
 const MOST_STREAMS: usize = 512;
 
 #[derive(Clone, Copy)]
@@ -22,116 +20,58 @@ fn is_reading(number: &f64) -> bool {
     number.abs() < LARGEST_VALUE
 }
 
-fn find_or_add<T>(
-    streams: &mut Vec<T>,
-    is_it: impl Fn(&T) -> bool,
-    new: impl FnOnce() -> T,
-) -> Option<&mut T> {
+/// Where the stream is or would go, unless there are too many.
+fn place<T>(streams: &[T], is_it: impl Fn(&T) -> bool) -> Option<usize> {
     let index = streams.iter().position(is_it).unwrap_or(streams.len());
-    if index == streams.len() && index < MOST_STREAMS {
-        streams.push(new());
-    }
-    streams.get_mut(index)
+    (index < MOST_STREAMS).then_some(index)
 }
 
-impl Survey {
-    fn sensor(&mut self, arrival: Arrival, source_type: SourceType) -> Option<&mut Sensor> {
-        find_or_add(
-            &mut self.sensors,
-            |sensor| sensor.topic == arrival.topic && sensor.source_type == source_type,
-            || Sensor {
-                topic: arrival.topic.into(),
-                message_type: arrival.message_type.into(),
-                source_type: source_type.clone(),
+impl Arrival<'_> {
+    pub fn add_scalar(self, scalars: &mut Vec<Scalar>, name: &str, value: f64) {
+        let is_it = |scalar: &Scalar| scalar.name == name && scalar.topic == self.topic;
+        let Some(index) = place(scalars, is_it).filter(|_| is_reading(&value)) else {
+            return;
+        };
+        if index == scalars.len() {
+            scalars.push(Scalar {
+                topic: self.topic.into(),
+                message_type: self.message_type.into(),
+                name: name.into(),
+                values: Series::default(),
+            });
+        }
+        scalars[index].values.push(self.time, value);
+    }
+
+    /// `axes` are the force and the torque. A sensor gives NaN for those that it lacks.
+    pub fn add(self, sensors: &mut Vec<Sensor>, kind: SourceType, frame: &str, axes: [Triple; 2]) {
+        let is_it = |sensor: &Sensor| sensor.topic == self.topic && sensor.source_type == kind;
+        let Some(index) = place(sensors, is_it) else {
+            return;
+        };
+        if index == sensors.len() {
+            sensors.push(Sensor {
+                topic: self.topic.into(),
+                message_type: self.message_type.into(),
+                source_type: kind,
                 frame: String::new(),
                 readings: Series::default(),
-            },
-        )
-    }
-
-    pub(super) fn add(
-        &mut self,
-        arrival: Arrival,
-        source_type: SourceType,
-        frame: &str,
-        reading: Wrench,
-    ) {
-        if let Some(sensor) = self.sensor(arrival, source_type) {
-            if sensor.frame.is_empty() {
-                sensor.frame = bare(frame).into();
-            }
-            sensor.readings.push(arrival.time, reading);
+            });
+        }
+        let sensor = &mut sensors[index];
+        if sensor.frame.is_empty() {
+            sensor.frame = bare(frame).into();
+        }
+        if axes[0].iter().any(is_reading) {
+            let known = |part: f64| if is_reading(&part) { part } else { 0.0 };
+            let [force, torque] = axes.map(|axes| axes.map(known).into());
+            sensor.readings.push(self.time, Wrench { force, torque });
         }
     }
 
-    pub(super) fn add_force(
-        &mut self,
-        arrival: Arrival,
-        source_type: SourceType,
-        header: &Header,
-        force: Triple,
-        torque: Triple,
-    ) {
-        // A sensor gives NaN for the axes that it lacks.
-        let known = |axes: Triple| {
-            Vector3::from(axes).map(|part| if is_reading(&part) { part } else { 0.0 })
-        };
-        if force.iter().any(is_reading) {
-            let reading = Wrench {
-                force: known(force),
-                torque: known(torque),
-            };
-            self.add(arrival, source_type, &header.frame_id, reading);
-        }
-    }
-
-    pub(super) fn add_collisions(&mut self, arrival: Arrival, collisions: Vec<(String, Wrench)>) {
-        for (collision, reading) in collisions {
-            self.add(arrival, SourceType::Gazebo { collision }, "", reading);
-        }
-    }
-
-    pub(super) fn add_joints(&mut self, arrival: Arrival, message: &JointState) {
-        for (index, name) in message.name.iter().enumerate() {
-            let value = |values: &[f64]| values.get(index).copied().filter(is_reading);
-            let Some(position) = value(&message.position) else {
-                continue;
-            };
-            let joint = find_or_add(
-                &mut self.joints,
-                |joint| joint.name == *name && joint.topic == arrival.topic,
-                || Joint {
-                    topic: arrival.topic.into(),
-                    name: name.clone(),
-                    positions: Series::default(),
-                    efforts: Series::default(),
-                },
-            );
-            if let Some(joint) = joint {
-                joint.positions.push(arrival.time, position);
-                joint
-                    .efforts
-                    .push(arrival.time, value(&message.effort).unwrap_or(0.0).abs());
-            }
-        }
-    }
-
-    pub(super) fn add_imu(&mut self, arrival: Arrival, message: &messages::Imu) {
-        if !message.linear_acceleration.iter().all(is_reading) {
-            return;
-        }
-        let imu = find_or_add(
-            &mut self.imus,
-            |imu| imu.topic == arrival.topic,
-            || Imu {
-                topic: arrival.topic.into(),
-                frame: bare(&message.header.frame_id).into(),
-                accelerations: Series::default(),
-            },
-        );
-        if let Some(imu) = imu {
-            imu.accelerations
-                .push(arrival.time, message.linear_acceleration.into());
+    pub fn add_collisions(self, sensors: &mut Vec<Sensor>, collisions: [String; 2]) {
+        for collision in collisions {
+            self.add(sensors, SourceType::Gazebo { collision }, "", [[0.0; 3]; 2]);
         }
     }
 }

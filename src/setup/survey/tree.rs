@@ -6,12 +6,11 @@ use nalgebra::Isometry3;
 
 use crate::sensing::messages::TransformStamped;
 use crate::sensing::{MAX_DEPTH, MAX_FRAMES, bare};
+use crate::setup::names::{PAD_WORDS, mentions};
 use crate::setup::series::{Series, greatest};
 
-/// Seconds between the poses that are kept of one frame.
+/// Seconds between the poses that are kept of one frame: every one at 100 Hz.
 const SPACING: f64 = 0.009;
-/// Frames that move less than a millimetre or a milliradian are fixed to each other.
-const RIGID: f64 = 1e-3;
 
 #[derive(Default)]
 pub struct Tree {
@@ -37,12 +36,8 @@ impl Tree {
             parent: bare(&transform.header.frame_id).into(),
             poses: Series::default(),
         });
-        if edge
-            .poses
-            .times
-            .last()
-            .is_none_or(|last| time - last >= SPACING)
-        {
+        let last = edge.poses.times.last();
+        if last.is_none_or(|last| time - last >= SPACING) {
             edge.poses.push(time, pose);
         }
     }
@@ -50,6 +45,15 @@ impl Tree {
     /// Every frame but the roots.
     pub fn children(&self) -> impl Iterator<Item = &str> {
         self.by_child.keys().map(String::as_str)
+    }
+
+    /// The frames that share the most telling word for a pad, of a number that fits.
+    pub fn pad_frames(&self, fits: impl Fn(usize) -> bool) -> Option<Vec<&str>> {
+        let named = |word| Vec::from_iter(self.children().filter(|frame| mentions(frame, word)));
+        PAD_WORDS
+            .split(' ')
+            .map(named)
+            .find(|frames| fits(frames.len()))
     }
 
     pub fn is_leaf(&self, frame: &str) -> bool {
@@ -93,29 +97,17 @@ impl Tree {
 
     /// How far `source` has come in `target` since the start: metres and radians, added up.
     pub fn displacement(&self, target: &str, source: &str, time: f64) -> Option<f64> {
-        let change = self
-            .pose(target, source, 0.0)?
-            .inv_mul(&self.pose(target, source, time)?);
+        let first = self.pose(target, source, 0.0)?;
+        let change = first.inv_mul(&self.pose(target, source, time)?);
         Some(change.translation.vector.norm() + change.rotation.angle())
-    }
-
-    /// Whether the two are joined, and keep their relative pose at all of these times.
-    pub fn is_rigid(&self, first: &str, second: &str, times: &[f64]) -> bool {
-        let stays = |time: &f64| {
-            self.displacement(first, second, *time)
-                .is_some_and(|by| by < RIGID)
-        };
-        times.iter().all(stays)
     }
 
     /// What the slowest stream among the frame's ancestors needs.
     pub fn timeout(&self, frame: &str) -> f64 {
-        let edges = self
-            .lineage(frame)
-            .filter_map(|frame| self.by_child.get(frame));
+        let poses = |frame| Some(&self.by_child.get(frame)?.poses);
         // A static transform that is sent again now and then is no stream.
-        let streams =
-            edges.filter(|edge| edge.poses.values.windows(2).any(|pair| pair[0] != pair[1]));
-        greatest(streams.map(|edge| edge.poses.timeout()))
+        let moves = |poses: &&Series<_>| poses.values.iter().any(|pose| *pose != poses.values[0]);
+        let streams = self.lineage(frame).filter_map(poses).filter(moves);
+        greatest(streams.map(Series::timeout))
     }
 }

@@ -1,22 +1,15 @@
 //! Finds the force sensors in a message type by the names of its fields.
 
-use nalgebra::Vector3;
+use crate::config::{MAX_SOURCES, Parameters, Value};
+use crate::sensing::messages::Triple;
+use crate::setup::names::{MOST_FINGERS, TAXEL_WORDS, mentions, words};
 
-use crate::config::{Parameters, Value};
-use crate::mechanics::Wrench;
-use crate::sensing::{Fields, Schemas};
-use crate::setup::names::{mentions, words};
-
-/// A longer array is of taxels, and a shorter one of fingers. The Inspire hand has six values.
-pub const MOST_FINGERS: usize = 6;
-const FORCE_WORDS: [&str; 7] = [
-    "force", "newton", "taxel", "tactile", "pillar", "pressure", "load",
-];
-const TORQUE_WORDS: [&str; 3] = ["torque", "moment", "metre"];
+const FORCE_WORDS: &str = "force newton taxel tactile pillar pressure load";
 /// Fields that look like forces but are not readings.
-const OTHER_WORDS: [&str; 9] = [
-    "target", "desired", "command", "limit", "_set", "max", "pos", "displ", "accel",
-];
+const OTHER_WORDS: &str = "target desired command limit _set max pos displ accel temp";
+
+/// The numbers that a path selects in one message, if any.
+pub type Pick<'a> = &'a dyn Fn(&str) -> Option<Vec<f64>>;
 
 /// One sensor of a `mapped` source.
 #[derive(Clone, Default, PartialEq)]
@@ -28,50 +21,43 @@ pub struct VendorSensor {
     pub taxels: usize,
     /// Further keys under `fields`, with their paths.
     pub extras: Vec<(&'static str, String)>,
+    /// No name says which values of its array are which pad's, or which axis.
+    pub is_flat: bool,
 }
 
-/// The path without its axis, and the axis: `gfx`, `gfY`, `force.z`.
-fn split_axis(path: &str) -> Option<(&str, usize)> {
-    let axis = "xyz".find(path.chars().last()?.to_ascii_lowercase())?;
-    Some((&path[..path.len() - 1], axis))
-}
-
-/// Each x, y and z that belong together, after what their paths share.
+/// Each x, y and z that belong together, as in `gfx`, `gfY` or `force.z`, after what they share.
 fn triples(paths: &[String]) -> Vec<(&str, Vec<String>)> {
-    let stems = paths.iter().filter_map(|path| split_axis(path));
     let triple = |stem: &str| {
         let on_axis = |axis| {
             paths
                 .iter()
-                .find(|path| split_axis(path) == Some((stem, axis)))
+                .find(|path| path.eq_ignore_ascii_case(&format!("{stem}{axis}")))
         };
-        (0..3)
+        "xyz"
+            .chars()
             .map(|axis| on_axis(axis).cloned())
             .collect::<Option<_>>()
     };
-    (stems.filter(|(_, axis)| *axis == 0))
-        .filter_map(|(stem, _)| Some((stem, triple(stem)?)))
+    let stems = paths
+        .iter()
+        .filter_map(|path| path.strip_suffix(['x', 'X']));
+    stems
+        .filter_map(|stem| Some((stem, triple(stem)?)))
         .collect()
 }
 
 fn last_word_is(stem: &str, choices: &[&str]) -> bool {
-    words(stem)
-        .last()
-        .is_some_and(|last| choices.contains(&last.as_str()))
+    choices.contains(&words(stem).pop().unwrap_or_default().as_str())
 }
 
 fn is_torque(stem: &str) -> bool {
-    mentions(stem, &TORQUE_WORDS) || last_word_is(stem, &["t", "gt", "m"])
+    mentions(stem, "torque moment metre") || last_word_is(stem, &["t", "gt", "m"])
 }
 
 fn is_force(stem: &str) -> bool {
-    // A log's taxels come as a polygon's points.
-    if stem == "polygon.points[]." {
-        return true;
-    }
     // A pillar's `dx` is its displacement.
-    let is_other = is_torque(stem) || mentions(stem, &OTHER_WORDS) || last_word_is(stem, &["d"]);
-    !is_other && (mentions(stem, &FORCE_WORDS) || last_word_is(stem, &["f", "gf"]))
+    let is_other = is_torque(stem) || mentions(stem, OTHER_WORDS) || last_word_is(stem, &["d"]);
+    !is_other && (mentions(stem, FORCE_WORDS) || last_word_is(stem, &["f", "gf"]))
 }
 
 /// Up to the last array that the path goes through.
@@ -79,32 +65,27 @@ fn scope(path: &str) -> &str {
     path.rfind("[]").map_or("", |index| &path[..index])
 }
 
-/// The sensors in one message. A resultant is preferred to taxels, whose places are unknown.
-pub fn discover(schemas: &Schemas, message_type: &str, bytes: &[u8]) -> Vec<VendorSensor> {
-    let paths = schemas.number_paths(message_type).unwrap_or_default();
-    let count = |path: &str| {
-        let fields = Fields::new(schemas, message_type, vec![path.into()]).ok()?;
-        Some(fields.read(bytes).ok()?.columns[0].len())
-    };
-    let triples = triples(&paths);
-    let forces = triples.iter().filter(|(stem, _)| is_force(stem));
+/// The sensors among a type's `paths`. A resultant beats taxels, whose places are unknown.
+pub fn discover(paths: &[String], pick: Pick) -> Vec<VendorSensor> {
+    let triples = triples(paths);
+    // A log's taxels come as a polygon's points.
+    let forces = triples
+        .iter()
+        .filter(|(stem, _)| is_force(stem) || *stem == "polygon.points[].");
     let best =
-        forces.min_by_key(|(stem, _)| (stem.matches("[]").count(), !mentions(stem, &["force"])));
-    let lone = || {
-        let is_lone = |path: &&String| is_force(path) && mentions(path, &["force", "pressure"]);
-        paths.iter().find(is_lone).map(|path| vec![path.clone()])
+        forces.min_by_key(|(stem, _)| (stem.matches("[]").count(), !mentions(stem, "force")));
+    let is_lone = |path: &&String| {
+        mentions(path, "force pressure") || path.ends_with("[]") && mentions(path, TAXEL_WORDS)
     };
-    let Some(mut force) = best.map(|(_, paths)| paths.clone()).or_else(lone) else {
+    let lone = paths.iter().filter(|path| is_force(path)).find(is_lone);
+    let Some(force) = best
+        .map(|(_, paths)| paths.clone())
+        .or(lone.map(|path| vec![path.clone()]))
+    else {
         return Vec::new();
     };
-    if let [path] = &force[..]
-        && let Some(array) = path.strip_suffix("force[]")
-        && count(path) == Some(3)
-    {
-        force = (0..3).map(|axis| format!("{array}force[{axis}]")).collect();
-    }
-    let torque = (triples.iter())
-        .find(|(stem, _)| is_torque(stem) && force.len() == 3 && scope(stem) == scope(&force[0]));
+    let is_beside = |stem| is_torque(stem) && force.len() == 3 && scope(stem) == scope(&force[0]);
+    let torque = triples.iter().find(|(stem, _)| is_beside(stem));
     let extras = [
         ("friction", &["friction", "friction_est"][..]),
         ("slip", &["slip", "slipping", "slip_state"]),
@@ -112,56 +93,71 @@ pub fn discover(schemas: &Schemas, message_type: &str, bytes: &[u8]) -> Vec<Vend
         ("clock", &["tus"]),
     ];
     let extras = extras.into_iter().filter_map(|(key, names)| {
-        let is_named = |path: &&String| {
-            path.rsplit('.')
-                .next()
-                .is_some_and(|leaf| names.contains(&leaf))
-        };
+        let is_named = |path: &&String| names.contains(&path.rsplit('.').next().unwrap_or(path));
         Some((key, paths.iter().find(is_named)?.clone()))
     });
     let sensor = VendorSensor {
         torque: torque.map(|(_, paths)| paths.clone()).unwrap_or_default(),
         force,
-        taxels: 0,
         extras: extras.collect(),
+        ..VendorSensor::default()
     };
-    sensor.split(&count)
+    sensor.split(pick)
+}
+
+/// Cuts the `length` values of a flat `array` into equal pads.
+pub fn slice(array: &str, length: usize, pads: usize, may_be_vectors: bool) -> Vec<VendorSensor> {
+    let width = length / pads;
+    let axes = if may_be_vectors && width.is_multiple_of(3) {
+        3
+    } else {
+        1
+    };
+    let pad = |start: usize| {
+        let end = start + width;
+        let path = |first: usize| match (width == axes, axes) {
+            (true, _) => format!("{array}[{first}]"),
+            (false, 1) => format!("{array}[{first}:{end}]"),
+            (false, _) => format!("{array}[{first}:{end}:{axes}]"),
+        };
+        VendorSensor {
+            force: (start..start + axes).map(path).collect(),
+            is_flat: true,
+            ..VendorSensor::default()
+        }
+    };
+    (0..length).step_by(width).map(pad).collect()
 }
 
 impl VendorSensor {
     /// Turns an array of sensors into one sensor for each element.
-    fn split(mut self, count: &dyn Fn(&str) -> Option<usize>) -> Vec<Self> {
+    fn split(mut self, pick: Pick) -> Vec<Self> {
         let path = self.force[0].clone();
-        let Some(length) = count(&path) else {
+        let Some(length) = pick(&path).map(|values| values.len()) else {
             return Vec::new();
         };
         let Some((array, rest)) = path.split_once("[]") else {
             return vec![self];
         };
-        let is_taxels = length > MOST_FINGERS || mentions(array, &["taxel", "pillar"]);
-        if is_taxels && !rest.contains("[]") {
-            self.taxels = length;
+        if array.ends_with("force") && rest.is_empty() && length == 3 {
+            self.force = (0..3).map(|axis| format!("{array}[{axis}]")).collect();
+            return vec![self];
+        }
+        let are_pads = length <= MOST_FINGERS || mentions(array, "finger pad tip sensor");
+        let are_taxels = !are_pads || array.contains('[') || mentions(array, "taxel pillar");
+        if are_taxels && !rest.contains("[]") {
             self.torque.clear();
             return vec![self];
         }
         let element = |index: usize| {
-            let pick = |path: &String| {
-                path.replacen(&format!("{array}[]"), &format!("{array}[{index}]"), 1)
-            };
-            Self {
-                force: self.force.iter().map(pick).collect(),
-                torque: self.torque.iter().map(pick).collect(),
-                taxels: 0,
-                extras: self
-                    .extras
-                    .iter()
-                    .map(|(key, path)| (*key, pick(path)))
-                    .collect(),
+            let mut element = self.clone();
+            let extras = element.extras.iter_mut().map(|(_, path)| path);
+            for path in extras.chain(&mut element.force).chain(&mut element.torque) {
+                *path = path.replacen(&format!("{array}[]"), &format!("{array}[{index}]"), 1);
             }
+            element.split(pick)
         };
-        (0..MOST_FINGERS)
-            .flat_map(|index| element(index).split(count))
-            .collect()
+        (0..MAX_SOURCES).flat_map(element).collect()
     }
 
     /// The paths that the user's file gives for this source.
@@ -178,25 +174,13 @@ impl VendorSensor {
         }
     }
 
-    pub fn fields(&self, schemas: &Schemas, message_type: &str) -> Result<Fields, String> {
-        Fields::new(
-            schemas,
-            message_type,
-            [&self.force[..], &self.torque].concat(),
-        )
-    }
-
-    /// The sum of what [`Self::fields`] picked. A lone normal force is along z.
-    pub fn resultant(&self, columns: &[Vec<f64>]) -> Wrench {
-        let vector = |columns: &[Vec<f64>]| match columns {
-            [x, y, z] => Vector3::from([x, y, z].map(|column| column.iter().sum())),
-            [z] => Vector3::z() * z.iter().sum::<f64>(),
-            _ => Vector3::zeros(),
-        };
+    /// The force and the torque that its paths' values add up to. A lone normal force is along z.
+    pub fn resultant(&self, columns: &[Vec<f64>]) -> [Triple; 2] {
         let (force, torque) = columns.split_at(self.force.len());
-        Wrench {
-            force: vector(force),
-            torque: vector(torque),
-        }
+        [force, torque].map(|columns| match columns {
+            [x, y, z] => [x, y, z].map(|column| column.iter().sum()),
+            [z] => [0.0, 0.0, z.iter().sum()],
+            _ => [0.0; 3],
+        })
     }
 }

@@ -1,0 +1,137 @@
+//! What the monitor makes of the recording, with parameters that are not final yet.
+
+use std::ops::Range;
+
+use super::draft::Draft;
+use super::pads::{Pad, contact_force};
+use super::series::Series;
+use super::survey::Survey;
+use crate::config::Parameters;
+use crate::monitor::{Cause, ContactStatus, State, Status};
+use crate::sensing::{CLOSING_TIME, seconds_between};
+
+/// Plays the recording through the pipeline, and shows each status.
+pub type Replay<'a> = &'a dyn Fn(&Parameters, &mut dyn FnMut(&Status)) -> Result<(), String>;
+
+/// One status of a held object.
+#[derive(Clone, Copy)]
+pub struct Hold {
+    pub squeeze: f64,
+    pub is_loaded: bool,
+    /// The friction in use, and the torque about the normals, for each newton of push.
+    pub ratio: f64,
+    pub twist: f64,
+}
+
+#[derive(Default)]
+pub struct Pick {
+    /// Never empty.
+    pub holds: Series<Hold>,
+    pub is_lost: bool,
+    /// The friction at which the monitor saw it slide.
+    pub estimate: Option<f64>,
+}
+
+#[derive(Default)]
+pub struct Trial {
+    pub picks: Vec<Pick>,
+    pub saw_shear: bool,
+    grasp_id: u32,
+    /// An estimate outlasts its pick, so only a change belongs to the last one.
+    last_estimate: Option<f64>,
+}
+
+impl Hold {
+    fn of(status: &Status) -> Self {
+        let push = |contact: &ContactStatus| contact.force.dot(&contact.contact.normal);
+        let friction = |contact: &ContactStatus| {
+            push(contact) * contact.utilization * contact.contact.friction.mu[0]
+        };
+        let contacts = || status.contacts.iter();
+        let total: f64 = contacts().map(push).sum();
+        let share = |sum: f64| Some(sum / total).filter(|share| share.is_finite());
+        Self {
+            squeeze: status.squeeze,
+            is_loaded: status.load_margin.is_finite(),
+            ratio: share(contacts().map(friction).sum()).unwrap_or(0.0),
+            twist: share(contacts().map(|contact| contact.torque.abs()).sum()).unwrap_or(0.0),
+        }
+    }
+}
+
+impl Pick {
+    pub fn span(&self) -> Range<f64> {
+        self.holds.times[0]..self.holds.times[self.holds.times.len() - 1]
+    }
+}
+
+impl Trial {
+    pub fn run(parameters: &Parameters, replay: Replay, survey: &Survey) -> Result<Self, String> {
+        let mut trial = Self::default();
+        replay(parameters, &mut |status| {
+            let time = seconds_between(survey.start.unwrap_or_default(), status.time);
+            if time <= survey.duration {
+                trial.observe(status, time);
+            }
+        })?;
+        Ok(trial)
+    }
+
+    /// With the fingers' sensors alone, since the rest is found by their touches.
+    pub fn of_pads(
+        pads: &[Pad],
+        replay: Replay,
+        survey: &Survey,
+        draft: &Draft,
+    ) -> Result<Self, String> {
+        let mut parameters = draft.parameters().clone();
+        let has_stops = draft.states_any("gripper.open") && draft.states_any("gripper.closed");
+        parameters.retain(|key, _| has_stops || !key.starts_with("gripper."));
+        parameters.retain(|key, _| !key.starts_with("wrist."));
+        let least = draft
+            .number("contact_force")
+            .unwrap_or(contact_force(pads, 0.0, has_stops));
+        parameters.insert("contact_force".into(), least.into());
+        Self::run(&parameters, replay, survey)
+    }
+
+    fn observe(&mut self, status: &Status, time: f64) {
+        let is_judged = [State::Stable, State::Marginal, State::Slipping].contains(&status.state);
+        let is_held = is_judged || status.cause == Cause::NoLoad && !status.contacts.is_empty();
+        if is_held && status.grasp_id != self.grasp_id {
+            self.grasp_id = status.grasp_id;
+            self.picks.push(Pick::default());
+        }
+        let is_current = status.grasp_id == self.grasp_id;
+        let Some(pick) = self.picks.last_mut().filter(|_| is_current) else {
+            return;
+        };
+        if is_held {
+            pick.holds.push(time, Hold::of(status));
+        }
+        pick.is_lost |= status.state == State::Lost;
+        let estimate = Some(status.friction_estimate).filter(|mu| mu.is_finite());
+        if std::mem::replace(&mut self.last_estimate, estimate) != estimate {
+            pick.estimate = estimate;
+        }
+        self.saw_shear |= status.contacts.iter().any(|status| {
+            let shear = status.force.cross(&status.contact.normal);
+            // Less is the rounding of a frame's rotation.
+            !status.force_assumed && shear.norm() > 1e-6 * status.force.norm()
+        });
+    }
+
+    /// Whether something is held at this time, or within `slack` seconds of it.
+    pub fn holds(&self, time: f64, slack: f64) -> bool {
+        let mut spans = self.picks.iter().map(Pick::span);
+        spans.any(|span| (span.start - slack..span.end + slack).contains(&time))
+    }
+
+    /// Whether a load was carried for longer than a closing takes to settle.
+    pub fn carries(&self, span: &Range<f64>) -> bool {
+        self.picks.iter().any(|pick| {
+            let holds = pick.holds.between(span).iter();
+            holds.filter(|hold| hold.is_loaded).count() > pick.holds.count_in(CLOSING_TIME)
+        })
+    }
+}
