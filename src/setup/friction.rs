@@ -1,13 +1,15 @@
 //! Chooses `mu`, `mu_range` and `torsion`. Only an object that slid out of the hand shows its
 //! friction. Without one, the range of everyday objects stands.
 
+use std::ops::Range;
+
 use super::draft::{Draft, number, rounded_down};
 use super::pads::Pad;
 use super::series::{greatest, quantile, sustained};
 use super::survey::Survey;
 use super::trial::{Hold, Pick, Replay, Trial};
 use crate::config::Value;
-use crate::sensing::{CLOSING_TIME, NOTABLE_CHANGE};
+use crate::sensing::{CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS};
 
 /// Gripper pads on everyday objects. It is a choice, and no measurement.
 const USUAL_RANGE: [f64; 2] = [0.25, 1.2];
@@ -19,6 +21,8 @@ const PATCH_LEVER: f64 = 0.004;
 const DIFFERENT: f64 = 1.3;
 /// Seconds for which a ratio must last to have been borne: five times the default `filter_time`.
 const LASTING: f64 = 0.1;
+/// Seconds before a loss in which the object slides. It falls through any pad in less.
+const SLIDING: f64 = 0.6;
 
 fn sources(draft: &Draft) -> Vec<String> {
     let name = |key: &String| Some(key.strip_prefix("sources.")?.strip_suffix(".type")?.into());
@@ -35,7 +39,7 @@ fn borne(pick: &Pick, of: fn(Hold) -> f64, since: f64) -> f64 {
 /// One that is dropped at its usual ratio shows nothing, and nor does a knock.
 fn slid_at(pick: &Pick) -> Option<f64> {
     let ratio = |since| borne(pick, |hold| hold.ratio, since);
-    let last = ratio(pick.span().end - 2.0 * CLOSING_TIME);
+    let last = ratio(pick.span().end - SLIDING);
     let loaded = pick.holds.values.iter().filter(|hold| hold.is_loaded);
     let usual = quantile(loaded.map(|hold| hold.ratio), 0.25)?;
     let is_the_top = last > (1.0 - NOTABLE_CHANGE) * ratio(0.0);
@@ -44,6 +48,21 @@ fn slid_at(pick: &Pick) -> Option<f64> {
     let is_knock = ratios.any(|ratio| ratio > DIFFERENT * last);
     let shown = pick.estimate.or((has_climbed && !is_knock).then_some(last));
     shown.filter(|_| pick.is_lost && is_the_top)
+}
+
+/// A wrist's load includes the tilt and the inertia of a hand that was never weighed.
+fn is_load_sure(pick: &Pick, survey: &Survey, draft: &Draft) -> bool {
+    let pose = |time| {
+        survey
+            .tree
+            .pose(draft.text("world_frame")?, draft.text("grasp_frame")?, time)
+    };
+    let Range { start, end } = pick.span();
+    let [first, late, last] =
+        [start, end - SLIDING, end].map(|time| pose(time).unwrap_or_default());
+    let shift = (last.translation.vector - late.translation.vector).norm();
+    let is_still = shift < PAD_RADIUS && first.rotation.angle_to(&last.rotation) < NOTABLE_CHANGE;
+    is_still || draft.parameters().contains_key("wrist.hand_com")
 }
 
 /// The torsion, if the torque grew by itself and then no further. That of an off-centre load
@@ -93,6 +112,7 @@ pub fn write(
     if knows_squeeze {
         picks = trial(has_shear, replay, survey, draft)?.picks;
     }
+    picks.retain(|pick| has_shear || is_load_sure(pick, survey, draft));
     let slides: Vec<_> = picks.iter().filter_map(slid_at).collect();
     let slid = slides.iter().copied().reduce(f64::min);
     let most = greatest(picks.iter().map(|pick| borne(pick, |hold| hold.ratio, 0.0)));

@@ -210,3 +210,23 @@ fn two_joints_that_could_be_the_gripper_s_need_a_choice() {
     let setup = folder.set_up("bag.mcap", &["--joint", "right_gripper"]);
     setup.assert_within("gripper.closed", 0.001, 0.001);
 }
+
+#[test]
+fn a_pull_from_a_hand_that_was_not_weighed_counts_only_if_the_hand_is_still() {
+    for (speed, least, most) in [(0.0, 0.65, routine::MU), (0.05, 0.25, 0.25)] {
+        let bag = record(routine::SECONDS, |bag, time| {
+            bag.transform(
+                "map",
+                "world",
+                Isometry3::translation(speed * time, 0.0, 0.0),
+            );
+            send_gripper(bag, TURNING + time);
+            send_wrist(bag, TURNING + time, 1.0);
+        });
+        let folder = Folder::with("bag.mcap", bag);
+        let given = "/**: {ros__parameters: {world_frame: map, squeeze: {force: 10.0}}}";
+        folder.write("given.yaml", given);
+        let setup = folder.set_up("bag.mcap", &["--params", "given.yaml"]);
+        setup.assert_within("sources.left.mu", least, most);
+    }
+}
