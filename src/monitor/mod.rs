@@ -362,16 +362,15 @@ impl Monitor {
             &self.settings,
             now,
         );
-        if self.grasp.contacts.lack_force() {
-            return status;
+        if !self.grasp.contacts.lack_force() {
+            self.grip_force.report(
+                &mut status,
+                &self.verdict,
+                &self.grasp,
+                solution,
+                &self.settings,
+            );
         }
-        self.grip_force.report(
-            &mut status,
-            &self.verdict,
-            &self.grasp,
-            solution,
-            &self.settings,
-        );
         status
     }
 }

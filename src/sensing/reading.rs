@@ -159,6 +159,14 @@ impl Sensed {
         matches!(self, Self::Shear | Self::Normal)
     }
 
+    /// The normal force for a push that is on the sensor's own scale.
+    pub fn newtons(self, push: f64) -> f64 {
+        match self {
+            Self::Counts(squeeze) => squeeze.unwrap_or(0.0),
+            _ => push,
+        }
+    }
+
     /// The normal force is known in newtons, by measurement or assumption.
     pub fn has_newtons(self) -> bool {
         !matches!(self, Self::Nothing | Self::Counts(None))

@@ -125,10 +125,7 @@ impl TrackedContact {
     }
 
     pub fn normal_force(&self) -> f64 {
-        match self.touch.sensed {
-            Sensed::Counts(squeeze) => squeeze.unwrap_or(0.0),
-            _ => self.push(),
-        }
+        self.touch.sensed.newtons(self.push())
     }
 
     /// The share of its stated friction that it uses.
