@@ -17,14 +17,20 @@ def run(script, *arguments):
 
 def test_the_reflex_holds_with_less_squeeze_than_any_fixed_grip_that_does():
     """Three trials are too few for the benchmark's own targets."""
-    report = run("benchmark.py", "--trials", "3")
+    report = run("benchmark.py", "--trials", "3", "--light")
     assert "| Reflex | 3 of 3 |" in report and "| Oracle | 3 of 3 |" in report, report
     assert "| Fixed 17 N | 2 of 3 |" in report, report
     assert int(re.search(r"with (\d+)% of the squeeze", report)[1]) < 75, report
 
 
+def test_self_locking_jaws_are_stepped_until_they_hold_a_growing_weight():
+    """The bar comes to need 8 N, and the closing gave 5 N."""
+    story = run("run.py", "--gripper", "position", "--kind", "fill", "--seed", "49")
+    assert re.fullmatch(r"Held\. .* grasps 1", story.splitlines()[-1]), story
+
+
 def test_the_grip_is_moved_when_no_allowed_squeeze_is_enough():
-    story = run("run.py", "--kind", "off-centre", "--seed", "9")
+    story = run("run.py", "--kind", "off-centre", "--seed", "9", "--light")
     *_, last_step, verdict = story.splitlines()
     assert verdict.startswith("Held.") and not verdict.endswith("grasps 1"), story
     _, _, step, squeeze, *_ = last_step.split()
