@@ -13,6 +13,7 @@ use super::recording::{
 use crate::bag::{Bag, BagError, BagFiles, Log};
 use crate::config::{self, Parameters};
 use crate::monitor::{Event, Status};
+use crate::pipeline::abilities;
 use crate::sensing::Schemas;
 use crate::setup::{self, Choice, Draft, Surveyor};
 use crate::view::{Picks, Timeline};
@@ -130,7 +131,12 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let replayed = outcome.map_err(|cause| {
         arguments.refuse(format!("{cause}\n{findings}{}", contents(bag.topics())))
     })?;
-    let _ = write!(io::stderr(), "{findings}{replayed}");
+    let configuration = config::configure(draft.parameters()).map_err(Failure::bad_input)?;
+    let mut seen = "What this hand can see\n".to_owned();
+    for ability in abilities(&configuration.settings) {
+        seen += &format!("  {ability}\n");
+    }
+    let _ = write!(io::stderr(), "{findings}{seen}{replayed}");
     Ok(io::stdout().write_all(draft.yaml().as_bytes())?)
 }
 

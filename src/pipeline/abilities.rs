@@ -22,6 +22,8 @@ impl fmt::Display for Ability {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Measures {
     Nothing,
+    /// A push in raw counts.
+    Counts,
     Push,
     Shear,
 }
@@ -29,6 +31,7 @@ enum Measures {
 fn measures(source: &SourceSettings) -> Measures {
     match &source.kind {
         SourceKind::Pad(_) => Measures::Nothing,
+        SourceKind::Mapped(_, mapping) if mapping.touch_counts.is_some() => Measures::Counts,
         SourceKind::Mapped(_, mapping) if mapping.paths.force.len() == 1 => Measures::Push,
         _ if source.measures_shear => Measures::Shear,
         _ => Measures::Push,
@@ -45,6 +48,7 @@ struct Hand {
     has_arrays: bool,
     has_wrist: bool,
     has_mass: bool,
+    has_squeeze: bool,
     /// The grams from which a load is told from none, where a sensor measures the load.
     lightest: Option<f64>,
 }
@@ -63,6 +67,7 @@ pub fn abilities(settings: &Settings) -> Vec<Ability> {
         has_arrays: sensing.sources.iter().any(is_array),
         has_wrist: sensing.wrist.is_some(),
         has_mass: sensing.object.mass.is_some(),
+        has_squeeze: sensing.squeeze.is_some(),
         lightest: least_load.map(|newtons| 1e3 * newtons / sensing.gravity),
     };
     let extents = [
@@ -89,11 +94,14 @@ impl Hand {
             (Measures::Push, _, true) => {
                 "of a fading squeeze, if mu and the mass are right. A wrist sensor would add a pull"
             }
-            (Measures::Nothing, true, _) => {
+            (Measures::Counts, ..) if !self.has_squeeze => {
+                "no, since the pads give no newtons. A calibration or a stated squeeze would add it"
+            }
+            (Measures::Nothing | Measures::Counts, true, _) => {
                 "of a growing load, if mu and the squeeze are as stated. \
                  Force sensors on the fingers would add a fading squeeze"
             }
-            (Measures::Nothing, _, true) => {
+            (Measures::Nothing | Measures::Counts, _, true) => {
                 "only of a stated mass that the stated squeeze cannot carry. \
                  A wrist sensor would add the real load"
             }
@@ -107,8 +115,12 @@ impl Hand {
             _ if self.has_arrays => {
                 "once the object has moved over the taxels. Sensors of shear would show its start"
             }
-            (Measures::Push, true) => "only a pivot. Sensors of shear would add a slide",
-            (Measures::Push, false) => "no. Sensors of shear on the fingers would add it",
+            (Measures::Push | Measures::Counts, true) => {
+                "only a pivot. Sensors of shear would add a slide"
+            }
+            (Measures::Push | Measures::Counts, false) => {
+                "no. Sensors of shear on the fingers would add it"
+            }
             (Measures::Nothing, true) => {
                 "only a pivot, or jaws that close further. Sensors of shear would add a slide"
             }

@@ -27,6 +27,11 @@ fn each_hand_is_told_what_it_sees_and_what_would_add_the_rest() {
             ["if mu is right", "yes", "from 10 g", "yes"],
         ),
         ("uskin", "", ["lower than stated", "yes", "yes", "yes"]),
+        (
+            "robotiq_tsf85",
+            "",
+            ["no newtons", "once the object", "any weight", "no."],
+        ),
     ] {
         let lines = told(name, overrides);
         assert_eq!(lines.len(), words.len());

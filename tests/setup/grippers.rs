@@ -162,6 +162,7 @@ fn an_assumed_squeeze_gives_no_friction_even_in_a_second_run() {
         assert_eq!(*setup.get("sources.left.mu_range"), [0.25, 1.2].into());
         setup.assert_within("sources.left.mu", 0.25, 0.25);
         setup.assert_finds("the squeeze: give the force");
+        setup.assert_finds("What this hand can see\n  early warning: ");
     }
 }
 

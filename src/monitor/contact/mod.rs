@@ -35,8 +35,8 @@ pub struct GraspContext {
     pub is_held: bool,
     pub is_loaded: bool,
     pub is_letting_go: bool,
-    /// The whole squeeze falls. One contact's also does as a weight shifts to another.
-    pub is_fading: bool,
+    /// The sum of [`Signal::fade`] over the contacts.
+    pub fade: f64,
     pub down: Option<Vector3<f64>>,
 }
 
@@ -315,7 +315,9 @@ impl TrackedContact {
                 .on_slipping_ratio(mu * surely, has_lasted.then_some(mu * share));
         }
         let is_wanted = settings.slip.detect_low_friction && self.slip.cause() != Cause::Sliding;
-        let is_plausible = grasp.is_fading && share >= self.least_sliding_share();
+        // One contact's push also falls as a weight shifts to another.
+        let is_shifting = grasp.fade.abs() < self.signal.fade() / 2.0;
+        let is_plausible = !is_shifting && share >= self.least_sliding_share();
         match finding {
             Some(Finding::Slides) if is_wanted && is_plausible => {
                 self.slip.on_sign(Cause::LowFriction);

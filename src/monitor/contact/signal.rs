@@ -133,6 +133,11 @@ impl Signal {
         self.levels[level as usize].force
     }
 
+    /// Newtons by which the push has lately fallen.
+    pub fn fade(&self) -> f64 {
+        self.force(Slowest).x - self.force(Steady).x
+    }
+
     pub fn utilization(&self, level: Smoothing, friction: &Friction) -> f64 {
         utilization(&self.levels[level as usize].force, friction)
     }

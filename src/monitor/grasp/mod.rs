@@ -142,13 +142,14 @@ impl Grasp {
         interval: f64,
         settings: &MonitorSettings,
     ) -> bool {
+        let fades = self.contacts.lingering().map(|tip| tip.signal.fade());
         let context = GraspContext {
             down: self.down,
             is_held: self.phase.holds(),
             is_loaded: self.weighing.would_fall()
                 || self.weighing.fingertips.is_significant && self.is_firm(),
             is_letting_go: self.is_letting_go() && !self.slipped,
-            is_fading: self.weighing.kept(&self.contacts) < WHOLE,
+            fade: fades.sum(),
         };
         self.contacts
             .update(source, touches, interval, context, settings)

@@ -112,12 +112,10 @@ impl PoseHistory {
         let middle = seconds_between(end, start) / 2.0;
         let turn = (spin.fitted + spin_up.fitted * (middle / 2.0)) * middle;
         let middle_from_newest = UnitQuaternion::new(-turn);
-        let at_middle = |part: fn(&Derivative) -> Vector3<f64>| {
-            let mut motion = Motion::default();
-            motion.linear_acceleration = middle_from_newest * part(&acceleration);
-            motion.angular_velocity = middle_from_newest * (part(&spin) + part(&spin_up) * middle);
-            motion.angular_acceleration = middle_from_newest * part(&spin_up);
-            motion
+        let at_middle = |part: fn(&Derivative) -> Vector3<f64>| Motion {
+            linear_acceleration: middle_from_newest * part(&acceleration),
+            angular_velocity: middle_from_newest * (part(&spin) + part(&spin_up) * middle),
+            angular_acceleration: middle_from_newest * part(&spin_up),
         };
         let down = middle_from_newest * newest.inverse_transform_vector(&-Vector3::z());
         self.fit = Some(MotionFit {
