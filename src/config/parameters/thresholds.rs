@@ -12,6 +12,8 @@ use crate::monitor::{MonitorSettings, SlipSettings};
 const MAX_SCENE_CONTACTS: usize = 256;
 const FACTOR: Range = Range(1.0, 1e3, "a number from 1 to 1000");
 const HERTZ: Range = Range(1.0, 2000.0, "a number of hertz from 1 to 2000");
+/// More would pass a double pick, and is likely meant as a percentage.
+const TOLERANCE: Range = Range(0.0, 1.0, "a share from 0 to 1");
 const TIME_CONSTANT: Range = Range(1e-4, 1.0, "a number of seconds from 0.0001 to 1");
 
 pub fn read(reader: &mut Reader) -> MonitorSettings {
@@ -117,7 +119,7 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
             .means("The least `epsilon` of a `STABLE` grasp")
             .or(0.0),
         mass_tolerance: reader
-            .declare("object.mass_tolerance", NOT_NEGATIVE)
+            .declare("object.mass_tolerance", TOLERANCE)
             .means(
                 "A share of the stated mass. An object that is weighed at more or less than that \
                  allows is `MARGINAL`",
