@@ -11,6 +11,7 @@ macro_rules! codes {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         #[repr(u8)]
+        #[allow(dead_code, reason = "a released code stays when nothing reports it any more")]
         pub enum $name {
             #[default]
             $first,
