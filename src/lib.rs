@@ -67,6 +67,8 @@ mod config;
 mod mechanics;
 mod monitor;
 mod pipeline;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
 pub mod ros;

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it.
-const LAYERS: [&str; 11] = [
+const LAYERS: [&str; 12] = [
     "mechanics",
     "sensing",
     "monitor",
@@ -16,14 +16,16 @@ const LAYERS: [&str; 11] = [
     "bag",
     "ros",
     "cli",
+    "python",
     "bin",
 ];
-const NEVER: [(&str, &str); 2] = [("ros", "bag"), ("cli", "ros")];
-const SOLE_USERS: [(&str, &str); 4] = [
+const NEVER: [(&str, &str); 3] = [("ros", "bag"), ("cli", "ros"), ("python", "ros")];
+const SOLE_USERS: [(&str, &str); 5] = [
     ("clarabel", "mechanics"),
     ("serde_yaml", "config"),
     ("r2r", "ros"),
     ("tokio", "ros"),
+    ("pyo3", "python"),
 ];
 /// These layers are given the time and the bytes, and never fetch them.
 const WITHOUT_CLOCK_OR_NETWORK: [&str; 5] =

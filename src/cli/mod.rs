@@ -6,6 +6,7 @@ mod recording;
 mod replay;
 mod setup;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -59,7 +60,12 @@ impl Failure {
 ///
 /// The code is 0 on success, 2 on bad input and 1 if a result could not be written.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    run_with(std::env::args_os()).into()
+}
+
+/// The same for a command line that begins with the program's name. Call it once in a process.
+pub(crate) fn run_with(command_line: impl IntoIterator<Item = OsString>) -> u8 {
+    let arguments = Arguments::parse_from(command_line);
     tracing_subscriber::fmt()
         .with_writer(io::stderr)
         .with_max_level(tracing::Level::WARN)
@@ -74,16 +80,14 @@ pub fn run() -> ExitCode {
         Command::Setup(arguments) => setup::run(&arguments),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         // The reader, such as `head`, has all that it wants.
-        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
-            ExitCode::SUCCESS
-        }
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
         Err(failure) => {
             failure.report();
             match failure {
-                Failure::BadInput(_) => ExitCode::from(2),
-                Failure::Output(_) => ExitCode::FAILURE,
+                Failure::BadInput(_) => 2,
+                Failure::Output(_) => 1,
             }
         }
     }

@@ -21,6 +21,8 @@ pub(crate) use parameters::{
 };
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
+#[cfg(feature = "python")]
+pub(crate) use scene::FITS;
 pub use scene::{SceneError, parse_scene, read_scene};
 pub(crate) use scene::{SceneLine, SceneLines};
 pub(crate) use text::read_text;

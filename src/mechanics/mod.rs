@@ -17,6 +17,8 @@ pub use analysis::{
     epsilon, grasp_matrix,
 };
 pub(crate) use analysis::{RESULTS, analyze_some};
+#[cfg(feature = "python")]
+pub(crate) use analysis::{epsilon_gradient, signed_epsilon};
 pub use bounds::Bounds;
 pub use equilibrium::max_acceleration;
 pub(crate) use live::{Gates, holding_force, required_force, scene_holds};

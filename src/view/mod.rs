@@ -24,6 +24,8 @@ pub(crate) use message::{Definitions, NodeMessages, NodeTopic, write_status_json
 pub(crate) use message::{
     MARKER_PERIOD, encode_markers, encode_regrasp, encode_slip, encode_status, without_nul,
 };
+#[cfg(feature = "python")]
+pub(crate) use message::{slip_fields, timed_status};
 pub(crate) use picks::{Picks, write_picks_csv, write_picks_text};
 pub(crate) use report::{Provenance, Report};
 #[cfg(feature = "ros")]

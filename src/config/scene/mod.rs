@@ -9,7 +9,7 @@ mod schema;
 pub(super) use locate::line_of;
 
 pub(crate) use lines::{SceneLine, SceneLines};
-pub(super) use schema::FITS;
+pub(crate) use schema::FITS;
 
 use std::path::{Path, PathBuf};
 

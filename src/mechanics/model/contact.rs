@@ -65,11 +65,12 @@ impl Contact {
         let second = self
             .tangent
             .and_then(|tangent| self.across(&tangent))
-            .unwrap_or_else(|| {
-                let axis = Vector3::ith(self.normal.iamin(), 1.0);
-                self.normal.cross(&axis).normalize()
-            });
+            .unwrap_or_else(|| self.normal.cross(&self.default_tangent()).normalize());
         [second.cross(&self.normal), second]
+    }
+
+    pub(crate) fn default_tangent(&self) -> Vector3<f64> {
+        Vector3::ith(self.normal.iamin(), 1.0)
     }
 
     /// The unit vector along `normal x direction`, unless the two are parallel.

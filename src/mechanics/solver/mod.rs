@@ -15,6 +15,8 @@ mod wolfe;
 
 pub use capacity::{Capacity, Undecided};
 pub use load::Load;
+#[cfg(feature = "python")]
+pub use wolfe::Nearest;
 pub use wolfe::separation;
 
 use super::model::{Model, scaled};

@@ -162,22 +162,44 @@ pub fn cast(
     None
 }
 
+/// The point of a set that is nearest to a target.
+pub struct Nearest(Simplex);
+
+impl Nearest {
+    /// The search ends early once it is within `floor` of the target. `None` if the steps run out.
+    pub fn find(support: impl Fn(&Vec6) -> Vec6, target: Vec6, floor: f64) -> Option<Self> {
+        let start = Vec6::axis(0);
+        let mut simplex = Simplex::new(support(&start), start, target);
+        for _ in 0..MAX_STEPS {
+            let distance = simplex.miss.norm();
+            if distance <= floor {
+                return Some(Self(simplex));
+            }
+            let direction = simplex.miss.unit();
+            let point = support(&direction);
+            let gain = distance - direction.dot(&(target - point));
+            if gain <= 1e-4 * floor || !simplex.add(point, direction, 0.0) {
+                return Some(Self(simplex));
+            }
+            simplex.settle();
+        }
+        None
+    }
+
+    /// From the point to the target.
+    pub fn miss(&self) -> Vec6 {
+        self.0.miss
+    }
+
+    /// Directions, and the weights on their support points that give the point.
+    #[cfg(feature = "python")]
+    pub fn mix(&self) -> impl Iterator<Item = (Vec6, f64)> {
+        self.0.corners.iter().map(|c| (c.direction, c.weight))
+    }
+}
+
 /// The unit direction from the set's nearest point to `target`, unless they are within `floor`.
 pub fn separation(support: impl Fn(&Vec6) -> Vec6, target: Vec6, floor: f64) -> Option<Vec6> {
-    let start = Vec6::axis(0);
-    let mut simplex = Simplex::new(support(&start), start, target);
-    for _ in 0..MAX_STEPS {
-        let distance = simplex.miss.norm();
-        if distance <= floor {
-            return None;
-        }
-        let direction = simplex.miss.unit();
-        let point = support(&direction);
-        let gain = distance - direction.dot(&(target - point));
-        if gain <= 1e-4 * floor || !simplex.add(point, direction, 0.0) {
-            return Some(direction);
-        }
-        simplex.settle();
-    }
-    None
+    let miss = Nearest::find(support, target, floor)?.miss();
+    (miss.norm() > floor).then(|| miss.unit())
 }

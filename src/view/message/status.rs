@@ -24,10 +24,21 @@ pub(crate) fn encode_regrasp(status: &Status) -> Vec<u8> {
 
 /// Numbers that are unbounded or unknown become `null`.
 pub(crate) fn write_status_json(out: &mut impl Write, status: &Status) -> io::Result<()> {
-    let mut message = StatusMessage::from(status);
-    message.t = Some(epoch_seconds(status.time));
-    serde_json::to_writer(&mut *out, &message)?;
+    serde_json::to_writer(&mut *out, &timed_status(status))?;
     out.write_all(b"\n")
+}
+
+/// The message's fields, after the time in seconds.
+pub(crate) fn timed_status(status: &Status) -> impl Serialize {
+    StatusMessage {
+        t: Some(epoch_seconds(status.time)),
+        ..status.into()
+    }
+}
+
+#[cfg(feature = "python")]
+pub(crate) fn slip_fields(warning: &SlipWarning) -> impl Serialize {
+    SlipMessage::from(warning)
 }
 
 /// A constant's name, and its value.

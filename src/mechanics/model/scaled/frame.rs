@@ -48,6 +48,22 @@ impl Frame {
         Self { center, length }
     }
 
+    /// How the default length about this centre grows as one of the `contacts` moves.
+    #[cfg(feature = "python")]
+    pub fn length_gradient(&self, contacts: &[Contact]) -> Vec<Vector3<f64>> {
+        let arms = contacts
+            .iter()
+            .map(|contact| contact.position - self.center);
+        let count = contacts.len() as f64;
+        let spread = (arms.clone().map(|arm| arm.norm_squared()).sum::<f64>() / count).sqrt();
+        let scale = if spread < LEAST_LENGTH {
+            0.0
+        } else {
+            1.0 / (count * spread)
+        };
+        arms.map(|arm| arm * scale).collect()
+    }
+
     /// How many lengths the centre is from the origin, which is how much rounding has grown.
     pub fn remoteness(&self) -> f64 {
         self.center.coords.amax() / self.length

@@ -32,6 +32,13 @@ impl Section {
         self.ring.is_empty()
     }
 
+    /// The corners of the double pyramid.
+    #[cfg(feature = "python")]
+    pub fn corners(&self) -> impl Iterator<Item = [f64; 3]> {
+        let ring = self.ring.iter().map(|&[cos, sin]| [cos, sin, 0.0]);
+        ring.chain([[0.0, 0.0, 1.0], [0.0, 0.0, -1.0]])
+    }
+
     /// The point furthest along `pull`, and how far that is.
     pub fn furthest(&self, pull: [f64; 3]) -> ([f64; 3], f64) {
         let (point, along) = self.furthest_of_four(pull.map(Lanes::splat));

@@ -1,0 +1,22 @@
+"""Scenes and parameters go to the native readers as JSON, so they are checked as files are."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+Path = str | os.PathLike[str]
+
+
+def to_json(document: Mapping[str, Any]) -> str:
+    return json.dumps(document, default=_plain, ensure_ascii=False)
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise TypeError(f"expected numbers, text, lists or dicts, not {value!r}")
