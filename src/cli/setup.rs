@@ -132,8 +132,9 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
         arguments.refuse(format!("{cause}\n{findings}{}", contents(bag.topics())))
     })?;
     let configuration = config::configure(draft.parameters()).map_err(Failure::bad_input)?;
+    let settings = configuration.settings;
     let mut seen = "What this hand can see\n".to_owned();
-    for ability in abilities(&configuration.settings) {
+    for ability in abilities(&settings.sensing, &settings.monitor) {
         seen += &format!("  {ability}\n");
     }
     let _ = write!(io::stderr(), "{findings}{seen}{replayed}");

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::Settings;
-use crate::sensing::{SourceKind, SourceSettings};
+use crate::monitor::MonitorSettings;
+use crate::sensing::{SensingSettings, SourceKind, SourceSettings};
 
 /// One of the monitor's services, and how far this hand has it.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,8 +54,7 @@ struct Hand {
 }
 
 /// A scene has no sensors, and so none of these.
-pub fn abilities(settings: &Settings) -> Vec<Ability> {
-    let Settings { sensing, monitor } = settings;
+pub fn abilities(sensing: &SensingSettings, monitor: &MonitorSettings) -> Vec<Ability> {
     let Some(fingers) = sensing.sources.iter().map(measures).min() else {
         return Vec::new();
     };

@@ -140,10 +140,7 @@ impl Pipeline {
     }
 
     pub fn abilities(&self) -> Vec<Ability> {
-        abilities(&Settings {
-            sensing: self.sensors.settings().clone(),
-            monitor: self.monitor.settings().clone(),
-        })
+        abilities(self.sensors.settings(), self.monitor.settings())
     }
 
     /// Rates are over the time since the last call.

@@ -45,9 +45,10 @@ fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
 /// Of all that is known of the load, in newtons.
 fn load_size(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> f64 {
     let known = request::known_loads(grasp, loads, settings);
+    let (center, reach) = (grasp.contacts.center(), grasp.contacts.reach());
     let size = |load: &Wrench| {
-        let Wrench { force, torque } = load.moved(&Point3::origin(), &grasp.contacts.center());
-        force.norm().hypot(torque.norm() / grasp.contacts.reach())
+        let Wrench { force, torque } = load.moved(&Point3::origin(), &center);
+        force.norm().hypot(torque.norm() / reach)
     };
     let sizes = known.iter().filter_map(|(_, load)| load.as_ref()).map(size);
     sizes.sum()

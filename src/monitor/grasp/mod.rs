@@ -343,8 +343,9 @@ impl Grasp {
         self.trusts_first_forces |=
             self.weighing.fingertips.hangs_straight && !self.jaws().wide_open;
         let would_fall = self.weighing.would_fall();
-        if self.weighing.carries_load || !self.pads_meet() {
-            self.hung_between_open_jaws = would_fall && !self.pads_meet();
+        let are_apart = !self.pads_meet();
+        if self.weighing.carries_load || are_apart {
+            self.hung_between_open_jaws = would_fall && are_apart;
         }
         if self.phase.holds() && would_fall && settings.slip.detect_low_friction {
             self.contacts.look_for_travel();
