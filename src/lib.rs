@@ -89,6 +89,19 @@ pub mod internals {
             read_parameter_file,
         };
     }
+    pub mod mechanics {
+        pub use crate::mechanics::CapacityProblem;
+
+        /// As the node has it with the default thresholds, on its solver's thread or in a hurry.
+        pub fn node_analyzer(is_hurried: bool) -> crate::LiveAnalyzer {
+            let mut analyzer = crate::LiveAnalyzer::default();
+            analyzer.set_gates(crate::mechanics::Gates {
+                is_hurried,
+                ..Default::default()
+            });
+            analyzer
+        }
+    }
     pub mod monitor {
         pub use crate::monitor::*;
     }
@@ -96,7 +109,7 @@ pub mod internals {
         pub use crate::pipeline::*;
     }
     pub mod sensing {
-        pub use crate::sensing::{Schemas, Time, after, encode, messages, seconds_between};
+        pub use crate::sensing::{Schemas, Time, after, decode, encode, messages, seconds_between};
     }
 }
 

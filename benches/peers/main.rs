@@ -1,13 +1,19 @@
-//! The mechanics against Qhull, on the same inputs in the same run. See `docs/benchmarks.md`.
+//! The mechanics against Qhull and Clarabel, on the same inputs in the same run. Name some of
+//! `epsilon`, `cycles`, `reuse`, `solvers` and `assemblies` to run only those.
 
 mod hull;
+mod reuse;
 mod scenes;
+mod solvers;
+mod timing;
 
 use std::hint::black_box;
 
 use grasp_monitor::{Cone, LiveAnalyzer, Scene, analyze, epsilon};
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+
+use timing::{geometric_mean, print_header, print_row, race, seconds};
 
 const GRASPS: usize = 15;
 const ROUNDS: usize = 5;
@@ -20,40 +26,6 @@ const SIZES: [(usize, bool); 6] = [
     (8, false),
     (16, false),
 ];
-
-/// Unlike the wall clock, this does not charge the slower contender for other processes' turns.
-fn thread_time() -> f64 {
-    let mut time = libc::timespec {
-        tv_sec: 0,
-        tv_nsec: 0,
-    };
-    // SAFETY: the call only writes to `time`, which outlives it.
-    let status = unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
-    assert_eq!(status, 0, "the thread's clock cannot be read");
-    time.tv_sec as f64 + 1e-9 * time.tv_nsec as f64
-}
-
-fn seconds<T>(work: impl FnOnce() -> T) -> f64 {
-    let start = thread_time();
-    black_box(work());
-    thread_time() - start
-}
-
-/// The best time of each of two contenders, which take turns so that both meet the same noise.
-fn race<A, B>(
-    rounds: usize,
-    mut first: impl FnMut() -> A,
-    mut second: impl FnMut() -> B,
-) -> [f64; 2] {
-    (0..rounds).fold([f64::INFINITY; 2], |[a, b], _| {
-        [a.min(seconds(&mut first)), b.min(seconds(&mut second))]
-    })
-}
-
-fn geometric_mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len() as f64;
-    (values.map(f64::ln).sum::<f64>() / count).exp()
-}
 
 fn name(contacts: usize, soft: bool) -> String {
     format!("{contacts}x8{}", if soft { " soft" } else { "" })
@@ -77,30 +49,16 @@ fn race_epsilon(scene: &Scene) -> Option<[f64; 2]> {
     ))
 }
 
-/// Prints a row, and returns how many times faster we are.
-fn print_row(name: &str, times: &[[f64; 2]]) -> f64 {
-    let [ours, theirs] = [0, 1].map(|side| geometric_mean(times.iter().map(|pair| pair[side])));
-    let slowest = times.iter().map(|[ours, _]| *ours).fold(0.0, f64::max);
-    let worst = times
-        .iter()
-        .map(|[ours, theirs]| theirs / ours)
-        .fold(f64::INFINITY, f64::min);
-    let (ratio, ours, theirs, slowest) = (theirs / ours, ours * 1e6, theirs * 1e6, slowest * 1e6);
-    println!("{name:<20}{ours:>10.1}{theirs:>10.0}{ratio:>9.1}{slowest:>12.1}{worst:>13.1}");
-    ratio
-}
-
-fn print_header(title: &str) {
-    println!(
-        "\n{title}\n{:<20}   ours us  Qhull us    ratio  slowest us  worst ratio",
-        ""
-    );
+fn print_ties(kind: &str, grasps: impl Iterator<Item = Scene>) {
+    let shares = grasps.filter_map(|scene| hull::near_share(&hull::edge_wrenches(&scene.contacts)));
+    let share = 100.0 * geometric_mean(shares.collect::<Vec<_>>().into_iter());
+    println!("{kind} grasps: {share:.1}% of the facets are within a tenth of the nearest");
 }
 
 /// How many times faster we are on random grasps, and on symmetric ones.
 fn cold_epsilon() -> [f64; 2] {
     let random = &mut StdRng::seed_from_u64(1);
-    print_header("Cold epsilon of random closure grasps");
+    print_header("Cold epsilon of random closure grasps", "Qhull");
     let ratios = SIZES.map(|(contacts, soft)| {
         let grasps = (0..GRASPS).map(|_| scenes::random_grasp(random, contacts, soft));
         let times: Vec<_> = grasps.filter_map(|scene| race_epsilon(&scene)).collect();
@@ -112,7 +70,7 @@ fn cold_epsilon() -> [f64; 2] {
         }
         print_row(&name(contacts, soft), &times)
     });
-    print_header("Cold epsilon of symmetric grasps");
+    print_header("Cold epsilon of symmetric grasps", "Qhull");
     let mut symmetric = Vec::new();
     for (name, scene) in scenes::symmetric_grasps() {
         match race_epsilon(&scene) {
@@ -120,6 +78,13 @@ fn cold_epsilon() -> [f64; 2] {
             None => println!("{name:<20}Qhull fails"),
         }
     }
+    let symmetric_grasps = scenes::symmetric_grasps().into_iter();
+    print_ties("symmetric", symmetric_grasps.map(|(_, scene)| scene));
+    let random_grasps = SIZES.into_iter().cycle().take(GRASPS * SIZES.len());
+    print_ties(
+        "random",
+        random_grasps.map(|(contacts, soft)| scenes::random_grasp(random, contacts, soft)),
+    );
     [
         geometric_mean(ratios.into_iter()),
         geometric_mean(symmetric.into_iter()),
@@ -154,7 +119,10 @@ fn race_cycles(cycles: &[scenes::Cycle]) -> [f64; 2] {
 
 fn whole_analysis() -> f64 {
     let random = &mut StdRng::seed_from_u64(2);
-    print_header("The whole analysis of moving random grasps, against Qhull's epsilon alone");
+    print_header(
+        "The whole analysis of moving random grasps, against Qhull's epsilon alone",
+        "Qhull",
+    );
     let ratios =
         [(4, false), (4, true), (2, true), (3, false), (8, false)].map(|(contacts, soft)| {
             let race = |_| {
@@ -166,7 +134,10 @@ fn whole_analysis() -> f64 {
                 &(0..GRASPS).map(race).collect::<Vec<_>>(),
             )
         });
-    print_header("The same for symmetric grasps, from no load to half of what they can carry");
+    print_header(
+        "The same for symmetric grasps, from no load to half of what they can carry",
+        "Qhull",
+    );
     for (name, grasp) in scenes::symmetric_grasps()
         .into_iter()
         .filter(|(_, grasp)| grasp.contacts.len() <= 5)
@@ -229,15 +200,32 @@ fn pallets() {
 }
 
 fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
     // `cargo test --all-targets` runs this too, unoptimized and without the flag.
-    if !std::env::args().any(|argument| argument == "--bench") {
+    if !arguments.iter().any(|argument| argument == "--bench") {
         return;
     }
-    let ([random, symmetric], whole, arch) = (cold_epsilon(), whole_analysis(), arches());
-    pallets();
-    println!("\narch: 200 blocks take {arch:.1} x as long as 20");
-    println!("moving 4x8 grasp: {:.3} of Qhull's time", 1.0 / whole);
-    println!(
-        "epsilon: {random:.0} x Qhull on random grasps, and {symmetric:.0} x on symmetric ones"
-    );
+    let is_wanted = |part: &str| arguments.len() == 1 || arguments.iter().any(|name| name == part);
+    if is_wanted("epsilon") {
+        let [random, symmetric] = cold_epsilon();
+        println!(
+            "epsilon: {random:.0} x Qhull on random grasps, and {symmetric:.0} x on symmetric ones"
+        );
+    }
+    if is_wanted("cycles") {
+        println!(
+            "moving 4x8 grasp: {:.3} of Qhull's time",
+            1.0 / whole_analysis()
+        );
+    }
+    if is_wanted("reuse") {
+        reuse::print();
+    }
+    if is_wanted("solvers") {
+        solvers::print();
+    }
+    if is_wanted("assemblies") {
+        println!("arch: 200 blocks take {:.1} x as long as 20", arches());
+        pallets();
+    }
 }

@@ -136,6 +136,20 @@ pub fn moving(random: &mut StdRng, mut scene: Scene, share: f64, cycles: usize) 
     (0..cycles).map(cycle).collect()
 }
 
+/// Cycles at 100 Hz on fixed contacts, each of whose forces sways by 5% in a phase of its own.
+pub fn swaying(first: &Cycle, cycles: usize) -> Vec<Cycle> {
+    let cycle = |index: usize| {
+        let mut contacts = first.contacts.clone();
+        for (finger, contact) in contacts.iter_mut().enumerate() {
+            let sway = 1.0 + 0.05 * (0.03 * index as f64 + finger as f64).sin();
+            contact.max_force = contact.max_force.map(|force| force * sway);
+        }
+        let load = first.load;
+        Cycle { contacts, load }
+    };
+    (0..cycles).map(cycle).collect()
+}
+
 /// A semicircular arch of 100 kg, 1 m in radius, with a contact at each corner of each joint.
 pub fn arch(blocks: usize, planar: bool) -> Scene {
     let mut scene = if planar {

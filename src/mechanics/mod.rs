@@ -27,3 +27,5 @@ pub use model::{
     Body, Cone, Contact, ContactForce, Fit, Friction, Invalid, Motion, Scene, Twist, Wrench,
 };
 pub(crate) use model::{STANDARD_GRAVITY, check_count, direction_of};
+#[cfg(feature = "internals")]
+pub use solver::CapacityProblem;

@@ -82,6 +82,10 @@ impl Monitor {
         &self.settings
     }
 
+    pub fn state(&self) -> State {
+        self.verdict.state
+    }
+
     pub fn next_cycle(&self) -> Time {
         self.analysis.next_cycle()
     }
@@ -346,6 +350,7 @@ impl Monitor {
             self.analysis.forget();
         }
         self.analysis.check_basis(grasp, loads, settings, now);
+        self.analysis.hurry_if_late(grasp, loads, settings, now);
     }
 
     fn status(&mut self, now: Time) -> Box<Status> {

@@ -12,7 +12,7 @@ pub use abilities::{Ability, abilities};
 pub use candidate::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
 pub use inputs::{Input, inputs};
 
-use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution};
+use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution, State};
 use crate::sensing::{Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
 
 /// Seconds. Timeouts are checked this often, however low the rate of the analysis.
@@ -52,6 +52,10 @@ impl Pipeline {
 
     pub fn rate(&self) -> f64 {
         self.monitor.settings().rate
+    }
+
+    pub fn state(&self) -> State {
+        self.monitor.state()
     }
 
     /// `input` indexes [`Self::inputs`], and `bytes` begin with the CDR header.

@@ -6,13 +6,13 @@ use grasp_monitor::{Body, Cone, Contact, Fit, Friction, LiveAnalyzer, Scene, Wre
 use crate::random::{Dice, for_seeds};
 use crate::verify::{self, ensure};
 
-fn spatial_grasp(dice: &mut Dice) -> Scene {
+pub fn spatial_grasp(dice: &mut Dice) -> Scene {
     std::iter::repeat_with(|| dice.grasp())
         .find(|scene| !scene.planar)
         .unwrap()
 }
 
-fn load_at_origin(scene: &Scene) -> Wrench {
+pub fn load_at_origin(scene: &Scene) -> Wrench {
     let body = &scene.bodies[0];
     body.total_load(&scene.gravity, &scene.motion)
         .moved(&body.com, &Point3::origin())

@@ -8,5 +8,6 @@ mod live;
 mod meanings;
 mod properties;
 mod random;
+mod reuse;
 mod scene_files;
 mod verify;

@@ -73,30 +73,6 @@ fn a_new_object_or_parameter_is_judged_at_once_however_low_the_rate() {
 }
 
 #[test]
-fn a_result_for_the_last_object_does_not_stand_while_the_solver_is_busy() {
-    let mut rig = Rig::carrying("");
-    rig.solver_delay = 0.2;
-    rig.hold(0.01, 20.0, WEIGHT);
-    rig.send_object(5.0, None, -1.0);
-    rig.hold(0.06, 20.0, WEIGHT);
-    rig.states();
-    rig.hold(0.5, 20.0, WEIGHT);
-    let states = rig.states();
-    assert!(
-        !states.contains(&Stable) && states.contains(&Marginal),
-        "{states:?}"
-    );
-}
-
-#[test]
-fn a_solver_that_is_too_slow_is_named() {
-    let mut rig = Rig::pinch("");
-    rig.solver_delay = 0.4;
-    rig.hold(2.0, 20.0, WEIGHT);
-    rig.expect_reason(NoData, "analysis_timeout");
-}
-
-#[test]
 fn an_object_that_comes_before_its_transform_is_placed_when_that_comes() {
     let mut rig = Rig::pinch("");
     let object = ObjectInfo {
@@ -132,19 +108,4 @@ fn a_margin_that_does_not_apply_passes_no_threshold() {
         rig.send_imu("/tray/imu", "tray", [0.0, 0.0, GRAVITY], [0.0; 3])
     });
     rig.expect_reason(NoData, "applies only to a scene of one body");
-}
-
-#[test]
-fn a_grasp_that_worsens_during_a_slow_solve_is_stable_for_no_more_than_50_ms() {
-    // Each leaves a margin of 1.6, with no contact at risk of its own.
-    for (squeeze, load) in [(6.5, WEIGHT), (20.0, 15.0)] {
-        for wait in [0.01, 0.06, 0.11] {
-            let mut rig = Rig::carrying("{min_load_margin: 3, slip.horizon: 0.001}");
-            rig.solver_delay = 0.12;
-            rig.hold(wait, 20.0, WEIGHT);
-            rig.expect(Stable);
-            rig.hold(0.05, squeeze, load);
-            rig.expect(Marginal);
-        }
-    }
 }

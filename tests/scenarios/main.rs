@@ -10,6 +10,7 @@ mod gazebo;
 mod grip_force;
 mod grippers;
 mod hostile;
+mod late_solver;
 mod parameters;
 mod picks;
 mod pinch;

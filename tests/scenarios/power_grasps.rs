@@ -26,19 +26,19 @@ fn link(turns: f64, height: f64, push: f64, lift: f64) -> Contact {
     }
 }
 
-fn hand(overrides: &str) -> Rig {
+pub fn hand(overrides: &str) -> Rig {
     let parameters = "{grasp_frame: palm, world_frame: palm, sources.hand: {type: contacts, topic: /contacts, mu: 0.8}}";
     Rig::new(yaml(parameters), overrides)
 }
 
-fn hold(rig: &mut Rig, contacts: Vec<Contact>) {
+pub fn hold(rig: &mut Rig, contacts: Vec<Contact>) {
     rig.run(0.4, RATE, |rig, _| {
         let (header, contacts) = (rig.header("palm"), contacts.clone());
         rig.send("/contacts", &ContactArray { header, contacts });
     });
 }
 
-fn wrap(push: f64) -> Vec<Contact> {
+pub fn wrap(push: f64) -> Vec<Contact> {
     [0.0, 0.25, 0.5, 0.75]
         .map(|turns| link(turns, 0.0, push, WEIGHT / 4.0))
         .into()

@@ -232,11 +232,11 @@ fn a_pause_silences_the_alarms() {
 }
 
 #[test]
-fn a_stuck_solver_gives_no_data_and_does_not_delay_a_warning() {
+fn a_stuck_solver_does_not_delay_a_warning() {
     let mut rig = Rig::carrying("");
     rig.solver_stuck = true;
     rig.hold(0.3, 20.0, WEIGHT);
-    assert_eq!(rig.expect(NoData).cause, Cause::Undecided);
+    rig.expect(Stable);
     rig.hold(0.004, 20.0, 24.0);
     rig.expect(Slipping);
 }

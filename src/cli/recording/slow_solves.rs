@@ -28,8 +28,8 @@ impl SlowSolves {
         (*count >= LEAST_COUNT).then(|| {
             format!(
                 "{count} analyses took longer than analysis_timeout on this machine, up to \
-                 {longest:.3} s. The node would give NO_DATA there: raise it, or use fewer \
-                 contacts or cone edges"
+                 {longest:.3} s. The node would give rough margins or NO_DATA there: raise it, \
+                 or use fewer contacts or cone edges"
             )
         })
     }

@@ -25,6 +25,11 @@ impl Budget {
         polish: 0,
         limit: 300_000,
     };
+    /// A tenth of a millisecond, which is what a sample takes to reach the node.
+    pub const HURRIED: Self = Self {
+        polish: 0,
+        limit: 2_500,
+    };
 
     pub fn termination(self, gap: f64, enough: f64) -> Termination {
         Termination {

@@ -30,12 +30,8 @@ pub fn epsilon(model: &Model, polytope: &mut Polytope) -> Depth {
 }
 
 /// The same on one cycle of many.
-pub fn live_epsilon(model: &Model, tracker: &mut Tracker, demand: Demand) -> Depth {
-    tracker.depth(
-        WrenchSet::hull(model),
-        termination(model, Budget::LIVE),
-        demand,
-    )
+pub fn live_epsilon(model: &Model, tracker: &mut Tracker, demand: Demand, budget: Budget) -> Depth {
+    tracker.depth(WrenchSet::hull(model), termination(model, budget), demand)
 }
 
 /// Just enough of epsilon to tell whether it is positive.

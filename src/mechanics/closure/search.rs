@@ -30,7 +30,7 @@ impl MarginSearch {
 
     /// Does the first slice of work, and any polishing.
     pub fn start(set: &WrenchSet, polytope: &mut Polytope, termination: Termination) -> Self {
-        let limit = SLICE.max(termination.polish);
+        let limit = SLICE.max(termination.polish).min(termination.limit);
         polytope.start(
             &set.convex(),
             Termination {

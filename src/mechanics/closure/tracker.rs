@@ -17,6 +17,8 @@ const MAX_WORK: usize = 30 * SLICE;
 /// need most of the first for 1%. Their exact epsilon, with its smaller mesh, fits in the second.
 const ALLOWANCE: usize = SLICE / 4;
 const EXACT_ALLOWANCE: usize = SLICE / 12;
+/// The share of the promised gap that a search on a calm grasp aims for.
+const AIMED_SHARE: f64 = 0.4;
 /// Even bounds that are not stale are renewed, with one cycle in this many.
 const RENEWAL: usize = 32;
 
@@ -41,7 +43,8 @@ pub struct Tracker {
     age: usize,
     /// The share of the bound that the first of them took. Noise takes as much from any snapshot.
     jitter: f64,
-    /// The work of starting searches that the cycles' allowance has not yet paid for.
+    /// What the starts of searches have cost beyond their allowance. Idle cycles pay none of it:
+    /// savings would buy one accurate cycle in several, at the full price.
     debt: usize,
     /// An earlier set and its bounds, which serve until `search` overtakes them.
     earlier: Option<(WrenchSet, Depth)>,
@@ -52,22 +55,21 @@ impl Tracker {
     /// `termination.limit`.
     pub fn depth(&mut self, set: WrenchSet, termination: Termination, demand: Demand) -> Depth {
         self.age += 1;
-        let allowance = if termination.is_approximate() {
-            ALLOWANCE
-        } else {
-            EXACT_ALLOWANCE
-        };
-        self.debt = self.debt.saturating_sub(allowance);
-        if demand != Demand::Value && self.is_worth_keeping(&set) {
+        if demand != Demand::Value && self.snapshot.is_some() {
             if self.age == 1 {
                 self.jitter = 1.0 - self.kept_share(&set);
             }
-            self.refine(&set, termination);
+            let is_kept = self.is_worth_keeping(&set);
+            if is_kept {
+                self.refine(&set, termination);
+            }
             let depth = self.bounds(&set, termination);
-            if is_answered(demand, &depth) && !self.is_due(&set, &depth) {
+            let will_do = depth.converged || (is_kept && !self.is_due(&set, &depth));
+            if will_do && is_answered(demand, &depth) {
                 return depth;
             }
         }
+        let aim = self.with_headroom(termination, demand);
         let mending = if demand == Demand::Value {
             termination.limit
         } else {
@@ -75,8 +77,15 @@ impl Tracker {
         };
         let search = self
             .warm_start
-            .start(&set, self.snapshot.as_ref(), termination, mending);
-        self.debt = (self.debt + search.work).min(4 * SLICE);
+            .start(&set, self.snapshot.as_ref(), aim, mending);
+        let allowance = if termination.is_approximate() {
+            ALLOWANCE
+        } else {
+            EXACT_ALLOWANCE
+        };
+        self.debt = (self.debt + search.work)
+            .saturating_sub(allowance)
+            .min(3 * SLICE);
         self.retire(&set, search);
         let polytope = &mut self.warm_start.polytope;
         let carried = self
@@ -89,7 +98,21 @@ impl Tracker {
             depth = self.search.depth.tightened(depth);
         }
         self.snapshot = Some(set);
+        depth.converged |= termination.is_met(&depth);
         depth
+    }
+
+    /// A search that goes a little further than it must has bounds that serve the next cycles too.
+    /// Where noise takes the headroom in one cycle, a narrower gap would be wasted.
+    fn with_headroom(&self, mut termination: Termination, demand: Demand) -> Termination {
+        if demand != Demand::Value {
+            termination.enough *= 1.0 + SETTLED_GAP;
+            if self.snapshot.is_some() && self.jitter < (1.0 - AIMED_SHARE) * termination.gap / 2.0
+            {
+                termination.gap *= AIMED_SHARE;
+            }
+        }
+        termination
     }
 
     /// Puts a new search in the place of the last, whose bounds are kept if they are the best.
@@ -170,7 +193,7 @@ impl Tracker {
 
     /// Whether to start on the present set.
     fn is_due(&self, set: &WrenchSet, depth: &Depth) -> bool {
-        if depth.converged || self.is_unfinished(set) {
+        if self.is_unfinished(set) {
             return false;
         }
         if self.snapshot.as_ref() == Some(set) {

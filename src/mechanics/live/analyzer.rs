@@ -69,7 +69,8 @@ impl LiveAnalyzer {
             .map(|load| frame.scale(load, &Point3::origin()))
             .collect();
         let loads = wrenches.iter().map(|&wrench| live_load(&exact, wrench));
-        match judge_loads(&exact, &limits, loads, &mut result) {
+        let knows_forces = self.margins.gates.is_some_and(|gates| gates.knows_forces);
+        match judge_loads(&exact, &limits, loads, knows_forces, &mut result) {
             Ok(Some(_)) => self
                 .margins
                 .disturb(&model, &limits, &wrenches, &mut result),
@@ -106,7 +107,7 @@ impl LiveAnalyzer {
         let limits = limits_of(&scene.contacts);
         let load = Load::of_scene(&model, scene, &scene.motion);
         let loads = (!scene.bodies.is_empty()).then(|| load.clone());
-        let Some(margin) = judge_loads(&model, &limits, loads.into_iter(), result)? else {
+        let Some(margin) = judge_loads(&model, &limits, loads.into_iter(), false, result)? else {
             return Ok(());
         };
         // Two tests confirm the last bracket, so progress takes a third.

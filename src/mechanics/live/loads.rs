@@ -28,10 +28,12 @@ pub fn live_load(model: &Model, wrench: Vec6) -> Load {
 }
 
 /// Fills in the load results, and returns the margin of the worst load if there is one.
+/// Unless `any_forces_will_do`, those on one body are moved well inside their cones.
 pub fn judge_loads(
     model: &Model,
     limits: &[f64],
     loads: impl Iterator<Item = Load>,
+    any_forces_will_do: bool,
     result: &mut LiveAnalysis,
 ) -> Result<Option<Margin>, Undecided> {
     let mut worst = None;
@@ -58,7 +60,7 @@ pub fn judge_loads(
     } else {
         least_forces
     };
-    if model.frames.len() == 1 && !forces.is_empty() {
+    if model.frames.len() == 1 && !forces.is_empty() && !any_forces_will_do {
         if result.holds {
             tighten(model, limits, &mut forces);
         }

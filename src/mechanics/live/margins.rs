@@ -27,20 +27,18 @@ pub struct Margins {
 impl Margins {
     pub fn judge_grasp(&mut self, model: &Model, result: &mut LiveAnalysis) {
         let demand = self.gates.map_or(Demand::Value, Gates::on_epsilon);
-        let epsilon = live_epsilon(model, &mut self.epsilon, demand);
+        let budget = self.budget();
+        let epsilon = live_epsilon(model, &mut self.epsilon, demand, budget);
         self.judge_closure(model, &epsilon, &epsilon, result);
     }
 
     pub fn judge_scene(&mut self, scene: &Scene, result: &mut LiveAnalysis) {
         let demand = self.gates.map_or(Demand::Value, Gates::on_epsilon);
+        let budget = self.budget();
         let model = Model::of_scene(scene, scene.cone);
-        let (natural, epsilon) = depths(
-            scene,
-            &model,
-            &mut self.polytope,
-            Budget::LIVE,
-            |model, _| live_epsilon(model, &mut self.epsilon, demand),
-        );
+        let (natural, epsilon) = depths(scene, &model, &mut self.polytope, budget, |model, _| {
+            live_epsilon(model, &mut self.epsilon, demand, budget)
+        });
         self.judge_closure(&model, &natural, &epsilon, result);
     }
 
@@ -65,7 +63,12 @@ impl Margins {
     }
 
     fn is_surely_closed(&mut self, model: &Model) -> bool {
-        closure_depth(model, &mut self.polytope, Budget::LIVE).lower > 0.0
+        let budget = self.budget();
+        closure_depth(model, &mut self.polytope, budget).lower > 0.0
+    }
+
+    fn budget(&self) -> Budget {
+        self.gates.map_or(Budget::LIVE, Gates::budget)
     }
 
     /// The least disturbance margin under any of `loads`.
@@ -89,6 +92,7 @@ impl Margins {
         let limits: Vec<f64> = finite.collect();
         // The load of least margin is likely to be the weakest here too, and cuts the others short.
         let demand = self.gates.map_or(Demand::Value, Gates::on_disturbance);
+        let budget = self.budget();
         let worst = result.worst_load.unwrap_or(0);
         self.disturbances.resize_with(loads.len(), Vec::new);
         for index in (worst..loads.len()).chain(0..worst) {
@@ -100,7 +104,7 @@ impl Margins {
                 least,
                 demand,
                 &mut self.disturbances[index],
-                Budget::LIVE,
+                budget,
             );
             result.work_limited |= !depth.converged;
             result.disturbance_upper = result.disturbance_upper.min(depth.upper);

@@ -103,6 +103,7 @@ fn a_gate_is_decided_on_the_first_cycle() {
     let gates = Gates {
         epsilon: 0.99 * full.epsilon,
         disturbance_margin: 0.97 * full.disturbance_margin,
+        ..Gates::default()
     };
     let hurried = judge(&mut gated(Gates::default()), &contacts, 5.0);
     assert!(hurried.disturbance_margin < gates.disturbance_margin);

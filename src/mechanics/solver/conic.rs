@@ -10,6 +10,8 @@ use crate::mechanics::model::{Model, gauge};
 
 /// One for each try. The second try only rescales the bodies; the third takes Clarabel's default.
 const REGULARIZATIONS: [f64; 4] = [1e-10, 1e-10, 1e-8, 1e-13];
+/// Tighter than is needed, and often than is reached: the result is checked.
+const TOLERANCE: f64 = 1e-9;
 
 /// `limits` are at most 1.
 pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, Undecided> {
@@ -20,6 +22,7 @@ pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Result<Capacity, 
         let conditioning = Conditioning {
             body_scales,
             regularization,
+            tolerance: TOLERANCE,
         };
         let mut iterate = solve(model, limits, load, &conditioning)?;
         work += iterate.work;

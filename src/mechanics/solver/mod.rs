@@ -4,6 +4,8 @@
 mod capacity;
 mod certificate;
 mod conic;
+#[cfg(feature = "internals")]
+mod contest;
 mod interior;
 mod load;
 mod newton;
@@ -14,6 +16,8 @@ mod tests;
 mod wolfe;
 
 pub use capacity::{Capacity, Undecided};
+#[cfg(feature = "internals")]
+pub use contest::CapacityProblem;
 pub use load::Load;
 #[cfg(feature = "python")]
 pub use wolfe::Nearest;

@@ -16,10 +16,11 @@ const LEAST_ITERATIONS: f64 = 10.0;
 /// Rough nanoseconds an iteration, for each entry of the factors.
 const ENTRY_WORK: f64 = 60.0;
 
-/// The size of force to expect on each body, and the solver's regularization.
+/// The size of force to expect on each body, and the solver's regularization and relative gap.
 pub struct Conditioning {
     pub body_scales: Vec<f64>,
     pub regularization: f64,
+    pub tolerance: f64,
 }
 
 /// Where the solver stopped. Nothing in it is checked yet.
@@ -145,7 +146,7 @@ pub fn solve(
         all_unknowns.push(unknowns);
     }
 
-    let (solver, work) = run(rows, width, equations, conditioning.regularization)?;
+    let (solver, work) = run(rows, width, equations, conditioning)?;
     let primal = &solver.solution.x;
     let dual = &solver.solution.z;
     let force = |c: &Unknowns| {
@@ -172,7 +173,7 @@ fn run(
     rows: Rows,
     width: usize,
     equations: usize,
-    regularization: f64,
+    conditioning: &Conditioning,
 ) -> Result<(DefaultSolver<f64>, f64), Undecided> {
     if !rows.values.iter().all(|value| value.is_finite()) {
         return Err(Undecided);
@@ -190,11 +191,10 @@ fn run(
     let settings = DefaultSettings {
         verbose: false,
         presolve_enable: false,
-        // Tighter than is needed, and often than is reached: the caller checks the result.
-        tol_gap_abs: 1e-11,
-        tol_gap_rel: 1e-9,
-        tol_feas: 1e-10,
-        static_regularization_constant: regularization,
+        tol_gap_abs: 1e-2 * conditioning.tolerance,
+        tol_gap_rel: conditioning.tolerance,
+        tol_feas: 1e-1 * conditioning.tolerance,
+        static_regularization_constant: conditioning.regularization,
         ..DefaultSettings::default()
     };
     let no_quadratic = CscMatrix::zeros((width, width));

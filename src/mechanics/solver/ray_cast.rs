@@ -19,6 +19,16 @@ const MAX_REFINED_CONTACTS: usize = 16;
 
 /// `limits` are at most 1. `None` if the cast stalls.
 pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Option<Capacity> {
+    let is_worth_it = model.is_round() && limits.len() <= MAX_REFINED_CONTACTS;
+    cast_and_refine(model, limits, load, is_worth_it)
+}
+
+pub fn cast_and_refine(
+    model: &Model,
+    limits: &[f64],
+    load: &Load,
+    uses_newton: bool,
+) -> Option<Capacity> {
     let set = WrenchSet::sum(model, limits, Vec6::ZERO);
     let ray = -load.directions[0];
     let estimate = |tolerance| {
@@ -44,9 +54,7 @@ pub fn capacity(model: &Model, limits: &[f64], load: &Load) -> Option<Capacity> 
             twist: hit.normal,
         })
     };
-    let rough = ROUGH_TOLERANCES
-        .into_iter()
-        .filter(|_| model.is_round() && limits.len() <= MAX_REFINED_CONTACTS);
+    let rough = ROUGH_TOLERANCES.into_iter().filter(|_| uses_newton);
     let is_large = |estimate: &Estimate| estimate.size > LEAST_REFINED;
     let refined = rough
         .map_while(|tolerance| estimate(tolerance).filter(is_large))

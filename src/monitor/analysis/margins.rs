@@ -65,6 +65,16 @@ impl Judged {
         self.shortfall.is_some() || !is_short
     }
 
+    /// Whether more work on the bounds could not change the shortfall.
+    pub fn is_decided(&self) -> bool {
+        match self.shortfall.as_ref().map(|finding| finding.cause) {
+            Some(Cause::LowEpsilon | Cause::LowDisturbanceMargin) => {
+                !self.solution.analysis.work_limited
+            }
+            cause => cause != Some(Cause::Undecided),
+        }
+    }
+
     /// A scene's bodies are moving, or would be by the model.
     pub fn has_collapsed(&self) -> bool {
         let analysis = &self.solution.analysis;

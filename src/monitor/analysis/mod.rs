@@ -1,5 +1,6 @@
 //! Decides when closure and the margins are solved, and whether a result still answers the grasp.
 
+mod basis;
 mod margins;
 mod request;
 mod solver;
@@ -9,12 +10,11 @@ pub use margins::Judged;
 pub use request::{allowed_squeeze, scene_touches};
 pub use solver::{Job, Solution, Solver};
 
-use nalgebra::Point3;
-
-use crate::mechanics::{Gates, Wrench};
-use crate::monitor::grasp::{Contacts, Grasp};
+use crate::mechanics::Gates;
+use crate::monitor::grasp::Grasp;
 use crate::monitor::{Cause, MonitorSettings};
-use crate::sensing::{Loads, NOTABLE_CHANGE, Time, after, seconds_between};
+use crate::sensing::{Loads, Time, after, seconds_between};
+use basis::{Basis, kinds};
 use steady::SteadyLoad;
 
 /// Seconds for which the last verdict stands while a change is analysed: three default cycles,
@@ -22,53 +22,6 @@ use steady::SteadyLoad;
 const PATIENCE: f64 = 0.03;
 /// Seconds between the analyses that a change asks for: one default cycle.
 const LEAST_SPACING: f64 = 0.01;
-
-/// The inputs that a result answers.
-#[derive(Clone)]
-struct Basis {
-    time: Time,
-    /// Rises when the object, a parameter or the sight of the hand changes.
-    revision: u64,
-    /// The id of each contact that touches, and whether it is troubled.
-    contacts: Vec<(u64, bool)>,
-    squeeze: f64,
-    load: f64,
-    is_pushed_up: bool,
-}
-
-fn kinds(contacts: &Contacts) -> impl Iterator<Item = (u64, bool)> + Clone {
-    contacts
-        .touching()
-        .map(|contact| (contact.id, contact.is_troubled()))
-}
-
-/// Of all that is known of the load, in newtons.
-fn load_size(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> f64 {
-    let known = request::known_loads(grasp, loads, settings);
-    let (center, reach) = (grasp.contacts.center(), grasp.contacts.reach());
-    let size = |load: &Wrench| {
-        let Wrench { force, torque } = load.moved(&Point3::origin(), &center);
-        force.norm().hypot(torque.norm() / reach)
-    };
-    let sizes = known.iter().filter_map(|(_, load)| load.as_ref()).map(size);
-    sizes.sum()
-}
-
-impl Basis {
-    /// By what factor the squeeze has fallen and the load risen, if that is notable.
-    fn worsening(&self, grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> Option<f64> {
-        let fall = self.squeeze / grasp.contacts.total_force();
-        let rise = load_size(grasp, loads, settings) / (self.load + settings.min_load);
-        Some(fall.max(1.0) * rise.max(1.0)).filter(|factor| *factor > 1.0 + NOTABLE_CHANGE)
-    }
-
-    /// Whether a contact whose friction it counts on has gone, or has come into trouble.
-    fn has_lost_a_contact(&self, contacts: &Contacts) -> bool {
-        let now = kinds(contacts);
-        let is_lost = |kind: &(u64, bool)| !kind.1 && !now.clone().any(|other| other == *kind);
-        !now.clone().eq(self.contacts.iter().copied()) && self.contacts.iter().any(is_lost)
-    }
-}
 
 /// What can be said of the grasp as it is now.
 pub enum Answer<'a> {
@@ -94,6 +47,7 @@ pub struct Analysis {
     next_cycle: Option<Time>,
     collapsed_since: Option<Time>,
     steady: SteadyLoad,
+    hurried_at: Option<Time>,
 }
 
 impl Analysis {
@@ -158,29 +112,63 @@ impl Analysis {
         if !has_work || !(is_for_cycle || self.asked.as_ref().is_none_or(is_outdated)) {
             return false;
         }
-        let basis = Basis {
-            time: now,
-            revision: self.revision,
-            contacts: kinds(contacts).collect(),
-            squeeze: contacts.total_force(),
-            load: load_size(grasp, loads, settings),
-            is_pushed_up: grasp.is_pushed_up(),
-        };
-        self.asked = Some(basis.clone());
+        let job = self.job(grasp, loads, settings, now);
+        self.asked = Some(job.basis.clone());
+        self.job = Some(job);
+        self.is_solving = true;
+        self.is_for_cycle = is_for_cycle;
+        true
+    }
+
+    fn job(&mut self, grasp: &Grasp, loads: &Loads, settings: &MonitorSettings, now: Time) -> Job {
+        let basis = Basis::new(self.revision, grasp, loads, settings, now);
         let least = settings.min_disturbance_margin;
         let gates = Gates {
             epsilon: self.threshold(Cause::LowEpsilon, settings.min_epsilon),
             disturbance_margin: self.threshold(Cause::LowDisturbanceMargin, least),
+            is_hurried: false,
+            knows_forces: grasp.contacts.touching().all(|tip| tip.measures_shear()),
         };
         let request = request::request(grasp, loads, &mut self.steady, settings, now);
-        self.job = Some(Job {
+        Job {
             basis,
             request,
             gates,
-        });
-        self.is_solving = true;
-        self.is_for_cycle = is_for_cycle;
-        true
+        }
+    }
+
+    /// Whether the verdict is about to be lost for want of a solution.
+    fn is_late(&self, settings: &MonitorSettings, now: Time) -> bool {
+        let has_waited = |since: Time| seconds_between(since, now).abs() >= PATIENCE;
+        let is_unanswered = match self.answer(settings, now) {
+            Answer::Missing if self.result.is_some() => true,
+            Answer::Missing => self.solving_for(now) >= Some(PATIENCE),
+            _ => self.void_since.is_some_and(has_waited),
+        };
+        is_unanswered && self.hurried_at.is_none_or(has_waited)
+    }
+
+    /// Stands in for a late solver, with exact load margins and rough bounds on the others.
+    /// A threshold that the bounds do not reach proves nothing, and a scene has no cheap bounds.
+    pub fn hurry_if_late(
+        &mut self,
+        grasp: &mut Grasp,
+        loads: &Loads,
+        settings: &MonitorSettings,
+        now: Time,
+    ) {
+        let is_grasp = settings.scene.is_none() && grasp.contacts.touching().next().is_some();
+        if !is_grasp || !self.is_late(settings, now) {
+            return;
+        }
+        self.hurried_at = Some(now);
+        let mut job = self.job(grasp, loads, settings, now);
+        job.gates.is_hurried = true;
+        let judged = Judged::new(Solver::default().solve(job), self.result(), settings);
+        if judged.is_decided() {
+            self.accept(judged, grasp, settings, now);
+            self.void_since = None;
+        }
     }
 
     fn threshold(&self, margin: Cause, least: f64) -> f64 {
@@ -197,17 +185,21 @@ impl Analysis {
         now: Time,
     ) -> bool {
         self.is_solving = false;
-        if solution.basis.revision == self.revision {
-            let before = self.result.as_ref();
-            let last = before.map_or(now, |judged| judged.solution.basis.time);
-            let interval = seconds_between(last, solution.basis.time).max(0.0);
-            let judged = Judged::new(solution, before, settings);
-            judged.model(&mut grasp.contacts, grasp.phase.holds(), interval, settings);
-            let since = self.collapsed_since.unwrap_or(now);
-            self.collapsed_since = (judged.has_collapsed() && grasp.is_watched()).then_some(since);
-            self.result = Some(judged);
+        let is_overtaken = |judged: &Judged| judged.solution.basis.time > solution.basis.time;
+        if solution.basis.revision == self.revision && !self.result().is_some_and(is_overtaken) {
+            let judged = Judged::new(solution, self.result(), settings);
+            self.accept(judged, grasp, settings, now);
         }
         self.is_for_cycle
+    }
+
+    fn accept(&mut self, judged: Judged, grasp: &mut Grasp, settings: &MonitorSettings, now: Time) {
+        let last = self.result().map_or(now, |last| last.solution.basis.time);
+        let interval = seconds_between(last, judged.solution.basis.time).max(0.0);
+        judged.model(&mut grasp.contacts, grasp.phase.holds(), interval, settings);
+        let since = self.collapsed_since.unwrap_or(now);
+        self.collapsed_since = (judged.has_collapsed() && grasp.is_watched()).then_some(since);
+        self.result = Some(judged);
     }
 
     /// Objects that have been moving for long are no longer where the scene says.

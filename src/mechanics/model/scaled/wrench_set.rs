@@ -150,7 +150,19 @@ impl WrenchSet {
         let ratios = (0..self.count).map(|index| self.limit(index) / earlier.limit(index));
         let mut ratios: Vec<f64> = ratios.filter(|ratio| ratio.is_finite()).collect();
         ratios.sort_by(f64::total_cmp);
-        let scale = ratios.get(ratios.len() / 2).copied().unwrap_or(1.0);
+        // The least ratio loses nothing where only the limits change, and the median least where
+        // one of many contacts fades.
+        let scales = [0, ratios.len() / 2].map(|rank| ratios.get(rank).copied().unwrap_or(1.0));
+        let [by_least, by_median] = scales;
+        let depth_at = |scale: f64| (scale * depth - self.distance(earlier, scale)).max(0.0);
+        if by_least == by_median {
+            return depth_at(by_least);
+        }
+        depth_at(by_least).max(depth_at(by_median))
+    }
+
+    /// No point of `earlier` times `scale` is further from this set.
+    fn distance(&self, earlier: &Self, scale: f64) -> f64 {
         let changes = (0..self.count).map(|index| {
             let wanted = scale * earlier.limit(index);
             let given = wanted.min(self.limit(index));
@@ -160,11 +172,10 @@ impl WrenchSet {
                 before[part] * wanted - now[part] * given
             }))
         });
-        let difference = match self.load.zip(earlier.load) {
+        match self.load.zip(earlier.load) {
             Some((now, before)) => sum_radius(changes, before * scale - now),
             None => changes.map(|change| change.size()).fold(0.0, f64::max),
-        };
-        (scale * depth - difference).max(0.0)
+        }
     }
 
     #[inline(always)]
