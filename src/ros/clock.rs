@@ -90,6 +90,10 @@ impl Clock {
         self.read_at
     }
 
+    pub fn is_simulated(&self) -> bool {
+        self.simulated.is_some()
+    }
+
     pub fn is_catching_up(&self) -> bool {
         self.ticked < self.held_until
     }

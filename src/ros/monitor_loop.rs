@@ -3,6 +3,7 @@
 use std::mem;
 use std::ops::ControlFlow;
 use std::sync::mpsc::Receiver;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use r2r::Node;
@@ -14,6 +15,7 @@ use super::inputs::{Inputs, SENSOR_DEPTH};
 use super::outputs::{Health, Outbox, SolveTimes};
 use super::services::Services;
 use super::solver::SolverThread;
+use crate::monitor::State;
 use crate::pipeline::Pipeline;
 use crate::sensing::Time;
 
@@ -21,6 +23,9 @@ use crate::sensing::Time;
 const LONGEST_SPIN: Duration = Duration::from_millis(10);
 /// A burst of requests is worked off this many at a time, with the samples in between.
 const REQUESTS_PER_SPIN: usize = 16;
+/// An empty hand has no slip to warn of, so its samples gather for this long, and are read without
+/// a wait for each. It is a twentieth of the default `settle_time`, and fills no queue under 20 kHz.
+const IDLE_NAP: Duration = Duration::from_millis(5);
 const HEALTH_PERIOD: Duration = Duration::from_secs(1);
 
 pub struct MonitorLoop {
@@ -35,6 +40,8 @@ pub struct MonitorLoop {
     /// Spins in a row that found a message while a cycle was due.
     drained: usize,
     has_more_requests: bool,
+    /// The hand is empty, and the last spin found a message.
+    is_reading_batch: bool,
     next_standstill_status: Instant,
     next_health: Instant,
 }
@@ -59,6 +66,7 @@ impl MonitorLoop {
             outbox,
             drained: 0,
             has_more_requests: false,
+            is_reading_batch: false,
             next_standstill_status: Instant::now(),
             next_health: Instant::now() + HEALTH_PERIOD,
         })
@@ -100,6 +108,16 @@ impl MonitorLoop {
                 self.report_health(node, wall, now);
             }
             self.outbox.hand_over()?;
+            self.nap_after_batch(heard);
+        }
+    }
+
+    /// A simulator may run many times faster than the wall clock, so a nap would be a stall to it.
+    fn nap_after_batch(&mut self, heard: bool) {
+        let is_idle = self.pipeline.state() == State::Empty && !self.clock.is_simulated();
+        let was_reading = mem::replace(&mut self.is_reading_batch, is_idle && heard);
+        if is_idle && was_reading && !heard {
+            thread::sleep(self.longest_wait().min(IDLE_NAP));
         }
     }
 
@@ -117,7 +135,7 @@ impl MonitorLoop {
     }
 
     fn longest_wait(&self) -> Duration {
-        if self.drained > 0 || self.has_more_requests {
+        if self.drained > 0 || self.has_more_requests || self.is_reading_batch {
             return Duration::ZERO;
         }
         let limit = if self.clock.is_catching_up() {

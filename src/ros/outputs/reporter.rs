@@ -75,7 +75,9 @@ impl Reporter {
 
     fn report_status(&mut self, status: Box<Status>) {
         self.status.publish(&encode_status(&status));
-        if let Some(force) = status.grip_force {
+        if let Some(force) = status.grip_force
+            && self.grip_force.has_subscribers()
+        {
             self.grip_force.publish(&encode(&force));
         }
         let before = self.latest.as_deref();
