@@ -8,6 +8,7 @@ use futures::{FutureExt, StreamExt};
 use r2r::geometry_msgs::msg::WrenchStamped;
 use r2r::grasp_monitor::msg::{ContactArray, SlipWarning};
 use r2r::grasp_monitor::srv::CheckGrasp;
+use r2r::std_srvs::srv::Trigger;
 use r2r::{Client, Publisher, QosProfile};
 
 use crate::Outcome;
@@ -16,8 +17,8 @@ use crate::rig::{CARRYING, Rig, SLIDING, header, quantile, take};
 use crate::wrap::{SKIN, cage};
 
 const GAP: Duration = Duration::from_millis(2);
-/// Overloads in quick succession are vibration, and keep one alarm standing.
-const CALM: Duration = Duration::from_millis(2500);
+/// After a reset, for the filters to forget the last overload: over seven times `filter_time`.
+const CALM: Duration = Duration::from_millis(150);
 /// A later answer counts as infinitely late.
 const PATIENCE: Duration = Duration::from_secs(1);
 
@@ -29,10 +30,11 @@ enum Scenario {
 }
 
 pub fn run(seconds: u32) -> Outcome {
+    println!("Each cell has the median, the 99th percentile and the slowest, in µs.");
     println!(
-        "| Scenario | Trials | Unanswered | Median | 99% | Echo median | Echo 99% | Ratio | From the first sample | Its 99% | Solver busy |"
+        "| Scenario | Trials | From the first sample | From the confirming sample | Echo | Ratio of the medians | Solver busy |"
     );
-    println!("| --- | --- | --- | --- | --- | --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (scenario, title) in [
         (Scenario::TwoFingers, "2 contacts at 100 Hz"),
         (Scenario::SixteenContacts, "16 contacts at 1 kHz"),
@@ -45,6 +47,7 @@ pub fn run(seconds: u32) -> Outcome {
         let [mut warnings, mut from_first, mut echoes] = [const { Vec::new() }; 3];
         let end = Instant::now() + Duration::from_secs(seconds.into());
         while Instant::now() < end {
+            bench.reset()?;
             bench.carry(CALM)?;
             let [since_first, since_last] = bench.time_warning()?;
             from_first.push(since_first);
@@ -58,15 +61,14 @@ pub fn run(seconds: u32) -> Outcome {
         }
         let busy = bench.rig.diagnostic(": grasp", "solves")
             * bench.rig.diagnostic(": grasp", "solve_time");
+        let trials = warnings.len();
+        let [from_first, warnings, echoes] = [from_first, warnings, echoes].map(|mut times| {
+            let quantiles = [0.5, 0.99, 1.0].map(|share| quantile(&mut times, share));
+            quantiles.map(|time| format!("{time:.0}")).join(", ")
+        });
         println!(
-            "| {title} | {} | {} | {warning:.0} µs | {:.0} µs | {echo:.0} µs | {:.0} µs | {:.2} | {:.0} µs | {:.0} µs | {:.0}% |",
-            warnings.len(),
-            warnings.iter().filter(|time| time.is_infinite()).count(),
-            quantile(&mut warnings, 0.99),
-            quantile(&mut echoes, 0.99),
+            "| {title} | {trials} | {from_first} | {warnings} | {echoes} | {:.2} | {:.0}% |",
             warning / echo,
-            quantile(&mut from_first, 0.5),
-            quantile(&mut from_first, 0.99),
             100.0 * busy,
         );
     }
@@ -80,6 +82,7 @@ struct Bench {
     pings: Publisher<WrenchStamped>,
     pongs: BoxStream<'static, WrenchStamped>,
     skin: Publisher<ContactArray>,
+    resetter: Client<Trigger::Service>,
     checker: Client<CheckGrasp::Service>,
     checks: Vec<BoxFuture<'static, r2r::Result<CheckGrasp::Response>>>,
 }
@@ -101,6 +104,9 @@ impl Bench {
             skin: rig
                 .node
                 .create_publisher("skin", QosProfile::sensor_data())?,
+            resetter: rig
+                .node
+                .create_client("grasp_monitor/reset", QosProfile::services_default())?,
             checker: rig
                 .node
                 .create_client("grasp_monitor/check_grasp", QosProfile::services_default())?,
@@ -110,6 +116,19 @@ impl Bench {
         bench.rig.spin(Duration::from_secs(1));
         bench.carry(Duration::from_secs(2))?;
         Ok(bench)
+    }
+
+    /// Overloads in quick succession are a vibration, and would keep one alarm standing.
+    fn reset(&mut self) -> Outcome {
+        let mut answer = self.resetter.request(&Trigger::Request::default())?.boxed();
+        let asked = Instant::now();
+        while (&mut answer).now_or_never().is_none() {
+            if asked.elapsed() > PATIENCE {
+                return Err("~/reset did not answer".into());
+            }
+            self.carry(GAP)?;
+        }
+        Ok(())
     }
 
     /// A safe grasp at 500 Hz, which ends with a gap.

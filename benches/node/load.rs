@@ -32,8 +32,26 @@ pub fn run(seconds: u32, rate: u32, with_markers: bool) -> Outcome {
     let bare = Process::of_this_program(&["receive", &rig.node.namespace()?])?;
     rig.spin(Duration::from_secs(2));
 
+    let idle_rounds = seconds.min(60) * rate;
+    let meter = CpuMeter::start(&rig.monitor, &bare)?;
+    let mut state = None;
+    for round in 0..idle_rounds {
+        rig.publish_empty_fingers()?;
+        if round % 10 == 0 {
+            rig.publish_tf()?;
+        }
+        let next = Duration::from_secs((round + 1).into()) / rate;
+        rig.spin(next.saturating_sub(meter.started.elapsed()));
+        markers.as_mut().and_then(take);
+        state = take(&mut statuses).map(|status| status.state).or(state);
+    }
+    if state != Some(GraspStatus::EMPTY as u8) {
+        return Err(format!("the empty hand ended in the state {state:?}").into());
+    }
+    println!("empty hand: {}", meter.read(&rig.monitor, &bare)?);
+
     let duration = Duration::from_secs(seconds.into());
-    let cpu_before = [rig.monitor.cpu_seconds()?, bare.cpu_seconds()?];
+    let meter = CpuMeter::start(&rig.monitor, &bare)?;
     let started = Instant::now();
     let (mut rounds, mut heard, mut stable) = (0u32, 0u32, 0u32);
     let mut early_memory = None;
@@ -82,15 +100,11 @@ pub fn run(seconds: u32, rate: u32, with_markers: bool) -> Outcome {
         }
     };
     let elapsed = started.elapsed().as_secs_f64();
-    let threads = percent_of_a_core(&rig.monitor, &cpu_before[0], elapsed)?;
-    let cpu: f64 = threads.values().sum();
-    let bare_cpu: f64 = percent_of_a_core(&bare, &cpu_before[1], elapsed)?
-        .values()
-        .sum();
+    let cpu = meter.read(&rig.monitor, &bare)?;
     let solve_time = rig.diagnostic(": grasp", "solve_time");
     rig.spin(Duration::from_millis(2500));
 
-    let published = f64::from(rounds) * FINGERS as f64;
+    let published = f64::from(idle_rounds + rounds) * FINGERS as f64;
     let judged = rig.diagnostic(": finger", "accepted");
     println!(
         "published: {published} samples, {FINGERS} sources at {:.0} Hz",
@@ -110,14 +124,7 @@ pub fn run(seconds: u32, rate: u32, with_markers: bool) -> Outcome {
         warned.as_secs_f64() * 1e3
     );
     println!("stalls: {}", rig.diagnostic(": grasp", "stalls"));
-    println!(
-        "CPU: {cpu:.1}% of one core, {:.2} times the bare node's {bare_cpu:.1}%",
-        cpu / bare_cpu
-    );
-    println!(
-        "by thread, in %: {threads:.1?}; a solve takes {:.2} ms",
-        solve_time * 1e3
-    );
+    println!("holding: {cpu}; a solve takes {:.2} ms", solve_time * 1e3);
     println!(
         "resident memory: {:.1} MB after a tenth of the run, {:.1} MB at its end, {:.1} MB at most",
         early_memory.unwrap_or(f64::NAN),
@@ -127,14 +134,34 @@ pub fn run(seconds: u32, rate: u32, with_markers: bool) -> Outcome {
     Ok(())
 }
 
-fn percent_of_a_core(
-    process: &Process,
-    before: &BTreeMap<String, f64>,
-    elapsed: f64,
-) -> Outcome<BTreeMap<String, f64>> {
-    let mut threads = process.cpu_seconds()?;
-    for (name, used) in &mut threads {
-        *used = 100.0 * (*used - before.get(name).unwrap_or(&0.0)) / elapsed;
+/// The CPU time of the node and of the bare one, over the same stretch.
+struct CpuMeter {
+    started: Instant,
+    node: BTreeMap<String, f64>,
+    bare: f64,
+}
+
+impl CpuMeter {
+    fn start(node: &Process, bare: &Process) -> Outcome<Self> {
+        Ok(Self {
+            started: Instant::now(),
+            node: node.cpu_seconds()?,
+            bare: bare.cpu_seconds()?.values().sum(),
+        })
     }
-    Ok(threads)
+
+    fn read(&self, node: &Process, bare: &Process) -> Outcome<String> {
+        let to_percent = 100.0 / self.started.elapsed().as_secs_f64();
+        let mut end = Self::start(node, bare)?;
+        for (name, used) in &mut end.node {
+            *used = (*used - self.node.get(name).unwrap_or(&0.0)) * to_percent;
+        }
+        let cpu: f64 = end.node.values().sum();
+        let bare_cpu = (end.bare - self.bare) * to_percent;
+        Ok(format!(
+            "{cpu:.1}% of one core, {:.2} times the bare node's {bare_cpu:.1}%; by thread {:.1?}",
+            cpu / bare_cpu,
+            end.node
+        ))
+    }
 }

@@ -25,13 +25,14 @@ struct Arguments {
 enum Benchmark {
     /// From an overloaded sample to its slip warning, beside a bare echo node.
     Latency {
-        /// Seconds for each of the three scenarios.
+        /// Seconds for each of the three scenarios, which has five trials a second.
         #[arg(long, default_value_t = 120)]
         duration: u32,
     },
-    /// Five sources and TF: samples judged, backlog, memory, and CPU beside a bare node.
+    /// Five sources and TF: samples judged, backlog, memory, and CPU beside a bare node,
+    /// with an empty hand and then with a grasp.
     Load {
-        /// Seconds.
+        /// Seconds of the grasp. The hand is empty for as long before it, or for a minute.
         #[arg(long, default_value_t = 600, value_parser = clap::value_parser!(u32).range(2..))]
         duration: u32,
         /// Hz of each source; TF runs at a tenth of it.
@@ -41,7 +42,7 @@ enum Benchmark {
         #[arg(long)]
         markers: bool,
     },
-    /// Whether a power grasp stays stable while a busy process shares the node's core.
+    /// Whether a power grasp stays stable while busy processes share the node's core.
     Wrap {
         /// Seconds.
         #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
@@ -49,6 +50,9 @@ enum Benchmark {
         /// Round a ball.
         #[arg(long, default_value_t = 32)]
         contacts: usize,
+        /// Processes that never sleep.
+        #[arg(long, default_value_t = 4)]
+        busy: usize,
     },
     #[command(hide = true)]
     Echo { namespace: String },
@@ -66,7 +70,11 @@ fn main() -> Outcome {
             rate,
             markers,
         } => load::run(duration, rate, markers),
-        Benchmark::Wrap { duration, contacts } => wrap::run(duration, contacts),
+        Benchmark::Wrap {
+            duration,
+            contacts,
+            busy,
+        } => wrap::run(duration, contacts, busy),
         Benchmark::Echo { namespace } => baselines::echo(&namespace),
         Benchmark::Receive { namespace } => baselines::receive(&namespace, load::FINGERS),
         Benchmark::Busy => loop {

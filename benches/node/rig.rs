@@ -127,6 +127,19 @@ impl Rig {
             .try_for_each(|finger| self.publish(finger, &self.sample(finger, utilization)))
     }
 
+    /// Nothing but a noise of up to 20 mN.
+    pub fn publish_empty_fingers(&self) -> Outcome {
+        (0..self.fingers.len()).try_for_each(|finger| {
+            let [x, y, z] = [(); 3].map(|()| rand::random_range(-0.02..0.02));
+            let mut sample = WrenchStamped {
+                header: header("palm"),
+                ..WrenchStamped::default()
+            };
+            sample.wrench.force = Vector3 { x, y, z };
+            self.publish(finger, &sample)
+        })
+    }
+
     pub fn publish_tf(&self) -> Outcome {
         let mut palm = TransformStamped {
             header: header("world"),

@@ -1,4 +1,4 @@
-//! A firm power grasp, live, while another process wants all of the node's core.
+//! A firm power grasp, live, while other processes want all of the node's core.
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -21,7 +21,7 @@ const PERIOD: Duration = Duration::from_millis(5);
 /// For the grasp to be established and judged once.
 const WARM_UP: Duration = Duration::from_secs(2);
 
-pub fn run(seconds: u32, contacts: usize) -> Outcome {
+pub fn run(seconds: u32, contacts: usize, busy: usize) -> Outcome {
     let mass = format!("object.mass:={MASS}");
     let parameters = [&SKIN[..], &["sources.skin.merge_distance:=0.001", &mass]].concat();
     let mut rig = Rig::start("wrap", 0, &parameters)?;
@@ -31,8 +31,9 @@ pub fn run(seconds: u32, contacts: usize) -> Outcome {
     let mut statuses = rig
         .node
         .subscribe::<GraspStatus>("grasp_monitor/status", QosProfile::default().keep_last(100))?;
-    let busy = Process::of_this_program(&["busy"])?;
-    busy.pin_to_core(0)?;
+    let rivals = (0..busy).map(|_| Process::of_this_program(&["busy"]));
+    let rivals = rivals.collect::<Outcome<Vec<_>>>()?;
+    rivals.iter().try_for_each(|rival| rival.pin_to_core(0))?;
     rig.monitor.pin_to_core(0)?;
 
     let started = Instant::now();
@@ -65,7 +66,7 @@ pub fn run(seconds: u32, contacts: usize) -> Outcome {
     }
     let stable = heard.len() - others.values().map(|(count, _)| count).sum::<usize>();
     println!(
-        "{} contacts: {stable} of {} statuses are stable, at {:.1} Hz; {} regrasps",
+        "{} contacts beside {busy} busy processes: {stable} of {} statuses are stable, at {:.1} Hz; {} regrasps",
         last.contacts.len(),
         heard.len(),
         heard.len() as f64 / f64::from(seconds),

@@ -1,6 +1,7 @@
 //! Detection, lead time and false alarms on simulated elastic pads, beside a filtered threshold.
 //!
 //! `cargo bench --bench slip [-- HOURS]` simulates so many hours of safe handling for each hand.
+//! With 0, it only times `replay`.
 
 mod detectors;
 #[path = "../../tests/simulator/mod.rs"]
@@ -88,6 +89,9 @@ fn main() {
         .find_map(|word| word.parse().ok())
         .unwrap_or(1.0);
     speed::print();
+    if hours == 0.0 {
+        return;
+    }
     println!(
         "\n| Detector | Warned before the slip | Lead in ms: median, least | Slip reported by 2 mm | False alarms an hour | Calm safe holds |"
     );

@@ -1,11 +1,14 @@
-//! How fast `replay` judges two arrays of 16 taxels at 1 kHz.
+//! How fast `replay` judges two arrays of 16 taxels at 1 kHz, beside only decoding their messages.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs::{self, File};
+use std::hint::black_box;
 use std::io::BufWriter;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use grasp_monitor::internals::sensing::decode;
+use grasp_monitor::internals::sensing::messages::Header;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
@@ -13,7 +16,7 @@ use crate::simulator::Pick;
 use crate::simulator::hand::{ARRAY_DEFINITION, ARRAY_TYPE, Hand, Link, Sensing, Stated};
 use crate::simulator::story::{END, Event, Story};
 
-const RUNS: usize = 5;
+const RUNS: usize = 15;
 
 fn record(pick: &Pick, path: &Path) -> mcap::McapResult<()> {
     let mut writer = mcap::Writer::new(BufWriter::new(File::create(path)?))?;
@@ -40,11 +43,30 @@ fn record(pick: &Pick, path: &Path) -> mcap::McapResult<()> {
     writer.finish().map(drop)
 }
 
-fn children_cpu_seconds() -> f64 {
+/// The least that any program would do with the recording, with the libraries that `replay` uses.
+fn only_decode(bag: &Path) {
+    let bytes = fs::read(bag).unwrap();
+    for message in mcap::MessageStream::new(&bytes).unwrap() {
+        let message = message.unwrap();
+        if message.channel.topic != "/tf_static" {
+            black_box(decode::<(Header, Vec<[f64; 3]>)>(&message.data).unwrap());
+        }
+    }
+}
+
+/// The CPU time of this process and of its children.
+fn cpu_seconds(work: impl FnOnce()) -> f64 {
+    let used = || usage(libc::RUSAGE_SELF) + usage(libc::RUSAGE_CHILDREN);
+    let before = used();
+    work();
+    used() - before
+}
+
+fn usage(who: libc::c_int) -> f64 {
     // SAFETY: all zeros is a valid `rusage`, and `getrusage` only fills it in.
     let usage = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        libc::getrusage(who, &mut usage);
         usage
     };
     [usage.ru_utime, usage.ru_stime]
@@ -78,23 +100,24 @@ pub fn print() {
             ),
         )
         .unwrap();
-        let mut speeds = [0; RUNS].map(|_| {
-            let before = children_cpu_seconds();
-            let mut replay = Command::new(env!("CARGO_BIN_EXE_grasp-monitor"));
-            replay
-                .arg("replay")
-                .arg(&bag)
-                .arg("--params")
-                .arg(&parameters)
-                .arg("--json");
-            assert!(replay.stdout(Stdio::null()).status().unwrap().success());
-            END / (children_cpu_seconds() - before)
-        });
+        let mut replay = Command::new(env!("CARGO_BIN_EXE_grasp-monitor"));
+        replay.arg("replay").arg(&bag).arg("--params");
+        replay.arg(&parameters).arg("--json").stdout(Stdio::null());
+        let (mut speeds, mut ratios) = (Vec::new(), Vec::new());
+        for _ in 0..RUNS {
+            let replaying = cpu_seconds(|| assert!(replay.status().unwrap().success()));
+            speeds.push(END / replaying);
+            ratios.push(replaying / cpu_seconds(|| only_decode(&bag)));
+        }
         speeds.sort_by(f64::total_cmp);
+        ratios.sort_by(f64::total_cmp);
         println!(
-            "Two 16-taxel pads at 1 kHz, {event:?}: {:.0} times real time at the median, {:.0} at worst",
+            "Two 16-taxel pads at 1 kHz, {event:?}: {:.0} times real time at the median, {:.0} at \
+             worst; {:.1} times the cost of decoding, {:.1} at worst",
             speeds[RUNS / 2],
-            speeds[0]
+            speeds[0],
+            ratios[RUNS / 2],
+            ratios[RUNS - 1],
         );
     }
 }
