@@ -17,7 +17,8 @@ const MAX_WORK: usize = 30 * SLICE;
 /// need most of the first for 1%. Their exact epsilon, with its smaller mesh, fits in the second.
 const ALLOWANCE: usize = SLICE / 4;
 const EXACT_ALLOWANCE: usize = SLICE / 12;
-/// The share of the promised gap that a search on a calm grasp aims for.
+/// The share of the promised gap that a search on a calm grasp aims for. The rest lasts about four
+/// cycles of forces that sway by 5% at half a hertz.
 const AIMED_SHARE: f64 = 0.4;
 /// Even bounds that are not stale are renewed, with one cycle in this many.
 const RENEWAL: usize = 32;
@@ -43,8 +44,8 @@ pub struct Tracker {
     age: usize,
     /// The share of the bound that the first of them took. Noise takes as much from any snapshot.
     jitter: f64,
-    /// What the starts of searches have cost beyond their allowance. Idle cycles pay none of it:
-    /// savings would buy one accurate cycle in several, at the full price.
+    /// The work of starting searches that the allowance has not yet paid for. Only accurate cycles
+    /// earn it: the savings of the others would buy one accurate cycle in several.
     debt: usize,
     /// An earlier set and its bounds, which serve until `search` overtakes them.
     earlier: Option<(WrenchSet, Depth)>,
@@ -54,21 +55,40 @@ impl Tracker {
     /// Bounds for `set`. Beyond a slice, work is done only to meet the `demand`, and only within
     /// `termination.limit`.
     pub fn depth(&mut self, set: WrenchSet, termination: Termination, demand: Demand) -> Depth {
-        self.age += 1;
-        if demand != Demand::Value && self.snapshot.is_some() {
-            if self.age == 1 {
-                self.jitter = 1.0 - self.kept_share(&set);
-            }
-            let is_kept = self.is_worth_keeping(&set);
-            if is_kept {
-                self.refine(&set, termination);
-            }
-            let depth = self.bounds(&set, termination);
-            let will_do = depth.converged || (is_kept && !self.is_due(&set, &depth));
-            if will_do && is_answered(demand, &depth) {
-                return depth;
-            }
+        let depth = match self.reuse(&set, termination, demand) {
+            Some(depth) => depth,
+            None => self.search_anew(set, termination, demand),
+        };
+        let allowance = if termination.is_approximate() {
+            ALLOWANCE
+        } else {
+            EXACT_ALLOWANCE
+        };
+        if depth.converged {
+            self.debt = self.debt.saturating_sub(allowance);
         }
+        depth
+    }
+
+    /// The bounds of the last search, if they will do for `set`.
+    fn reuse(&mut self, set: &WrenchSet, termination: Termination, demand: Demand) -> Option<Depth> {
+        self.age += 1;
+        if demand == Demand::Value || self.snapshot.is_none() {
+            return None;
+        }
+        if self.age == 1 {
+            self.jitter = 1.0 - self.kept_share(set);
+        }
+        let is_kept = self.is_worth_keeping(set);
+        if is_kept {
+            self.refine(set, termination);
+        }
+        let depth = self.bounds(set, termination);
+        let will_do = depth.converged || (is_kept && !self.is_due(set, &depth));
+        (will_do && is_answered(demand, &depth)).then_some(depth)
+    }
+
+    fn search_anew(&mut self, set: WrenchSet, termination: Termination, demand: Demand) -> Depth {
         let aim = self.with_headroom(termination, demand);
         let mending = if demand == Demand::Value {
             termination.limit
@@ -78,14 +98,7 @@ impl Tracker {
         let search = self
             .warm_start
             .start(&set, self.snapshot.as_ref(), aim, mending);
-        let allowance = if termination.is_approximate() {
-            ALLOWANCE
-        } else {
-            EXACT_ALLOWANCE
-        };
-        self.debt = (self.debt + search.work)
-            .saturating_sub(allowance)
-            .min(3 * SLICE);
+        self.debt = (self.debt + search.work).min(4 * SLICE);
         self.retire(&set, search);
         let polytope = &mut self.warm_start.polytope;
         let carried = self
@@ -107,8 +120,8 @@ impl Tracker {
     fn with_headroom(&self, mut termination: Termination, demand: Demand) -> Termination {
         if demand != Demand::Value {
             termination.enough *= 1.0 + SETTLED_GAP;
-            if self.snapshot.is_some() && self.jitter < (1.0 - AIMED_SHARE) * termination.gap / 2.0
-            {
+            let headroom = (1.0 - AIMED_SHARE) * termination.gap;
+            if self.snapshot.is_some() && 2.0 * self.jitter < headroom {
                 termination.gap *= AIMED_SHARE;
             }
         }
