@@ -1,9 +1,7 @@
 //! Decodes messages, keeps transforms, and turns each source into contacts in the grasp frame.
 
-mod clipping;
 mod decode;
-mod envelope;
-mod faults;
+mod errors;
 mod feed;
 mod fingertip;
 mod jaws;
@@ -12,28 +10,24 @@ mod reading;
 mod sensors;
 mod settings;
 mod sources;
-mod stamps;
 mod tf;
 mod time;
-mod zero;
 
 pub use decode::cdr::{decode, encode};
 pub use decode::fields::{Fields, selects_many};
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
-pub use envelope::Envelope;
-pub use faults::*;
+pub use errors::zero::Noise;
+pub use errors::*;
 pub use feed::{Delivery, Feed, Role, Silence};
 pub use fingertip::{ALIGNED, is_along};
-pub use load::{Loads, Object, Support, WristLoad};
+pub use load::{Envelope, Loads, Object, Support, WristLoad};
 pub use reading::{
     JawReading, LARGEST_VALUE, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors,
     Slide, Taxel, Touch,
 };
 pub use sensors::Sensors;
 pub use settings::*;
-pub use stamps::{Lateness, OTHER_CLOCK, Stamps};
 pub use tf::motion::Travel;
 pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};
-pub use time::{Pace, Time, after, seconds_between, smoothing};
-pub use zero::Noise;
+pub use time::{Lateness, OTHER_CLOCK, Pace, Stamps, Time, after, seconds_between, smoothing};

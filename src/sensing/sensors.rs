@@ -4,6 +4,8 @@ use nalgebra::{Isometry3, Vector3};
 
 use super::decode::cdr::decode;
 use super::decode::fields::Fields;
+use super::errors::zero::Channel::{self, Force, Torque};
+use super::errors::zero::Zero;
 use super::jaws::Jaws;
 use super::load::{Hand, Imu, ToldObject, Wrist};
 use super::messages::{self, JointState, TransformStamped};
@@ -11,8 +13,6 @@ use super::sources::{Context, Source};
 use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
-use super::zero::Channel::{self, Force, Torque};
-use super::zero::Zero;
 use super::{
     Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
     Support, Time,

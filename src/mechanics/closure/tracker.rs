@@ -71,7 +71,12 @@ impl Tracker {
     }
 
     /// The bounds of the last search, if they will do for `set`.
-    fn reuse(&mut self, set: &WrenchSet, termination: Termination, demand: Demand) -> Option<Depth> {
+    fn reuse(
+        &mut self,
+        set: &WrenchSet,
+        termination: Termination,
+        demand: Demand,
+    ) -> Option<Depth> {
         self.age += 1;
         if demand == Demand::Value || self.snapshot.is_none() {
             return None;

@@ -9,9 +9,9 @@ use nalgebra::{Isometry3, Point3, Rotation3, Vector2, Vector3};
 pub use cross_talk::{ALIGNED, is_along};
 pub use location::Press;
 
-use super::clipping::Clipping;
-use super::zero::Channel::{Force, Taxels, Torque};
-use super::zero::Zero;
+use super::errors::clipping::Clipping;
+use super::errors::zero::Channel::{Force, Taxels, Torque};
+use super::errors::zero::Zero;
 use super::{
     Fingertip, PAD_RADIUS, Pad, Placement, Resting, SensingSettings, SensorErrors, Shape, Taxel,
     Time,

@@ -1,6 +1,7 @@
 //! What acts on the object from outside: the hand's motion, the wrist's load and the object's mass.
 
 mod axes;
+mod envelope;
 mod imu;
 mod object;
 mod wrist;
@@ -8,6 +9,7 @@ mod wrist;
 use nalgebra::{Point3, Vector3};
 
 pub use axes::Axes;
+pub use envelope::Envelope;
 pub use imu::Imu;
 pub use object::{Object, ToldObject};
 pub use wrist::{Hand, Wrist, WristLoad};

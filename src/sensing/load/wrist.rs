@@ -6,12 +6,12 @@ use nalgebra::{Point3, Vector3};
 
 use super::{Axes, Support};
 use crate::mechanics::Wrench;
-use crate::sensing::clipping::Clipping;
+use crate::sensing::errors::clipping::Clipping;
+use crate::sensing::errors::zero::Channel::{Force, Torque};
+use crate::sensing::errors::zero::Zero;
 use crate::sensing::messages::WrenchStamped;
 use crate::sensing::tf::frames::{Frames, rotated, transformed};
 use crate::sensing::tf::motion::{MotionFit, WINDOW};
-use crate::sensing::zero::Channel::{Force, Torque};
-use crate::sensing::zero::Zero;
 use crate::sensing::{
     Envelope, Pace, Rejection, Resting, SIGNIFICANT, Sample, Time, WristSettings, after,
     seconds_between, smoothing,

@@ -3,11 +3,11 @@
 use nalgebra::Isometry3;
 
 use crate::mechanics::{Contact, ContactForce, Wrench};
+use crate::sensing::errors::zero::Channel::Force;
 use crate::sensing::fingertip::{ForceSensor, Forces, Press};
 use crate::sensing::jaws::Jaws;
 use crate::sensing::messages::Header;
 use crate::sensing::tf::frames::{Frames, Origin, transformed};
-use crate::sensing::zero::Channel::Force;
 use crate::sensing::{
     Fingertip, Noise, Object, Pad, Reading, Rejection, Sample, Sensed, SensorErrors,
     SourceSettings, Support, Touch,

@@ -1,8 +1,8 @@
 //! A peak envelope: the heaviest moment of a load that vibrates, which a low-pass filter would
 //! hide.
 
-use super::{NOTABLE_CHANGE, Time, seconds_between, smoothing};
 use crate::mechanics::Wrench;
+use crate::sensing::{NOTABLE_CHANGE, Time, seconds_between, smoothing};
 
 /// Seconds. A peak is kept for one to two of these, and a swing must turn within one: so this
 /// covers 2.5 Hz and up. The filtered load follows what is slower.

@@ -3,6 +3,9 @@
 //! The sizes were measured on public recordings of PapillArray and uSkin pads and of a UR e-Series
 //! wrist, which docs/slip.md credits.
 
+pub(super) mod clipping;
+pub(super) mod zero;
+
 /// Standard deviations that noise is taken never to reach: 3 in 100,000 Gaussian samples do.
 pub const SIGNIFICANT: f64 = 4.0;
 /// Newtons that a resting sensor wanders: twice the slow noise of a PapillArray pad.

@@ -7,7 +7,8 @@
 use nalgebra::Vector3;
 
 use self::Channel::{Force, Taxels, Torque};
-use super::{SIGNIFICANT, Time, WANDER, seconds_between};
+use super::{SIGNIFICANT, WANDER};
+use crate::sensing::{Time, seconds_between};
 
 /// Seconds. Two blocks fit into the 0.15 s that a quick gripper takes to reach its object.
 const BLOCK_TIME: f64 = 0.05;

@@ -1,5 +1,9 @@
 //! Instants, and the smoothing that goes by them.
 
+mod stamps;
+
+pub use stamps::{Lateness, OTHER_CLOCK, Stamps};
+
 /// Nanoseconds since the epoch of whichever clock drives the pipeline.
 pub type Time = i64;
 
