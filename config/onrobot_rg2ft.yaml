@@ -1,6 +1,6 @@
 # OnRobot RG2-FT under the community driver onrobot_rg2ft_control, whose wrenches have no header.
 # Publish a frame at each fingertip's sensor, with its axes and with z out of the pad, and check
-# force_on as docs/sensors.md says. Not run on hardware.
+# force_on as docs/guide.md says. Not run on hardware.
 /**:
   ros__parameters:
     grasp_frame: gripper_body

@@ -1,5 +1,5 @@
 # Two Contactile PapillArray pads. Source the driver's message package before building grasp_monitor.
-# Not run on hardware: check the directions of x and y as docs/sensors.md says.
+# Not run on hardware: check the directions of x and y as docs/guide.md says.
 /**:
   ros__parameters:
     grasp_frame: palm

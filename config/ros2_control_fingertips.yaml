@@ -1,5 +1,5 @@
 # Two six-axis fingertip sensors behind ros2_control's force-torque broadcaster, each under a flat
-# pad. The sign of the force depends on the sensor: check force_on as docs/sensors.md says.
+# pad. The sign of the force depends on the sensor: check force_on as docs/guide.md says.
 # Not run on hardware.
 /**:
   ros__parameters:

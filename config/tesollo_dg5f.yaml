@@ -1,6 +1,6 @@
 # The right Tesollo DG-5F, whose driver is started with fingertip_sensor:=true ft_broadcaster:=true.
 # Each message's frame has z out of the pad. The driver does not state the sign of the force: check
-# force_on as docs/sensors.md says. Not run on hardware.
+# force_on as docs/guide.md says. Not run on hardware.
 /**:
   ros__parameters:
     grasp_frame: rl_dg_palm

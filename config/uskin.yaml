@@ -1,6 +1,6 @@
 # Two XELA uSkin pads of 4 by 4 taxels, with forces switched on in the server. Source
 # xela_server_ros2 before building this package. Not run on hardware: check the taxels' spacing
-# against your model, and the directions of x and y as docs/sensors.md says.
+# against your model, and the directions of x and y as docs/guide.md says.
 /**:
   ros__parameters:
     grasp_frame: palm

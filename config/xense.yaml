@@ -1,5 +1,5 @@
 # Two Xense camera fingertips under xense_ros2. Put their serial numbers in the topics. The driver
-# does not state units, signs or the grid's spacing: check them as docs/sensors.md says, and turn an
+# does not state units, signs or the grid's spacing: check them as docs/guide.md says, and turn an
 # axis round with force_scale. Not run on hardware.
 /**:
   ros__parameters:
