@@ -10,7 +10,25 @@ use std::{env, fs};
 use grasp_monitor::internals::config::{Declaration, Fallback, all_declarations};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/parameters.md");
-const HEAD: &str = "| Parameter | Default | Takes | Meaning |\n| --- | --- | --- | --- |\n";
+const HEAD: &str = "| Parameter | Default | Meaning |\n| --- | --- | --- |\n";
+/// The kinds of value that a parameter's meaning implies, so that its row need not spell them out.
+const IMPLIED: [&str; 15] = [
+    "text",
+    "true or false",
+    "a ROS name",
+    "a type",
+    "one of sensor, object",
+    "a list of columns",
+    "three field paths, for x, y and z",
+    "three numbers",
+    "three numbers that are not all zero",
+    "a number from -1e9 to 1e9",
+    "a number from 0 to 1e9",
+    "a number above 0, up to 1e9",
+    "a number above 0, up to 1",
+    "a number of seconds from 0 to 3600",
+    "first, a number or a list of numbers, each from -1e9 to 1e9",
+];
 
 fn prefixes(line: &str) -> Option<Vec<&str>> {
     let listed = line.strip_prefix("<!-- parameters:")?.strip_suffix("-->")?;
@@ -37,7 +55,12 @@ fn row(declaration: &Declaration) -> String {
         .fold(expected.as_str(), |words, advice| {
             words.split_once(advice).map_or(words, |(kept, _)| kept)
         });
-    format!("| `{key}`{fixed} | {default} | {takes} | {meaning} |\n")
+    let takes = if IMPLIED.contains(&takes) {
+        String::new()
+    } else {
+        format!(". It takes {takes}")
+    };
+    format!("| `{key}`{fixed} | {default} | {meaning}{takes} |\n")
 }
 
 fn with_fresh_tables(page: &str) -> String {

@@ -30,11 +30,11 @@ pub fn read(reader: &mut Reader, max_squeeze: Option<f64>) -> GripForceSettings 
         greatest: limits.reduce(f64::min).unwrap_or(GREATEST),
         hold_time: reader
             .declare("grip_force.hold_time", SECONDS)
-            .means("How long the margin is ample before `~/grip_force` falls")
+            .means("Seconds for which the margin must be ample before `~/grip_force` falls")
             .or(0.5),
         fall_time: reader
             .declare("grip_force.fall_time", POSITIVE)
-            .means("Seconds in which a falling `~/grip_force` comes down to 37%")
+            .means("The time constant with which `~/grip_force` falls, in seconds")
             .or(2.0),
     }
 }

@@ -42,18 +42,21 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
                 .or(0.01),
             release_travel: reader
                 .declare("gripper.release_travel", OF_STROKE)
-                .means("Opening by this much is a release")
+                .means(
+                    "Opening by this much is a release, if the squeeze falls and no command holds \
+                     the jaws shut",
+                )
                 .or(0.05),
             slip_travel: reader
                 .declare("gripper.slip_travel", OF_STROKE)
                 .means(
-                    "With pads, closing by this much while holding is a slip, and opening a \
-                     release",
+                    "With `pad` sources, closing by this much while holding is a slip, and \
+                     opening a release",
                 )
                 .or(0.02),
             stall_time: reader
                 .declare("gripper.stall_time", POSITIVE)
-                .means("Seconds of stillness that make a stall")
+                .means("Seconds without motion after which the jaws have stalled")
                 .or(0.15),
             start_delay: reader
                 .declare("gripper.start_delay", NOT_NEGATIVE)
@@ -68,7 +71,7 @@ pub fn read(reader: &mut Reader) -> Option<GripperSettings> {
                 .or(false),
             holding_effort: reader
                 .declare("gripper.holding_effort", POSITIVE)
-                .means("An effort of the joint that shows an object")
+                .means("The least effort of the joint that shows an object between the jaws")
                 .optional(),
             command: scalar(
                 reader,

@@ -25,7 +25,7 @@ pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
             .or("sensor"),
         hand_mass: reader
             .declare("wrist.hand_mass", NOT_NEGATIVE)
-            .means("Kilograms beyond the sensor; 0 if its driver takes them off")
+            .means("The hand's mass beyond the sensor, in kilograms; 0 if the driver subtracts it")
             .or(0.0),
         hand_com: reader
             .declare("wrist.hand_com", point())
@@ -33,13 +33,13 @@ pub fn wrist(reader: &mut Reader) -> Option<WristSettings> {
             .or([0.0; 3]),
         min_load: reader
             .declare("wrist.min_load", POSITIVE)
-            .means("Newtons. Less is no load, and more shows an object")
+            .means("The least load that the wrist takes for an object, in newtons")
             .or(0.5),
         max_offset: reader
             .declare("wrist.max_offset", POSITIVE)
             .means(
-                "Newtons. A larger offset is named in the diagnostics. A smaller force that was \
-                 there from the start shows no object",
+                "The largest plausible offset, in newtons. A larger one is a warning, and a \
+                 smaller force that was there from the start is no object",
             )
             .or(5.0),
         torque_about: reader

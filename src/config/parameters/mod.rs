@@ -100,7 +100,10 @@ fn pipeline(reader: &mut Reader) -> Settings {
         grasp_frame: monitor.frame.clone(),
         world_frame: reader
             .declare("world_frame", text())
-            .means("Gravity is this frame's -z. Needed when a mass is known, and for Gazebo")
+            .means(
+                "Gravity is along this frame's -z. Gazebo needs it, and so does a stated mass of \
+                 the object or the hand, unless there is an IMU",
+            )
             .or("world"),
         gravity: reader
             .declare("gravity", POSITIVE)

@@ -61,8 +61,8 @@ pub fn read(reader: &mut Reader) -> ReplaySettings {
         time_unit: reader
             .declare("replay.time_unit", choice(&TIME_UNITS))
             .means(
-                "Without it, the unit in the column's name, or the one that gives 5 to 5000 rows \
-                 a second",
+                "The unit of a log's times. Without it, the one in the column's name, or the one \
+                 that gives 5 to 5000 rows a second",
             )
             .fixed()
             .optional(),
@@ -156,18 +156,18 @@ fn sensor(reader: &mut Reader, group: &str, name: &str) -> LoggedSensor {
         force: force.or(pressure).unwrap_or_default(),
         torque: reader
             .declare(&key("torque"), torques)
-            .means("Its columns of torque about x, y and z, or z alone")
+            .means("A log's columns of torque about x, y and z, or z alone")
             .fixed()
             .optional()
             .unwrap_or_default(),
         force_scale: reader
             .declare(&key("force_scale"), per_axis(SCALE))
-            .means("From the log's forces to newtons")
+            .means("The factor from the log's forces to newtons")
             .fixed()
             .or(1.0),
         torque_scale: reader
             .declare(&key("torque_scale"), per_axis(SCALE))
-            .means("From the log's torques to newton metres")
+            .means("The factor from the log's torques to newton metres")
             .fixed()
             .or(1.0),
     }
@@ -181,7 +181,7 @@ fn frame(reader: &mut Reader, group: &str, name: &str) -> (String, Isometry3<f64
         .or([0.0; 3]);
     let angles = reader
         .declare(&format!("{group}.rpy"), point())
-        .means("Its roll, pitch and yaw in radians, as in a URDF")
+        .means("The frame's roll, pitch and yaw in radians, as in a URDF")
         .fixed()
         .or([0.0; 3]);
     let rotation = UnitQuaternion::from_euler_angles(angles.x, angles.y, angles.z);

@@ -25,7 +25,7 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
     let scene = scene(reader);
     let rate = reader
         .declare("rate", HERTZ)
-        .means("Hz of the full analysis and the status. Slip is checked on every sample")
+        .means("The rate of the full analysis and the status. Slip is checked on every sample")
         .or(100.0);
     let analysis_timeout = reader
         .declare("analysis_timeout", POSITIVE)
@@ -46,13 +46,16 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         analysis_timeout: analysis_timeout + 1.0 / rate,
         contact_force: reader
             .declare("contact_force", POSITIVE)
-            .means("Newtons at which a sensor touches. It stops touching at half of that")
+            .means(
+                "Newtons at which a contact begins. It ends at half of that, or at 8% of a firm \
+                 grip",
+            )
             .or(0.5),
         max_offset: reader
             .declare("max_offset", POSITIVE)
             .means(
-                "Newtons. An untouched sensor that reads more than this has a wrong sign or \
-                 frame, which is `NO_DATA`",
+                "The largest plausible offset of a sensor, in newtons. A larger one is a warning, \
+                 and a larger pull or sideways force without a push is `NO_DATA`",
             )
             .or(3.0),
         auto_zero: reader
@@ -69,37 +72,41 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         wrist_min_load: 0.0,
         min_load: reader
             .declare("min_load", NOT_NEGATIVE)
-            .means(
-                "Newtons. A smaller load on the contacts is taken for sensor offset, and so for \
-                 no load",
-            )
+            .means("A load on the contacts of fewer newtons than this counts as no load")
             .or(0.2),
         filter_time: reader
             .declare("filter_time", TIME_CONSTANT)
-            .means("Time constant of the reported forces, the wrist load and the IMU")
+            .means(
+                "The time constant of the filter on the reported forces, the wrist load and the \
+                 IMU",
+            )
             .or(0.02),
         dropout_time: reader
             .declare("dropout_time", SECONDS)
-            .means("How long a contact may vanish without having ended")
+            .means("Seconds for which a contact may vanish without having ended")
             .or(0.04),
         settle_time: reader
             .declare("settle_time", SECONDS)
-            .means("How long contacts must last before the grasp is established and alarms arm")
+            .means(
+                "Seconds that contacts must last before the grasp is established and can raise \
+                 alarms",
+            )
             .or(0.1),
         min_contacts: reader
             .declare("min_contacts", count(1, 64))
             .means(
-                "Contacts that make a grasp. 1 for a palm or a hook, and by default with `scene`",
+                "How many contacts make a grasp. Use 1 for a palm or a hook; that is the default \
+                 with `scene`",
             )
             .or(if scene.is_some() { 1 } else { 2 }),
         release_window: reader
             .declare("release_window", SECONDS)
-            .means("How long `~/expect_release` holds")
+            .means("Seconds for which a call of `~/expect_release` holds")
             .or(5.0),
         lasting: reader
             .declare("lasting", SECONDS)
             .means(
-                "How long `MARGINAL`, or `NO_DATA` while holding, lasts before it raises \
+                "Seconds of `MARGINAL`, or of `NO_DATA` while holding, that raise \
                  `regrasp_needed`",
             )
             .or(0.5),
@@ -121,8 +128,8 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         mass_tolerance: reader
             .declare("object.mass_tolerance", TOLERANCE)
             .means(
-                "A share of the stated mass. An object that is weighed at more or less than that \
-                 allows is `MARGINAL`",
+                "An object whose measured mass differs from the stated one by more than this \
+                 share is `MARGINAL`",
             )
             .optional(),
         min_disturbance_margin: reader
@@ -176,21 +183,22 @@ fn slip(reader: &mut Reader) -> SlipSettings {
             .or(0.9),
         recover: reader
             .declare("slip.recover", SHARE)
-            .means("Utilization of the kinetic cone under which a contact is stuck again")
+            .means("Utilization under which a slipping contact sticks again")
             .or(0.8),
         recover_time: reader
             .declare("slip.recover_time", SECONDS)
-            .means("How long a contact is calm before its alarm falls")
+            .means("Seconds for which a contact must be calm before its alarm ends")
             .or(0.1),
         horizon: reader
             .declare("slip.horizon", SECONDS)
             .means(
-                "A contact close to `slip.warn` is at risk if slip is predicted within this time",
+                "A contact close to `slip.warn` is at risk if slip is predicted within this many \
+                 seconds",
             )
             .or(0.5),
         detect_low_friction: reader
             .declare("slip.detect_low_friction", flag())
-            .means("Recognise sliding under the stated friction")
+            .means("Look for signs of sliding even where the stated friction should hold")
             .or(true),
     };
     for (key, value) in [("slip.warn", slip.warn), ("slip.recover", slip.recover)] {

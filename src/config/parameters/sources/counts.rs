@@ -13,8 +13,8 @@ impl Source<'_, '_> {
         let baseline = self
             .declare("baseline", baseline())
             .means(
-                "What the force paths read untouched, which is taken off them: `first` for their \
-                 first reading, one number, or one for each value, path by path",
+                "The untouched reading, which is subtracted before scaling: `first` for the first \
+                 reading, one number, or one for each value, path by path",
             )
             .fixed()
             .optional()?;
@@ -32,8 +32,8 @@ impl Source<'_, '_> {
         let counts = self
             .declare("touch_counts", ANY)
             .means(
-                "For a pad with no calibration: the sum over its baseline that is a touch, negative \
-                 if pressing lowers it. The pad then gives no newtons",
+                "For a pad without a calibration: the sum of counts over its baseline that means \
+                 a touch. Negative if pressing lowers the counts",
             )
             .fixed()
             .optional()?;

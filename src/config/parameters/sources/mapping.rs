@@ -56,7 +56,8 @@ impl Source<'_, '_> {
             taxel_min_force: self
                 .declare("taxel_min_force", NOT_NEGATIVE)
                 .means(
-                    "Newtons. Weaker taxels add to the force, but not to the patch's place or size",
+                    "Taxels under this many newtons add to the force, but not to the patch's \
+                     place or size",
                 )
                 .or(0.05),
         };

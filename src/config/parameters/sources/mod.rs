@@ -192,7 +192,10 @@ impl<'a> Source<'_, 'a> {
             .or(0.1);
         let silence = self
             .declare("silence", choice(&SILENCES))
-            .means("What a timeout means. The default for `gazebo` is `no_contact`")
+            .means(
+                "What it means when the source times out. The default for `gazebo` is \
+                 `no_contact`",
+            )
             .or(match source_type {
                 SourceType::Gazebo => "no_contact",
                 _ => "fault",
@@ -205,13 +208,13 @@ impl<'a> Source<'_, 'a> {
             position: self
                 .declare("position", point())
                 .means(
-                    "The contact point; a point of the plane; the sphere's centre; the middle of \
-                     the taxels",
+                    "The contact point, in metres. For a plane it is any point on it, and for a \
+                     sphere or an array the centre",
                 )
                 .or([0.0; 3]),
             normal: self
                 .declare("normal", direction())
-                .means("The way that the finger pushes")
+                .means("The direction in which the finger pushes, into the object")
                 .or([0.0, 0.0, 1.0]),
         }
     }
@@ -226,7 +229,10 @@ impl<'a> Source<'_, 'a> {
             },
             force_on: self
                 .declare("force_on", force_on())
-                .means("Whose force the message gives")
+                .means(
+                    "`sensor` if a press reads against the normal, and `object` if it reads along \
+                     it",
+                )
                 .or("sensor"),
             force_range: self
                 .declare("force_range", per_axis::<3>(POSITIVE))
@@ -294,13 +300,16 @@ impl<'a> Source<'_, 'a> {
             normal: self
                 .declare("normal", direction())
                 .means(
-                    "For `gazebo`: the way that the finger pushes. Without it, from `position` to \
-                     each contact",
+                    "For `gazebo`: the direction in which the finger pushes. Without it, from \
+                     `position` to each contact",
                 )
                 .optional(),
             merge_distance: self
                 .declare("merge_distance", NOT_NEGATIVE)
-                .means("For `gazebo`: the same. Without it, one face is one patch, however large")
+                .means(
+                    "For `gazebo`: points this close, in metres, are one patch. Without it, each \
+                     face is one patch",
+                )
                 .optional(),
             step_size: self
                 .declare("step_size", POSITIVE)

@@ -21,8 +21,8 @@ impl Source<'_, '_> {
         let torsion = self
             .declare("torsion", COEFFICIENT)
             .means(
-                "Metres: the torque about the normal that one newton of squeeze resists. With 0, \
-                 a patch of points or taxels gives its own",
+                "The torque about the normal that one newton of squeeze resists, in metres. With \
+                 0, a patch of points or taxels gives its own",
             )
             .or(0.0);
         let tangent = self
@@ -46,10 +46,7 @@ impl Source<'_, '_> {
         }
         let kinetic = self
             .declare("mu_kinetic", POSITIVE)
-            .means(
-                "Friction while sliding, at most the first `mu`. The other and `torsion` scale \
-                 with it",
-            )
+            .means("The friction coefficient while sliding, at most `mu`. `torsion` scales with it")
             .optional();
         if kinetic.is_some_and(|kinetic| kinetic > mu[0]) {
             self.reader.refuse(
