@@ -1,4 +1,4 @@
-//! Decides the squeeze: quick to rise and slow to fall. docs/regrasp.md gives the rules.
+//! Decides the squeeze: quick to rise and slow to fall. docs/regrasp.md says how to use it.
 
 use super::advice::{aimed_margin, bare_need};
 use super::analysis::{Solution, allowed_squeeze};

@@ -1,4 +1,4 @@
-//! Where a grasp is in its life. One table serves force sensors and bare jaws; docs/monitor.md draws it.
+//! Where a grasp is in its life. One table, `Phase::next`, serves force sensors and bare jaws.
 
 use crate::sensing::{Time, seconds_between};
 
