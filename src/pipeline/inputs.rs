@@ -1,7 +1,10 @@
 //! The topics that a driver must supply.
 
+use nalgebra::Isometry3;
+
 use super::Settings;
-use crate::sensing::{Delivery, Role, SensingSettings, Silence, SourceKind};
+use crate::sensing::messages::{Header, TransformStamped};
+use crate::sensing::{Delivery, Role, SensingSettings, Silence, SourceKind, Time, encode};
 
 /// One subscription. Several sources may read the same one.
 #[derive(Clone, Debug)]
@@ -40,6 +43,29 @@ pub fn inputs(settings: &Settings) -> Vec<Input> {
         }
     }
     inputs
+}
+
+/// For frames that no topic gives. The grasp frame is placed in the world, and every other in the
+/// grasp frame.
+pub fn transforms_message(
+    poses: &[(String, Isometry3<f64>)],
+    sensing: &SensingSettings,
+    stamp: Time,
+) -> Vec<u8> {
+    let transforms = poses.iter().map(|(name, pose)| {
+        let parent = if *name == sensing.grasp_frame {
+            &sensing.world_frame
+        } else {
+            &sensing.grasp_frame
+        };
+        TransformStamped {
+            header: Header::new(stamp, parent),
+            child_frame_id: name.clone(),
+            translation: pose.translation.into(),
+            rotation: pose.rotation.coords.into(),
+        }
+    });
+    encode(&Vec::from_iter(transforms))
 }
 
 /// Whether both read the same fields of the same topics into the same frame.

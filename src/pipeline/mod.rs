@@ -6,11 +6,13 @@
 
 mod abilities;
 mod candidate;
+mod driver;
 mod inputs;
 
 pub use abilities::{Ability, abilities};
 pub use candidate::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
-pub use inputs::{Input, inputs};
+pub use driver::{Driver, LONGEST_SILENCE};
+pub use inputs::{Input, inputs, transforms_message};
 
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution};
 use crate::sensing::{Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};

@@ -4,7 +4,6 @@ mod batch;
 mod grasps;
 mod monitor;
 mod readings;
-mod stream;
 mod workers;
 
 use std::ffi::OsString;

@@ -11,12 +11,11 @@ use pythonize::pythonize;
 
 use super::bad_input;
 use super::readings::{Port, pose};
-use super::stream::{Message, Stream};
 use crate::config::{configure, read_override, read_parameter_file};
-use crate::monitor::Command;
-use crate::pipeline::{Input, Pipeline};
-use crate::sensing::messages::{CONTACT_ARRAY, Header, OBJECT_INFO, TransformStamped};
-use crate::sensing::{Delivery, Feed, Role, Schemas, SensingSettings, Time, after, encode};
+use crate::monitor::{Command, Event, Job, Solution, Solver, Status};
+use crate::pipeline::{Driver, Input, Pipeline, transforms_message};
+use crate::sensing::messages::{CONTACT_ARRAY, OBJECT_INFO};
+use crate::sensing::{Delivery, Feed, Role, Schemas, SensingSettings, Time, after};
 use crate::view::{slip_fields, timed_status};
 
 /// A ROS stamp holds no later second.
@@ -24,11 +23,15 @@ const LAST_SECOND: f64 = i32::MAX as f64;
 
 type Named<'py> = BTreeMap<String, Bound<'py, PyAny>>;
 type Poses = Vec<(String, Isometry3<f64>)>;
+/// An index into the pipeline's inputs, and a serialized message for it.
+type Message = (usize, Vec<u8>);
+type Solve = Box<dyn FnMut(Job) -> Solution + Send>;
 
 #[pyclass(module = "graspmon._native")]
 pub struct Monitor {
     /// Never contended: `&mut self` excludes other threads. PyO3 asks for `Sync` all the same.
-    stream: Mutex<Stream>,
+    driver: Mutex<Driver<Solve>>,
+    latest: Status,
     sensing: SensingSettings,
     inputs: Vec<Input>,
     ports: Vec<Port>,
@@ -60,8 +63,11 @@ impl Monitor {
         let pipeline = Pipeline::new(configuration.settings, &schemas).map_err(bad_input)?;
         let inputs = pipeline.inputs().to_vec();
         let port = |feed| port(feed, &sensing, &inputs);
+        let mut solver = Solver::default();
+        let solve: Solve = Box::new(move |job| solver.solve(job));
         Ok(Self {
-            stream: Mutex::new(Stream::new(pipeline)),
+            driver: Mutex::new(Driver::new(pipeline, solve)),
+            latest: Status::default(),
             ports: sensing.feeds().into_iter().filter_map(port).collect(),
             fixed_frames: [configuration.replay.frames, poses(&frames)?].concat(),
             sensing,
@@ -84,17 +90,28 @@ impl Monitor {
         }
         let now = after(after(0, time.trunc()), time.fract());
         let mut messages = Vec::new();
-        if self.stream().now.is_none() {
+        if self.driver().now().is_none() {
             messages.extend(self.transforms(&self.fixed_frames, Delivery::Static, now));
         }
         messages.extend(self.transforms(&poses(&frames)?, Delivery::Transforms, now));
         messages.extend(self.messages(&readings, now)?);
 
-        let stream = self.stream();
-        stream.step(now, &messages);
-        let warnings = std::mem::take(&mut stream.warnings);
+        let driver = self.driver();
+        driver.advance_to(now);
+        for (input, bytes) in messages {
+            driver.deliver(&[input], &bytes);
+        }
+        driver.run_cycles_through(now);
+        let mut warnings = Vec::new();
+        for event in Vec::from_iter(driver.events()) {
+            match event {
+                Event::Status(status) => self.latest = *status,
+                Event::Slip(warning) => warnings.push(warning),
+                Event::Regrasp(_) => {}
+            }
+        }
         let warnings = Vec::from_iter(warnings.iter().map(slip_fields));
-        let status = pythonize(py, &timed_status(&stream.status))?;
+        let status = pythonize(py, &timed_status(&self.latest))?;
         status.set_item("slip_warnings", pythonize(py, &warnings)?)?;
         Ok(status)
     }
@@ -117,16 +134,17 @@ impl Monitor {
 }
 
 impl Monitor {
-    fn stream(&mut self) -> &mut Stream {
-        self.stream
+    fn driver(&mut self) -> &mut Driver<Solve> {
+        self.driver
             .get_mut()
             .unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// At the time of the last step.
     fn command(&mut self, command: Command) -> PyResult<String> {
-        self.stream()
-            .command(command)
-            .map_err(PyRuntimeError::new_err)
+        let too_early = || Err("the monitor has no time yet: call step first".into());
+        let answer = self.driver().command(command).unwrap_or_else(too_early);
+        answer.map_err(PyRuntimeError::new_err)
     }
 
     /// In the pipeline's order of inputs, which has the joint before the pads that it places.
@@ -147,26 +165,12 @@ impl Monitor {
         Ok(messages)
     }
 
-    /// The grasp frame is placed in the world, and every other in the grasp frame.
     fn transforms(&self, poses: &Poses, delivery: Delivery, now: Time) -> Option<Message> {
-        let transforms = poses.iter().map(|(name, pose)| {
-            let parent = if *name == self.sensing.grasp_frame {
-                &self.sensing.world_frame
-            } else {
-                &self.sensing.grasp_frame
-            };
-            TransformStamped {
-                header: Header::new(now, parent),
-                child_frame_id: name.clone(),
-                translation: pose.translation.into(),
-                rotation: pose.rotation.coords.into(),
-            }
-        });
         let input = self
             .inputs
             .iter()
             .position(|input| input.delivery == delivery)?;
-        (!poses.is_empty()).then(|| (input, encode(&Vec::from_iter(transforms))))
+        (!poses.is_empty()).then(|| (input, transforms_message(poses, &self.sensing, now)))
     }
 }
 

@@ -4,6 +4,7 @@ mod abilities;
 mod advice;
 mod clocks;
 mod counts;
+mod driver;
 mod faults;
 mod freshness;
 mod gazebo;

@@ -176,7 +176,7 @@ fn sensor(reader: &mut Reader, group: &str, name: &str) -> LoggedSensor {
 fn frame(reader: &mut Reader, group: &str, name: &str) -> (String, Isometry3<f64>) {
     let position = reader
         .declare(&format!("{group}.position"), point())
-        .means("Where the frame NAME is in `grasp_frame`, for a recording or a log without it")
+        .means("Where the frame NAME is in `grasp_frame`, or that frame in `world_frame`, for a recording or a log without it")
         .fixed()
         .or([0.0; 3]);
     let angles = reader
