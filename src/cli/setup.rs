@@ -11,7 +11,7 @@ use super::recording::{
     warn,
 };
 use crate::bag::{Bag, BagError, BagFiles, Log};
-use crate::config::{self, Parameters};
+use crate::config::{self, Configuration, Parameters};
 use crate::monitor::{Event, Status};
 use crate::pipeline::abilities;
 use crate::sensing::Schemas;
@@ -118,7 +118,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let replay = |parameters: &Parameters, on_status: &mut dyn FnMut(&Status)| {
         // Warnings about unfinished parameters would mislead.
         let _quiet = tracing::subscriber::set_default(NoSubscriber::new());
-        play(&bag, parameters, &schemas, &mut |event| {
+        play(&bag, &configure(parameters)?, &schemas, &mut |event| {
             if let Event::Status(status) = event {
                 on_status(status);
             }
@@ -128,35 +128,32 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let outcome = proposal.and_then(|()| judge(&bag, draft.parameters(), &schemas));
     setup::name_left_out(&survey, &mut draft);
     let findings = draft.findings();
-    let replayed = outcome.map_err(|cause| {
+    let judgement = outcome.map_err(|cause| {
         arguments.refuse(format!("{cause}\n{findings}{}", contents(bag.topics())))
     })?;
-    let configuration = config::configure(draft.parameters()).map_err(Failure::bad_input)?;
-    let settings = configuration.settings;
-    let mut seen = "What this hand can see\n".to_owned();
-    for ability in abilities(&settings.sensing, &settings.monitor) {
-        seen += &format!("  {ability}\n");
-    }
-    let _ = write!(io::stderr(), "{findings}{seen}{replayed}");
+    let _ = write!(io::stderr(), "{findings}{judgement}");
     Ok(io::stdout().write_all(draft.yaml().as_bytes())?)
+}
+
+fn configure(parameters: &Parameters) -> Result<Configuration, String> {
+    config::configure(parameters)
+        .map_err(|error| format!("the parameters are not complete:\n{error}"))
 }
 
 fn play(
     bag: &Bag,
-    parameters: &Parameters,
+    configuration: &Configuration,
     schemas: &Schemas,
     on_event: &mut dyn FnMut(&Event),
 ) -> Result<(), String> {
-    let configuration = config::configure(parameters)
-        .map_err(|error| format!("the parameters are not complete:\n{error}"))?;
     let naming = Naming::new(None, &[]);
-    let routes = route(&configuration, &naming.topics(&configuration), bag.topics())?;
-    let clock = find_clock(naming.clock(&configuration).as_deref(), bag.topics());
+    let routes = route(configuration, &naming.topics(configuration), bag.topics())?;
+    let clock = find_clock(naming.clock(configuration).as_deref(), bag.topics());
     let progress = progress_bar(
         "Judging",
         bag.topics().iter().map(|topic| topic.count).sum(),
     );
-    let playback = Playback::new(&configuration, schemas)?;
+    let playback = Playback::new(configuration, schemas)?;
     let played = playback.play(bag, &routes, clock, &progress, &mut |event| {
         on_event(event);
         Ok(())
@@ -164,12 +161,14 @@ fn play(
     played.map(drop).map_err(|failure| failure.to_string())
 }
 
-/// How the recording is judged with the finished parameters. They must find a grasp in it.
+/// What the finished parameters let the hand see, and how they judge the recording. They must find
+/// a grasp in it.
 fn judge(bag: &Bag, parameters: &Parameters, schemas: &Schemas) -> Result<String, String> {
+    let configuration = configure(parameters)?;
     let mut timeline = Timeline::default();
     let mut picks = Picks::default();
     let mut lines = vec!["Replayed with these parameters".to_owned()];
-    play(bag, parameters, schemas, &mut |event| {
+    play(bag, &configuration, schemas, &mut |event| {
         picks.observe(event);
         let change = timeline
             .observe(event, &picks)
@@ -192,5 +191,10 @@ fn judge(bag: &Bag, parameters: &Parameters, schemas: &Schemas) -> Result<String
             .summary_lines(&picks)
             .map(|line| format!("  {line}")),
     );
-    Ok(lines.join("\n") + "\n")
+    let settings = configuration.settings;
+    let mut seen = "What this hand can see\n".to_owned();
+    for ability in abilities(&settings.sensing, &settings.monitor) {
+        seen += &format!("  {ability}\n");
+    }
+    Ok(seen + &lines.join("\n") + "\n")
 }
