@@ -176,11 +176,8 @@ impl<'de> Visitor<'de> for Builder<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut source: A) -> Result<Node, A::Error> {
         let mut entries = BTreeMap::new();
-        while let Some(key) = source.next_key::<String>()? {
+        while let Some(key) = source.next_key_seed(NewKey(&entries))? {
             self.spend(key.len() / BYTES_A_VALUE)?;
-            if entries.contains_key(&key) {
-                return Err(Error::custom(format!("the key `{key:.60}` is given twice")));
-            }
             entries.insert(key, source.next_value_seed(self)?);
         }
         let merged = match entries.remove("<<") {
@@ -198,5 +195,32 @@ impl<'de> Visitor<'de> for Builder<'_> {
             }
         }
         Ok(Node::Map(entries))
+    }
+}
+
+/// A key that these entries lack. An error has the key's position only while the key is being
+/// read; afterwards it has that of the map.
+struct NewKey<'a>(&'a BTreeMap<String, Node>);
+
+impl<'de> DeserializeSeed<'de> for NewKey<'_> {
+    type Value = String;
+
+    fn deserialize<D: Deserializer<'de>>(self, source: D) -> Result<String, D::Error> {
+        source.deserialize_str(self)
+    }
+}
+
+impl Visitor<'_> for NewKey<'_> {
+    type Value = String;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a name as the key")
+    }
+
+    fn visit_str<E: Error>(self, key: &str) -> Result<String, E> {
+        if self.0.contains_key(key) {
+            return Err(E::custom(format!("the key `{key:.60}` is given twice")));
+        }
+        Ok(key.to_owned())
     }
 }

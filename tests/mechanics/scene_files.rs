@@ -99,7 +99,7 @@ fn a_fault_is_named_with_its_place() {
         (
             "mu: 0.5",
             "mu: 0.5\n    mu: 0.6",
-            "the key `mu` is given twice",
+            "the key `mu` is given twice at line 7 column 5; the line is `mu: 0.6`",
         ),
         (
             "mass: 2.0",
