@@ -31,6 +31,8 @@ impl Frames {
             [frame] => Some(frame),
             _ => None,
         };
+        // A frame that the user places in the hand is not the hand's own.
+        let lone = lone.filter(|frame| !draft.states_any(&format!("replay.frames.{frame}.")));
         match tree.common_ancestor(&known).or(lone.map(String::as_str)) {
             None | Some("") => draft.assume("grasp_frame", text("hand"), "TF shows no fingers"),
             Some(frame) => draft.detect("grasp_frame", text(frame), "the fingers hang from it"),
