@@ -31,6 +31,43 @@ fn a_log_is_set_up_and_judged_without_transforms() {
     }
 }
 
+/// One sensor's log, and parameters that place its frame and accept one contact.
+fn lone_sensor(more: &str) -> Folder {
+    let table = rewritten("time,left_fx,left_fy,left_fz", |_, cells| {
+        cells[..4].join(",")
+    });
+    let folder = Folder::with("log.csv", table);
+    let stated = format!("min_contacts: 1, replay.frames.left.position: [0.02, 0.0, 0.0], {more}");
+    folder.write(
+        "stated.yaml",
+        format!("/**: {{ros__parameters: {{{stated}}}}}"),
+    );
+    folder
+}
+
+#[test]
+fn a_lone_sensor_that_is_placed_in_the_hand_is_not_the_grasp_frame() {
+    let setup = lone_sensor("").set_up("log.csv", &["--params", "stated.yaml"]);
+    assert!(!setup.findings.contains("WARN"), "{}", setup.findings);
+    setup.assert_text("grasp_frame", "hand");
+    let mut contacts = setup.statuses.iter().map(|status| &status["contacts"][0]);
+    let contact = contacts.find(|contact| !contact.is_null()).unwrap();
+    assert_eq!(contact["position"]["x"], 0.02, "{contact}");
+}
+
+#[test]
+fn a_grasp_frame_that_is_given_a_place_has_it_in_the_world() {
+    let folder = lone_sensor("grasp_frame: left, object.mass: 0.5");
+    let setup = folder.set_up("log.csv", &["--params", "stated.yaml"]);
+    assert!(!setup.findings.contains("WARN"), "{}", setup.findings);
+    // The stated weight is judged only where gravity is known.
+    let mut loads = setup
+        .statuses
+        .iter()
+        .map(|status| &status["load"]["force"]["z"]);
+    assert!(loads.any(|load| *load == -0.5 * 9.81));
+}
+
 #[test]
 fn sensors_may_be_named_in_any_alphabet() {
     let table = log(1.0, 1.0)
@@ -301,6 +338,7 @@ fn a_log_reads_alike_however_it_was_saved() {
         ),
         clean.replacen("note\n", "note\ns,N,N,N,N,N,N,m,\n", 1),
         format!("# {clean}10.5,0.0"),
+        clean.replacen(",note\n", ",\n", 1),
         log(1e3, 1.0),
         log(1e9, 1.0),
     ];
@@ -318,6 +356,10 @@ fn an_unclear_log_gets_its_cause() {
     let semicolons = clean.replace(',', ";");
     for (variant, cause) in [
         (clean.replace('.', ","), "with decimal commas"),
+        (
+            clean.replace('.', ",").replacen("note", "note,,,,,,,,", 1),
+            "line 2 has 17 cells and the header 9",
+        ),
         (
             semicolons.replace("\n0.05;", "\n\n0,05;"),
             "line 8, column time: \"0,05\" is ambiguous",

@@ -167,11 +167,6 @@ impl Table {
             .iter()
             .map(|name| self.index(name))
             .collect::<Result<Vec<_>, _>>()?;
-        let width = self
-            .names
-            .iter()
-            .rposition(|name| !name.is_empty())
-            .map_or(0, |last| last + 1);
         let mut read = Rows {
             rows: Vec::new(),
             warning: None,
@@ -179,13 +174,7 @@ impl Table {
         let mut numbers = Numbers::new(self.separator);
         let mut records = self.samples().peekable();
         while let Some((line, record)) = records.next() {
-            if record.iter().skip(width).any(|cell| !cell.is_empty()) {
-                let count = record.len();
-                return Err(format!(
-                    "line {line} has {count} cells and the header {width}; \
-                     with decimal commas, separate the cells by semicolons"
-                ));
-            }
+            self.check_width(line, &record)?;
             let is_short = indices.iter().any(|index| *index >= record.len());
             if is_short && records.peek().is_none() {
                 read.warning = Some(format!("line {line} is cut short, and was left out"));
@@ -208,6 +197,25 @@ impl Table {
         }
         numbers.finish()?;
         Ok(read)
+    }
+
+    /// A cell beyond the last name may be half of a number that was split at its decimal comma,
+    /// and a spreadsheet pads the header to fit. So the header's unnamed last columns count only
+    /// where no number can have been split.
+    fn check_width(&self, line: u64, record: &StringRecord) -> Result<(), String> {
+        let has_point = |cell: &str| cell.contains('.') && cell.parse::<f64>().is_ok();
+        let may_be_split = || self.separator == b',' && !record.iter().any(has_point);
+        let last_name = self.names.iter().rposition(|name| !name.is_empty());
+        let named = last_name.map_or(0, |last| last + 1);
+        let fits = |width| record.iter().skip(width).all(str::is_empty);
+        if fits(named) || fits(self.names.len()) && !may_be_split() {
+            return Ok(());
+        }
+        Err(format!(
+            "line {line} has {} cells and the header {named}; name every column or, with decimal \
+             commas, separate the cells by semicolons",
+            record.len()
+        ))
     }
 
     fn samples(&self) -> impl Iterator<Item = (u64, StringRecord)> {
