@@ -3,7 +3,9 @@
 use std::fmt;
 
 use crate::monitor::MonitorSettings;
-use crate::sensing::{SensingSettings, SourceKind, SourceSettings};
+use crate::sensing::{
+    CROSS_TALK_DRIFT, MOST_CROSS_TALK, SensingSettings, SourceKind, SourceSettings,
+};
 
 /// One of the monitor's services, and how far this hand has it.
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +53,9 @@ struct Hand {
     has_squeeze: bool,
     /// The grams from which a load is told from none, where a sensor measures the load.
     lightest: Option<f64>,
+    /// The least and the most grams that cross-talk adds to that for each newton of squeeze, where
+    /// the fingers measure the load.
+    hidden_per_newton: Option<[f64; 2]>,
 }
 
 /// A scene has no sensors, and so none of these.
@@ -61,13 +66,15 @@ pub fn abilities(sensing: &SensingSettings, monitor: &MonitorSettings) -> Vec<Ab
     let is_by_contacts = fingers == Measures::Shear && !monitor.unsensed_contacts;
     let by_contacts = is_by_contacts.then_some(monitor.min_load);
     let least_load = by_contacts.or(sensing.wrist.as_ref().map(|wrist| wrist.min_load));
+    let grams = |newtons: f64| 1e3 * newtons / sensing.gravity;
     let hand = Hand {
         fingers,
         has_arrays: sensing.sources.iter().any(is_array),
         has_wrist: sensing.wrist.is_some(),
         has_mass: sensing.object.mass.is_some(),
         has_squeeze: sensing.squeeze.is_some(),
-        lightest: least_load.map(|newtons| 1e3 * newtons / sensing.gravity),
+        lightest: least_load.map(grams),
+        hidden_per_newton: is_by_contacts.then(|| [CROSS_TALK_DRIFT, MOST_CROSS_TALK].map(grams)),
     };
     let extents = [
         ("early warning", hand.early_warning().into()),
@@ -137,11 +144,16 @@ impl Hand {
             (Measures::Nothing, None) => {
                 "only if the jaws then shut. A wrist sensor would show it in jaws that lock".into()
             }
-            (_, Some(grams)) => {
-                format!(
-                    "yes, from {grams:.0} g, or more with cross-talk. Lighter ones look released"
-                )
-            }
+            (_, Some(grams)) => match self.hidden_per_newton {
+                Some([least, most]) => format!(
+                    "yes, from {grams:.0} g plus noise. With cross-talk, add {least:.0} to \
+                     {most:.0} g for each newton of all the fingers' squeeze. Lighter ones look \
+                     released"
+                ),
+                None => {
+                    format!("yes, from {grams:.0} g, or more in noise. Lighter ones look released")
+                }
+            },
             (_, None) => "yes, of any weight".into(),
         }
     }
