@@ -14,7 +14,7 @@ from world import World
 
 STATES = ("NO_DATA", "EMPTY", "TOUCHING", "STABLE", "MARGINAL", "SLIPPING", "LOST", "PAUSED")
 STATE_NAMES = {getattr(GraspStatus, name): name for name in STATES}
-DURATION = 8.0  # Seconds: enough for a second grasp
+DURATION = 6.0  # Seconds: enough to let go, grasp again and carry
 
 
 class Commentary:

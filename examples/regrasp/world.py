@@ -47,7 +47,7 @@ class Outcome:
 
 
 class World:
-    """One trial, advanced in steps."""
+    """One trial, advanced in steps. Its `duration` begins anew when the bar is put down."""
 
     def __init__(self, trial: Trial, gripper: Gripper, duration: float = DURATION) -> None:
         self.trial = trial
@@ -67,6 +67,8 @@ class World:
         self._squeezes: list[float] = []
         self._grasps = 0
         self._closing = False
+        self._is_lifting = False
+        self._put_down_at = 0.0
         self._bar_when_grasped = self._bar_in_hand()
         self.is_in_place = True
 
@@ -76,11 +78,12 @@ class World:
 
     @property
     def finished(self) -> bool:
-        return self.time >= self.duration
+        return self.time >= self._put_down_at + self.duration
 
     def advance(self, command: Command) -> None:
         """Runs the physics for one `STEP`."""
         self._note_grasp(command)
+        self._note_lift(command)
         self._arm[0] += STEP / ARM_LAG * ((command.x, command.z) - self._arm[0])
         self._arm[1:] += STEP / ARM_LAG * (self._arm[:-1] - self._arm[1:])
         self._actuate(command)
@@ -150,6 +153,11 @@ class World:
             self._bar_when_grasped = self._bar_in_hand()
             self.is_in_place = True
         self._closing = command.grip > 0
+
+    def _note_lift(self, command: Command) -> None:
+        if self._is_lifting and command.z == 0:
+            self._put_down_at = self.time
+        self._is_lifting = command.z > 0
 
     def _bar_in_hand(self) -> Array:
         """The point between the fingertips, in the bar's frame."""

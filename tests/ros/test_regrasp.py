@@ -29,6 +29,12 @@ def test_self_locking_jaws_are_stepped_until_they_hold_a_growing_weight():
     assert re.fullmatch(r"Held\. .* grasps 1", story.splitlines()[-1]), story
 
 
+def test_a_trial_lasts_until_its_last_attempt_has_been_carried():
+    """The bar pivots, and slides through the fingers as it is put down. So one move is too few."""
+    story = run("run.py", "--kind", "off-centre")
+    assert re.fullmatch(r"Held\. .* grasps 3", story.splitlines()[-1]), story
+
+
 def test_the_grip_is_moved_when_no_allowed_squeeze_is_enough():
     story = run("run.py", "--kind", "off-centre", "--seed", "9", "--light")
     *_, last_step, verdict = story.splitlines()
