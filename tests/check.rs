@@ -179,7 +179,7 @@ fn the_drawing_keeps_names_as_text() {
 
 #[test]
 fn the_drawing_never_replaces_a_scene() {
-    for name in ["scene.yaml", "scene"] {
+    for name in ["scene.yaml", "scene.NDJSON", "scene"] {
         let (_folder, path) = saved(name, HARD_FINGERS);
         let input = if name == "scene" { &path } else { "tray.yaml" };
         assert_refused(&["--svg", &path, input], &path);

@@ -1,12 +1,11 @@
 //! Finds the files of a recording.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::BagError;
 use super::log::is_log;
-use crate::config::read_bag_file_names;
+use crate::config::{has_extension, read_bag_file_names};
 
 const METADATA: &str = "metadata.yaml";
 
@@ -101,21 +100,15 @@ fn listed_files(folder: &Path, metadata: &Path) -> Result<Vec<PathBuf>, String> 
 
 /// A recorder that was killed leaves its files without metadata. Failing those, any logs.
 fn present_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let is_storage = |path: &Path| {
-        matches!(
-            path.extension().and_then(OsStr::to_str),
-            Some("mcap" | "db3")
-        )
-    };
+    let is_storage = |path: &Path| has_extension(path, &["mcap", "db3"]);
     let mut paths = Vec::new();
     let mut logs = Vec::new();
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         let unpacked = path.with_extension("");
         // The recorder deletes a file only after compressing it, so of the two the plain one is whole.
-        let only_compressed = path.extension() == Some(OsStr::new("zstd"))
-            && is_storage(&unpacked)
-            && !unpacked.exists();
+        let only_compressed =
+            has_extension(&path, &["zstd"]) && is_storage(&unpacked) && !unpacked.exists();
         if path.is_file() && (is_storage(&path) || only_compressed) {
             paths.push(path);
         } else if is_log(&path) {

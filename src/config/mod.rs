@@ -16,8 +16,8 @@ pub use parameters::{
     ValueType, configure, read_override, read_parameter_file,
 };
 pub(crate) use parameters::{
-    LoggedSensor, MAX_FILE_BYTES, MAX_SOURCES, ReplaySettings, TIME_UNITS, configure_replay,
-    default_number,
+    DEFAULT_NODE, LoggedSensor, MAX_FILE_BYTES, MAX_SOURCES, ReplaySettings, TIME_UNITS,
+    configure_replay, default_number,
 };
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
@@ -25,4 +25,4 @@ pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};
 pub(crate) use scene::FITS;
 pub use scene::{SceneError, parse_scene, read_scene};
 pub(crate) use scene::{SceneLine, SceneLines};
-pub(crate) use text::read_text;
+pub(crate) use text::{has_extension, read_text};

@@ -1,4 +1,4 @@
-//! Reads a text file as editors save it.
+//! Files as editors name and save them.
 
 use std::fs::File;
 use std::io::{Error, ErrorKind, Read, Result};
@@ -23,4 +23,12 @@ pub fn read_text(path: impl AsRef<Path>, limit_bytes: u64) -> Result<String> {
         return Err(Error::new(ErrorKind::InvalidData, cause));
     }
     Ok(text.into_owned())
+}
+
+/// Whether it has one of these, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use super::{Bag, BagError, BagFiles, Fault, Spool};
-use crate::config::ReplaySettings;
+use crate::config::{ReplaySettings, has_extension};
 use crate::sensing::Time;
 use table::Table;
 use time::{Clock, is_named_as_time};
@@ -20,11 +20,7 @@ const EXTENSIONS: [&str; 5] = ["csv", "tsv", "txt", "log", "dat"];
 const MAX_BYTES: u64 = 256 << 20;
 
 pub(super) fn is_log(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    !path.is_dir()
-        && EXTENSIONS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
+    !path.is_dir() && has_extension(path, &EXTENSIONS)
 }
 
 pub(crate) struct Log {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::config::{SceneLine, SceneLines};
+use crate::config::{SceneLine, SceneLines, has_extension};
 
 /// A batch ends past this much text: about ten small grasps, whose analysis takes many times
 /// longer than handing them to a thread.
@@ -19,11 +19,7 @@ pub enum Input {
 }
 
 pub fn has_lines(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    path == Path::new("-")
-        || ["jsonl", "ndjson"]
-            .iter()
-            .any(|lines| extension.eq_ignore_ascii_case(lines))
+    path == Path::new("-") || has_extension(path, &["jsonl", "ndjson"])
 }
 
 /// Passes each batch to `send`, for as long as that returns true.

@@ -16,6 +16,7 @@ use outcome::Outcome;
 
 use super::Failure;
 use super::output::OutputFile;
+use crate::config::has_extension;
 
 pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let is_single = matches!(&arguments.scenes[..], [path] if !has_lines(path));
@@ -82,11 +83,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
 
 fn start_drawing(path: &Path, scenes: &[PathBuf]) -> Result<OutputFile, Failure> {
     // `check --svg a.yaml b.yaml` has forgotten the drawing's name, and would replace a scene.
-    let extension = path.extension().unwrap_or_default();
-    if ["yaml", "yml", "json", "jsonl"]
-        .iter()
-        .any(|scene| extension.eq_ignore_ascii_case(scene))
-    {
+    if has_extension(path, &["yaml", "yml", "json", "jsonl", "ndjson"]) {
         let cause = format!(
             "--svg names the drawing to write, but {} is named like a scene",
             path.display()

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use crate::bag::Topic;
-use crate::config::Configuration;
+use crate::config::{Configuration, DEFAULT_NODE};
 use crate::pipeline::inputs;
 use crate::view::printable;
 
@@ -37,7 +37,7 @@ pub struct Naming<'a> {
 impl<'a> Naming<'a> {
     pub fn new(node: Option<&str>, remaps: &'a [Remap]) -> Self {
         Self {
-            node: format!("/{}", node.unwrap_or("grasp_monitor").trim_matches('/')),
+            node: format!("/{}", node.unwrap_or(DEFAULT_NODE).trim_matches('/')),
             remaps,
         }
     }

@@ -9,7 +9,7 @@ use crate::config::{read_text, tree};
 
 pub const MAX_FILE_BYTES: u64 = 1 << 20;
 const SECTION: &str = "ros__parameters";
-const DEFAULT_NODE: &str = "grasp_monitor";
+pub const DEFAULT_NODE: &str = "grasp_monitor";
 const MIXED_LIST: &str = "a list must hold only numbers or only text; groups are written as \
     `name:`, without dashes";
 

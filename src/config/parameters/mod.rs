@@ -13,7 +13,7 @@ mod sources;
 mod thresholds;
 mod value;
 
-pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
+pub use file::{DEFAULT_NODE, MAX_FILE_BYTES, read_override, read_parameter_file};
 pub use node::{NodeSettings, ServiceSettings};
 pub use reader::{Declaration, Fallback};
 pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
@@ -50,9 +50,7 @@ impl Configuration {
 
 pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterError> {
     let mut reader = Reader::new(parameters);
-    let settings = pipeline(&mut reader);
-    let node = node::read(&mut reader);
-    let replay = replay::read(&mut reader);
+    let (settings, node, replay) = read_all(&mut reader);
     let (effective, declarations) = reader.finish()?;
     Ok(Configuration {
         settings,
@@ -63,12 +61,14 @@ pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterErro
     })
 }
 
+fn read_all(reader: &mut Reader) -> (Settings, NodeSettings, ReplaySettings) {
+    (pipeline(reader), node::read(reader), replay::read(reader))
+}
+
 /// Every parameter that could stand beside the `given` ones.
 fn declarations(given: &Parameters) -> Vec<Declaration> {
     let mut reader = Reader::new(given);
-    pipeline(&mut reader);
-    node::read(&mut reader);
-    replay::read(&mut reader);
+    read_all(&mut reader);
     reader.declarations
 }
 
