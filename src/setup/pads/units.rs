@@ -18,6 +18,11 @@ pub struct Units {
 }
 
 impl Units {
+    const SI: Self = Self {
+        force: 1.0,
+        torque: 1.0,
+    };
+
     /// From the largest readings. A sensor of the normal force alone usually reads in grams.
     pub fn guess(force: f64, torque: f64, axes: usize) -> Self {
         let mut scale = 1.0;
@@ -41,7 +46,7 @@ impl Units {
     /// `None` for raw counts: pressures that no name calls a force, or that are too large for one.
     pub(super) fn of(sensor: &Sensor) -> Option<Self> {
         let SourceType::Mapped(vendor) = &sensor.source_type else {
-            return Some(Self::guess(0.0, 0.0, 3));
+            return Some(Self::SI);
         };
         let readings = || sensor.readings.values.iter();
         let force = greatest(readings().map(|reading| reading.force.norm()));

@@ -167,7 +167,10 @@ impl Sensor {
     }
 
     pub fn gives_points(&self) -> bool {
-        matches!(self.source_type.name(), "contacts" | "gazebo")
+        matches!(
+            self.source_type,
+            SourceType::Contacts | SourceType::Gazebo { .. }
+        )
     }
 
     pub fn taxels(&self) -> usize {
