@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 EXAMPLE = Path(__file__).parents[2] / "examples" / "regrasp"
 
 
@@ -29,10 +31,22 @@ def test_self_locking_jaws_are_stepped_until_they_hold_a_growing_weight():
     assert re.fullmatch(r"Held\. .* grasps 1", story.splitlines()[-1]), story
 
 
-def test_a_trial_lasts_until_its_last_attempt_has_been_carried():
-    """The bar pivots, and slides through the fingers as it is put down. So one move is too few."""
+def test_a_trial_begins_anew_when_the_bar_is_put_down(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLE)
+    from grippers import EffortGripper
+    from trials import make_trial
+    from world import Command, World
+
+    world = World(make_trial("carry", 1), EffortGripper, duration=1.0)
+    while not world.finished:
+        world.advance(Command(z=0.1 if world.time < 0.6 else 0.0))
+    assert world.time == pytest.approx(1.6, abs=0.02)
+
+
+def test_a_bar_that_slides_as_it_is_put_down_is_held_in_the_end():
+    """How far it slides depends on the order of messages, so it takes two grasps or three."""
     story = run("run.py", "--kind", "off-centre")
-    assert re.fullmatch(r"Held\. .* grasps 3", story.splitlines()[-1]), story
+    assert re.fullmatch(r"Held\. .* grasps [23]", story.splitlines()[-1]), story
 
 
 def test_the_grip_is_moved_when_no_allowed_squeeze_is_enough():
