@@ -31,6 +31,7 @@ impl<S: FnMut(Job) -> Solution> Driver<S> {
     }
 
     /// `None` until the clock is set.
+    #[cfg(feature = "python")]
     pub fn now(&self) -> Option<Time> {
         self.now
     }
