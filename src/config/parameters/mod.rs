@@ -13,7 +13,7 @@ mod sources;
 mod thresholds;
 mod value;
 
-pub use file::{MAX_FILE_BYTES, read_override, read_parameter_file};
+pub use file::{DEFAULT_NODE, MAX_FILE_BYTES, read_override, read_parameter_file};
 pub use node::{NodeSettings, ServiceSettings};
 pub use reader::{Declaration, Fallback};
 pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
@@ -50,9 +50,7 @@ impl Configuration {
 
 pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterError> {
     let mut reader = Reader::new(parameters);
-    let settings = pipeline(&mut reader);
-    let node = node::read(&mut reader);
-    let replay = replay::read(&mut reader);
+    let (settings, node, replay) = read_all(&mut reader);
     let (effective, declarations) = reader.finish()?;
     Ok(Configuration {
         settings,
@@ -63,12 +61,14 @@ pub fn configure(parameters: &Parameters) -> Result<Configuration, ParameterErro
     })
 }
 
+fn read_all(reader: &mut Reader) -> (Settings, NodeSettings, ReplaySettings) {
+    (pipeline(reader), node::read(reader), replay::read(reader))
+}
+
 /// Every parameter that could stand beside the `given` ones.
 fn declarations(given: &Parameters) -> Vec<Declaration> {
     let mut reader = Reader::new(given);
-    pipeline(&mut reader);
-    node::read(&mut reader);
-    replay::read(&mut reader);
+    read_all(&mut reader);
     reader.declarations
 }
 
@@ -100,7 +100,10 @@ fn pipeline(reader: &mut Reader) -> Settings {
         grasp_frame: monitor.frame.clone(),
         world_frame: reader
             .declare("world_frame", text())
-            .means("Gravity is this frame's -z. Needed when a mass is known, and for Gazebo")
+            .means(
+                "Gravity is along this frame's -z. Gazebo needs it, and so does a stated mass of \
+                 the object or the hand, unless there is an IMU",
+            )
             .or("world"),
         gravity: reader
             .declare("gravity", POSITIVE)
