@@ -66,6 +66,7 @@ pub mod cli;
 mod config;
 mod mechanics;
 mod monitor;
+mod picks;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;

@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it.
-const LAYERS: [&str; 12] = [
+const LAYERS: [&str; 13] = [
     "mechanics",
     "sensing",
     "monitor",
     "pipeline",
+    "picks",
     "view",
     "config",
     "setup",
@@ -28,8 +29,14 @@ const SOLE_USERS: [(&str, &str); 5] = [
     ("pyo3", "python"),
 ];
 /// These layers are given the time and the bytes, and never fetch them.
-const WITHOUT_CLOCK_OR_NETWORK: [&str; 5] =
-    ["mechanics", "sensing", "monitor", "pipeline", "setup"];
+const WITHOUT_CLOCK_OR_NETWORK: [&str; 6] = [
+    "mechanics",
+    "sensing",
+    "monitor",
+    "pipeline",
+    "picks",
+    "setup",
+];
 const CLOCKS_AND_SOCKETS: [&str; 4] = ["Instant", "SystemTime", "TcpStream", "UdpSocket"];
 /// In these layers, no two files or folders that lie side by side import each other, however indirectly.
 const WITHOUT_CYCLES: [&str; 4] = ["mechanics", "sensing", "monitor", "ros"];

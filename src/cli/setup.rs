@@ -13,10 +13,11 @@ use super::recording::{
 use crate::bag::{Bag, BagError, BagFiles, Log};
 use crate::config::{self, Parameters};
 use crate::monitor::{Event, Status};
+use crate::picks::Picks;
 use crate::pipeline::abilities;
 use crate::sensing::Schemas;
 use crate::setup::{self, Choice, Draft, Surveyor};
-use crate::view::{Picks, Timeline};
+use crate::view::Timeline;
 
 /// The closing replay shows this many changes of state.
 const STATES_SHOWN: usize = 24;

@@ -3,11 +3,11 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
-use super::contact_forces::ContactForces;
 use super::contact_slots::ContactSlots;
 use super::message::epoch_seconds;
 use super::printable;
 use crate::monitor::{ContactState, ContactStatus, Status};
+use crate::picks::ContactForces;
 
 pub(super) type Column<T> = (&'static str, fn(&T) -> String);
 
@@ -158,7 +158,7 @@ mod tests {
     use std::collections::HashMap;
 
     use super::*;
-    use crate::view::fixtures::{finger, stable_pinch};
+    use crate::picks::fixtures::{finger, stable_pinch};
 
     fn table_of(statuses: impl IntoIterator<Item = Status>) -> Vec<HashMap<String, String>> {
         let (mut table, mut bytes) = (StatusTable::new().unwrap(), Vec::new());

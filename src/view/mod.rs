@@ -1,12 +1,9 @@
 //! Shows verdicts as text, JSON, pages and markers. It decides nothing.
 
 mod check;
-mod contact_forces;
 mod contact_slots;
 mod csv;
 mod escape;
-#[cfg(test)]
-mod fixtures;
 mod markers;
 mod message;
 mod palette;
@@ -26,7 +23,7 @@ pub(crate) use message::{
 };
 #[cfg(feature = "python")]
 pub(crate) use message::{slip_fields, timed_status};
-pub(crate) use picks::{Picks, write_picks_csv, write_picks_text};
+pub(crate) use picks::{write_picks_csv, write_picks_text};
 pub(crate) use report::{Provenance, Report};
 #[cfg(feature = "ros")]
 pub(crate) use timeline::status_line;

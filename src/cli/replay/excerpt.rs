@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 
 use crate::monitor::Event;
+use crate::picks::Picks;
 use crate::sensing::{Time, after};
-use crate::view::{Picks, time_of};
+use crate::view::time_of;
 
 /// Seconds before and after the pick: enough for the jaws to close and to open.
 const MARGIN: f64 = 0.5;

@@ -9,7 +9,8 @@ use super::text::TextOutput;
 use crate::cli::Failure;
 use crate::cli::output::OutputFile;
 use crate::monitor::Event;
-use crate::view::{Picks, Provenance, Report, StatusTable, write_picks_csv, write_status_json};
+use crate::picks::Picks;
+use crate::view::{Provenance, Report, StatusTable, write_picks_csv, write_status_json};
 
 #[derive(clap::Args)]
 #[group(skip)]

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 
 use crate::monitor::Event;
-use crate::view::{Picks, Timeline, write_picks_text};
+use crate::picks::Picks;
+use crate::view::{Timeline, write_picks_text};
 
 /// The timeline of fewer picks fits on a screen.
 const MANY_PICKS: usize = 3;

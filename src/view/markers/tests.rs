@@ -1,7 +1,7 @@
 use super::*;
 use crate::mechanics::{Cone, Fit, Twist, Wrench};
 use crate::monitor::{ContactState, SlipMode, State};
-use crate::view::fixtures::{finger, stable_pinch};
+use crate::picks::fixtures::{finger, stable_pinch};
 
 fn draw(status: &Status) -> Vec<Marker> {
     MarkerScene::default().update(status)

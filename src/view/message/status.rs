@@ -244,7 +244,7 @@ mod tests {
 
     use super::*;
     use crate::monitor::{Cause, Severity, SlipMode};
-    use crate::view::fixtures::stable_pinch;
+    use crate::picks::fixtures::stable_pinch;
 
     fn parsed(status: &Status) -> Value {
         let mut line = Vec::new();

@@ -7,10 +7,10 @@ use super::Report;
 use super::panels::{PANELS, Panel};
 use super::remedy::remedy;
 use super::trace::{Bucket, Signal, Trace};
+use crate::picks::{Pick, Picks};
 use crate::view::palette::{
     BLUE, GREEN, INK, ORANGE, PURPLE, Rgb, SKY, VERMILION, hex, state_colour,
 };
-use crate::view::picks::{Pick, Picks};
 use crate::view::printable;
 use crate::view::timeline::state_label;
 

@@ -11,9 +11,9 @@ mod trace;
 use std::collections::{BTreeMap, VecDeque};
 
 use super::contact_slots::ContactSlots;
-use super::picks::{Pick, Picks};
 use super::timeline::{Entry, Timeline};
 use crate::monitor::{Event, Status};
+use crate::picks::{Pick, Picks};
 use crate::sensing::Time;
 use trace::{Bucket, Trace};
 

@@ -6,9 +6,10 @@ use super::panels::PANELS;
 use super::remedy::remedy;
 use super::{Provenance, Report};
 use crate::monitor::State;
+use crate::picks::{Pick, Picks};
 use crate::view::escape_markup;
 use crate::view::palette::{hex, state_colour};
-use crate::view::picks::{HEADINGS, Pick, Picks};
+use crate::view::picks::HEADINGS;
 use crate::view::timeline::state_label;
 
 /// An hour of picks that take under two seconds each. The mildest are left out.

@@ -1,6 +1,6 @@
 //! What to try against each cause.
 
-use crate::view::picks::{Pick, Trouble};
+use crate::picks::{Pick, Trouble};
 
 pub(super) fn remedy(pick: &Pick, parameters: &[(String, String)]) -> Option<String> {
     let words = match pick.diagnosis.as_ref()?.trouble {

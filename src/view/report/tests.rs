@@ -1,6 +1,6 @@
 use super::*;
 use crate::monitor::State;
-use crate::view::fixtures::{finger, stable_pinch};
+use crate::picks::fixtures::{finger, stable_pinch};
 
 /// An hour of picks of 3 s, each marginal for a moment. The one with the id `dropped` is lost.
 fn an_hour(contacts: usize, dropped: u32) -> (Report, Picks) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::monitor::{State, Status};
-use crate::view::contact_forces::ContactForces;
+use crate::picks::ContactForces;
 use crate::view::contact_slots::ContactSlots;
 
 /// About one for each pixel of a chart, and 12 s of statuses at the default rate.

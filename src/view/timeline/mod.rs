@@ -4,9 +4,9 @@ mod summary;
 
 use std::fmt;
 
-use super::picks::{Pick, Picks};
 use super::printable;
 use crate::monitor::{Cause, Event, Severity, SlipWarning, State, Status};
+use crate::picks::{Pick, Picks};
 use crate::sensing::{Time, seconds_between};
 use summary::Totals;
 

@@ -2,9 +2,10 @@
 
 use super::state_label;
 use crate::monitor::{Event, State, Status};
+use crate::picks::Picks;
 use crate::sensing::{Time, seconds_between};
 use crate::view::message::epoch_seconds;
-use crate::view::picks::{Picks, totals};
+use crate::view::picks::totals;
 
 #[derive(Default)]
 pub(super) struct Totals {
@@ -106,7 +107,7 @@ impl Totals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::view::fixtures::stable_pinch;
+    use crate::picks::fixtures::stable_pinch;
 
     #[test]
     fn an_early_slip_does_not_hide_the_margins_of_later_picks() {

@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 
 use crate::monitor::ContactStatus;
 
-pub(super) struct ContactForces {
+pub(crate) struct ContactForces {
     pub normal: f64,
     pub shear: f64,
     /// Its size.
@@ -14,12 +14,12 @@ pub(super) struct ContactForces {
 
 impl ContactForces {
     /// As the status reports them.
-    pub(super) fn filtered(status: &ContactStatus) -> Self {
+    pub(crate) fn filtered(status: &ContactStatus) -> Self {
         Self::new(status, status.force, status.torque, status.utilization)
     }
 
     /// As the sensor last read them, or as filtered where it measures no shear.
-    pub(super) fn measured(status: &ContactStatus) -> Self {
+    pub(crate) fn measured(status: &ContactStatus) -> Self {
         match status.measured {
             Some((sample, utilization)) => {
                 Self::new(status, sample.force, sample.torque, utilization)

@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::{Duration, UNIX_EPOCH};
 
-use super::diagnosis::Slip;
-use super::{Harm, Outcome, Pick, Picks};
+use super::csv::{Column, io_error, number, text};
+use super::message::epoch_seconds;
+use super::printable;
+use crate::picks::{Harm, Outcome, Pick, Picks};
 use crate::sensing::{Time, seconds_between};
-use crate::view::csv::{Column, io_error, number, text};
-use crate::view::message::epoch_seconds;
-use crate::view::printable;
 
 /// The most picks that a total names.
 const MAX_NAMED: usize = 8;
@@ -44,7 +43,7 @@ const COLUMNS: &[Column<Pick>] = &[
 ];
 
 /// Those of [`Pick::cells`].
-pub(in crate::view) const HEADINGS: [&str; 11] = [
+pub(super) const HEADINGS: [&str; 11] = [
     "Pick",
     "Clock (UTC)",
     "Start (s)",
@@ -89,14 +88,8 @@ impl Pick {
         diagnosis.map_or("", |found| found.trouble.name())
     }
 
-    /// The time of the slip alarm that the cause explains, and the slip.
-    pub(in crate::view) fn slip(&self) -> Option<(Time, &Slip)> {
-        let diagnosis = self.diagnosis.as_ref()?;
-        Some((diagnosis.time, diagnosis.slip.as_ref()?))
-    }
-
     /// The alarm, and the moment that friction ran out.
-    pub(in crate::view) fn slip_words(&self, origin: Time) -> Option<String> {
+    pub(super) fn slip_words(&self, origin: Time) -> Option<String> {
         let (alarm, slip) = self.slip()?;
         let seconds = |time| seconds_between(origin, time);
         let mut words = format!(
@@ -114,7 +107,7 @@ impl Pick {
     }
 
     /// The outcome, with what it hides.
-    pub(in crate::view) fn verdict(&self) -> String {
+    pub(super) fn verdict(&self) -> String {
         let outcome = self.outcome.name();
         match self.harm {
             Harm::Marginal => format!("{outcome}, marginal"),
@@ -124,14 +117,14 @@ impl Pick {
     }
 
     /// The cause with its evidence.
-    pub(in crate::view) fn explanation(&self) -> String {
+    pub(super) fn explanation(&self) -> String {
         let diagnosis = self.diagnosis.as_ref();
         diagnosis.map_or_else(String::new, |found| {
             format!("{}: {}", found.trouble.name(), found.detail)
         })
     }
 
-    pub(in crate::view) fn cells(&self, origin: Time) -> [String; HEADINGS.len()] {
+    pub(super) fn cells(&self, origin: Time) -> [String; HEADINGS.len()] {
         let rounded = |value: f64, decimals: usize| {
             if value.is_nan() {
                 "-".to_owned()
@@ -200,7 +193,7 @@ pub(crate) fn write_picks_text(out: &mut impl Write, picks: &Picks) -> io::Resul
 }
 
 /// A line for each outcome and cause, the worst first.
-pub(in crate::view) fn totals(picks: &Picks) -> Vec<String> {
+pub(super) fn totals(picks: &Picks) -> Vec<String> {
     let mut groups = BTreeMap::<_, Vec<u32>>::new();
     for pick in picks.rows() {
         let key = (Reverse(pick.harm), pick.verdict(), pick.cause());

@@ -1,11 +1,10 @@
 //! Why a pick got into trouble. A contact slips when its load over its squeeze reaches its
 //! friction, so the cause is whichever of the three has moved furthest from its usual value.
 
-use super::Harm;
 use super::history::{History, RECENT, Sample};
+use super::{ContactForces, Harm};
 use crate::monitor::{Cause, ContactState, ContactStatus, State, Status};
 use crate::sensing::{Time, seconds_between};
-use crate::view::contact_forces::ContactForces;
 
 /// A smaller factor on the squeeze or the load is within what ordinary carrying shows.
 const NOTABLE: f64 = 1.15;
@@ -27,7 +26,7 @@ const LEAST_SWINGS: usize = 2;
 const DROPOUT_TIME: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::view) enum Trouble {
+pub(crate) enum Trouble {
     FadingSqueeze,
     GrowingLoad,
     Twist,
@@ -42,7 +41,7 @@ pub(in crate::view) enum Trouble {
 }
 
 impl Trouble {
-    pub(in crate::view) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::FadingSqueeze => "fading squeeze",
             Self::GrowingLoad => "growing load",
@@ -60,7 +59,7 @@ impl Trouble {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::view) struct Diagnosis {
+pub(crate) struct Diagnosis {
     pub trouble: Trouble,
     /// The evidence, as a sentence.
     pub detail: String,
@@ -73,7 +72,7 @@ pub(in crate::view) struct Diagnosis {
 
 /// What is known of a trouble that is a slip alarm.
 #[derive(Clone, Debug)]
-pub(in crate::view) struct Slip {
+pub(crate) struct Slip {
     pub contact: String,
     /// Of the friction in use, at the alarm.
     pub utilization: f64,

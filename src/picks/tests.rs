@@ -1,5 +1,5 @@
 use super::*;
-use crate::view::fixtures::stable_pinch;
+use crate::picks::fixtures::stable_pinch;
 
 /// The picks of statuses that each last a second.
 fn picks_of(steps: &[(u32, State, Cause)]) -> Vec<(Outcome, Option<Trouble>)> {

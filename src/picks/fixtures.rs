@@ -1,4 +1,4 @@
-//! Statuses for the views' tests.
+//! Statuses for the tests of the picks and the views.
 
 use nalgebra::{Point3, Vector3};
 

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use super::ContactForces;
 use crate::monitor::Status;
 use crate::sensing::{Time, seconds_between};
-use crate::view::contact_forces::ContactForces;
 
 /// Seconds that are kept whole: three swings of a vibration as slow as 2 Hz.
 pub(super) const RECENT: f64 = 1.5;

@@ -1,8 +1,10 @@
 //! A recording as a list of picks: how each grasp ended, and what troubled it.
 
+mod contact_forces;
 mod diagnosis;
+#[cfg(test)]
+pub(crate) mod fixtures;
 mod history;
-mod table;
 #[cfg(test)]
 mod tests;
 
@@ -10,17 +12,16 @@ use std::cmp::Ordering;
 
 use crate::monitor::{Cause, Event, State, Status, Weight};
 use crate::sensing::{Time, seconds_between};
-use diagnosis::Diagnosis;
-pub(super) use diagnosis::Trouble;
+pub(crate) use contact_forces::ContactForces;
+pub(crate) use diagnosis::Trouble;
+use diagnosis::{Diagnosis, Slip};
 use history::History;
-pub(super) use table::{HEADINGS, totals};
-pub(crate) use table::{write_picks_csv, write_picks_text};
 
 /// Seconds of `STABLE` after which new trouble has a cause of its own. `regrasp_needed` falls as late.
 const CALM: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     Released,
     Lost,
     /// Still, when the recording ends.
@@ -31,7 +32,7 @@ pub(super) enum Outcome {
 
 /// The worst that befell a pick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Harm {
+pub(crate) enum Harm {
     #[default]
     None,
     Marginal,
@@ -46,18 +47,18 @@ pub(crate) struct Pick {
     pub id: u32,
     pub start: Time,
     pub end: Time,
-    pub(super) outcome: Outcome,
-    pub(super) harm: Harm,
-    pub(super) diagnosis: Option<Diagnosis>,
-    pub(super) least_load_margin: f64,
-    pub(super) peak_squeeze: f64,
-    pub(super) peak_load: f64,
+    pub outcome: Outcome,
+    pub harm: Harm,
+    pub diagnosis: Option<Diagnosis>,
+    pub least_load_margin: f64,
+    pub peak_squeeze: f64,
+    pub peak_load: f64,
     /// The least that the margins used before any slip.
-    pub(super) mu: f64,
+    pub mu: f64,
     /// What this pick's own slip showed.
-    pub(super) friction_estimate: f64,
+    pub friction_estimate: f64,
     /// The last weighing before any slip, or else the first after it.
-    pub(super) weight: Option<Weight>,
+    pub weight: Option<Weight>,
 }
 
 impl Pick {
@@ -78,11 +79,17 @@ impl Pick {
         }
     }
 
-    pub(super) fn worst_first(&self, other: &Self) -> Ordering {
+    pub(crate) fn worst_first(&self, other: &Self) -> Ordering {
         let margin = |pick: &Self| pick.least_load_margin.min(f64::INFINITY);
         (other.harm.cmp(&self.harm))
             .then(margin(self).total_cmp(&margin(other)))
             .then(self.id.cmp(&other.id))
+    }
+
+    /// The time of the slip alarm that the cause explains, and the slip.
+    pub(crate) fn slip(&self) -> Option<(Time, &Slip)> {
+        let diagnosis = self.diagnosis.as_ref()?;
+        Some((diagnosis.time, diagnosis.slip.as_ref()?))
     }
 
     fn measure(&mut self, status: &Status) {
