@@ -2,52 +2,121 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::ops::Range;
+use std::path::Path;
 use std::process::Command;
 
+use roxmltree::Node;
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
-/// The lines above the drawing, and the labels of its first panel. All text must lie inside.
-fn drawn(scene: &Value) -> (Vec<String>, Vec<String>) {
+fn svg_of(scene: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
-    // YAML takes these two characters only as escapes.
-    let text = scene.to_string().replace('\u{ffff}', "\\uffff");
-    fs::write(folder.path().join("scene.json"), text).unwrap();
+    fs::write(folder.path().join("scene.yaml"), scene).unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_grasp-monitor"))
-        .args(["check", "scene.json", "--svg", "out.svg"])
+        .args(["check", "scene.yaml", "--svg", "out.svg"])
         .current_dir(&folder)
         .output()
         .unwrap();
     assert!(output.status.success(), "{output:?}");
-    let svg = fs::read_to_string(folder.path().join("out.svg")).unwrap();
+    fs::read_to_string(folder.path().join("out.svg")).unwrap()
+}
+
+/// The lines above the drawing, and the labels of its first panel. All text must lie inside.
+fn drawn(scene: &Value) -> (Vec<String>, Vec<String>) {
+    // YAML takes these two characters only as escapes.
+    let svg = svg_of(&scene.to_string().replace('\u{ffff}', "\\uffff"));
     let document = roxmltree::Document::parse(&svg).unwrap();
     let page = document.root_element();
     let panel = page.children().find(|node| node.has_tag_name("svg"));
     (texts_inside(page), texts_inside(panel.unwrap()))
 }
 
-fn texts_inside(frame: roxmltree::Node) -> Vec<String> {
-    let number = |node: roxmltree::Node, name| {
-        let value = node.ancestors().find_map(|node| node.attribute(name));
-        value.unwrap().parse::<f64>().unwrap()
-    };
+fn number(node: Node, name: &str) -> f64 {
+    let value = node.ancestors().find_map(|node| node.attribute(name));
+    value.unwrap().parse().unwrap()
+}
+
+/// Each text, with the ranges of x and y that it covers.
+fn texts(frame: Node) -> Vec<(String, [Range<f64>; 2])> {
     let texts = frame.children().filter(|node| node.has_tag_name("text"));
-    let checked = texts.map(|node| {
-        let text = node.text().unwrap_or_default();
-        let width = 0.6 * number(node, "font-size") * text.width() as f64;
+    let placed = texts.map(|node| {
+        let (text, size) = (node.text().unwrap_or_default(), number(node, "font-size"));
+        let width = 0.6 * size * text.width() as f64;
         let left = match node.attribute("text-anchor") {
             Some("middle") => number(node, "x") - width / 2.0,
             Some("end") => number(node, "x") - width,
             _ => number(node, "x"),
         };
-        assert!(
-            left >= 0.0 && left + width <= number(frame, "width"),
-            "{text}"
-        );
-        assert!((0.0..number(frame, "height")).contains(&number(node, "y")));
-        text.to_owned()
+        let top = number(node, "y") - 0.8 * size;
+        (text.to_owned(), [left..left + width, top..top + size])
+    });
+    placed.collect()
+}
+
+fn texts_inside(frame: Node) -> Vec<String> {
+    let checked = texts(frame).into_iter().map(|(text, [x, y])| {
+        assert!(x.start >= 0.0 && x.end <= number(frame, "width"), "{text}");
+        assert!(y.start >= 0.0 && y.end <= number(frame, "height"), "{text}");
+        text
     });
     checked.collect()
+}
+
+/// Close points along every arrow: its shaft, which alone is 2 pixels wide, and the head after it.
+fn arrow_points(panel: Node) -> Vec<[f64; 2]> {
+    let is_shaft =
+        |node: &Node| node.has_tag_name("polyline") && node.attribute("stroke-width") == Some("2");
+    let shafts = panel.children().filter(is_shaft);
+    let mut points = Vec::new();
+    for part in shafts.flat_map(|shaft| [shaft, shaft.next_sibling_element().unwrap()]) {
+        let numbers = part.attribute("points").unwrap().split([' ', ',']);
+        let numbers: Vec<f64> = numbers.map(|number| number.parse().unwrap()).collect();
+        for ends in numbers.windows(4).step_by(2) {
+            let at =
+                |share: f64| [0, 1].map(|axis| ends[axis] + share * (ends[axis + 2] - ends[axis]));
+            points.extend((0..=50).map(|step| at(f64::from(step) / 50.0)));
+        }
+    }
+    points
+}
+
+#[test]
+fn no_arrow_is_clipped_or_hidden_under_text() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let examples = fs::read_dir(root.join("examples")).unwrap();
+    let mut scenes: Vec<_> = examples
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect();
+    assert!(scenes.len() >= 8);
+    // The nearer the push is to the centre line, the further off is the axis that the block turns about.
+    let block = fs::read_to_string(root.join("examples/pushed_block.yaml")).unwrap();
+    for torque in ["0.001", "0.02", "0.05", "0.3"] {
+        scenes.push(block.replace("0.105", torque).replace("[3.5,", "[4.5,"));
+    }
+    let textbook = fs::read_to_string(root.join("tests/data/cases/textbook.jsonl")).unwrap();
+    for case in textbook.lines() {
+        scenes.push(serde_json::from_str::<Value>(case).unwrap()["scene"].to_string());
+    }
+    for scene in scenes {
+        let svg = svg_of(&scene);
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let parts = document.root_element().children();
+        for panel in parts.filter(|node| node.has_tag_name("svg")) {
+            let (points, texts) = (arrow_points(panel), texts(panel));
+            assert!(!points.is_empty());
+            let whole = ["width", "height"].map(|side| 0.0..number(panel, side));
+            for [x, y] in points {
+                let covers =
+                    |[across, down]: &[Range<f64>; 2]| across.contains(&x) && down.contains(&y);
+                assert!(covers(&whole), "{x}, {y} is outside in {scene}");
+                let hiding = texts.iter().find(|(_, area)| covers(area));
+                assert_eq!(hiding, None, "{scene}");
+            }
+        }
+    }
 }
 
 fn pinch(names: [&str; 3], mass: f64) -> Value {

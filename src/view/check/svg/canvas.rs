@@ -4,10 +4,15 @@ use std::fmt::Write;
 
 use nalgebra::{Point2, Point3, Vector2, Vector3};
 
+use super::text::{COLUMN, columns};
 use crate::view::escape_markup;
 use crate::view::palette::{Rgb, hex};
 
 pub const LABEL_SIZE: f64 = 11.0;
+
+pub fn label_width(text: &str) -> f64 {
+    COLUMN * LABEL_SIZE * columns(text) as f64
+}
 
 /// The directions in space of a panel's right and up.
 pub struct Viewpoint {
@@ -17,15 +22,36 @@ pub struct Viewpoint {
 }
 
 pub struct Canvas<'a> {
-    pub markup: &'a mut String,
-    pub viewpoint: &'a Viewpoint,
+    pub markup: String,
+    viewpoint: &'a Viewpoint,
     /// The point in space that falls on the pixel `middle`.
-    pub focus: Point3<f64>,
-    pub middle: Point2<f64>,
+    focus: Point3<f64>,
+    middle: Point2<f64>,
     pub pixels_per_metre: f64,
+    /// The corners of all that is drawn so far, but for endless lines.
+    pub reach: Vec<Point2<f64>>,
+    /// The strokes of arrows, dots and labels, which a further label must not hide.
+    pub strokes: Vec<[Point2<f64>; 2]>,
 }
 
-impl Canvas<'_> {
+impl<'a> Canvas<'a> {
+    pub fn new(
+        viewpoint: &'a Viewpoint,
+        focus: Point3<f64>,
+        middle: Point2<f64>,
+        pixels_per_metre: f64,
+    ) -> Self {
+        Self {
+            markup: String::new(),
+            viewpoint,
+            focus,
+            middle,
+            pixels_per_metre,
+            reach: Vec::new(),
+            strokes: Vec::new(),
+        }
+    }
+
     /// In pixels, with y downwards.
     pub fn flatten(&self, vector: &Vector3<f64>) -> Vector2<f64> {
         Vector2::new(
@@ -36,6 +62,10 @@ impl Canvas<'_> {
 
     pub fn pixel(&self, point: &Point3<f64>) -> Point2<f64> {
         self.middle + self.flatten(&(point - self.focus)) * self.pixels_per_metre
+    }
+
+    fn pixels(&self, points: &[Point3<f64>]) -> Vec<Point2<f64>> {
+        points.iter().map(|point| self.pixel(point)).collect()
     }
 
     fn shape(&mut self, element: &str, pixels: &[Point2<f64>], colour: Rgb, style: &str) {
@@ -52,13 +82,14 @@ impl Canvas<'_> {
 
     /// The convex outline of the points.
     pub fn outline(&mut self, points: &[Point3<f64>], colour: Rgb, style: &str) {
-        let hull = convex_hull(points.iter().map(|point| self.pixel(point)).collect());
+        let hull = convex_hull(self.pixels(points));
+        self.reach.extend(&hull);
         self.shape("polygon", &hull, colour, style);
     }
 
+    /// A stretch of an endless line, which may run off the panel.
     pub fn line(&mut self, points: &[Point3<f64>], colour: Rgb, style: &str) {
-        let pixels: Vec<_> = points.iter().map(|point| self.pixel(point)).collect();
-        self.flat_line(&pixels, colour, style);
+        self.flat_line(&self.pixels(points), colour, style);
     }
 
     pub fn flat_line(&mut self, pixels: &[Point2<f64>], colour: Rgb, style: &str) {
@@ -72,11 +103,11 @@ impl Canvas<'_> {
 
     /// A path with a head at its end; nothing if it is seen end on.
     pub fn arrow(&mut self, points: &[Point3<f64>], colour: Rgb) {
-        let pixels: Vec<_> = points.iter().map(|point| self.pixel(point)).collect();
-        self.flat_arrow(&pixels, colour);
+        self.flat_arrow(&self.pixels(points), colour);
     }
 
     pub fn flat_arrow(&mut self, pixels: &[Point2<f64>], colour: Rgb) {
+        self.reach.extend(pixels);
         let length: f64 = pixels
             .windows(2)
             .map(|pair| (pair[1] - pair[0]).norm())
@@ -87,6 +118,8 @@ impl Canvas<'_> {
         let Some(along) = (tip - before).try_normalize(1e-6).filter(|_| length > 3.0) else {
             return;
         };
+        self.strokes
+            .extend(pixels.windows(2).map(|pair| [pair[0], pair[1]]));
         let head = along * (0.6 * length).min(9.0);
         let barb = Vector2::new(-head.y, head.x) * 0.4;
         self.shape(
@@ -106,6 +139,8 @@ impl Canvas<'_> {
     /// A dot that shows `name` when pointed at.
     pub fn dot(&mut self, point: &Point3<f64>, radius: f64, colour: Rgb, name: &str) {
         let (pixel, colour, name) = (self.pixel(point), hex(colour), escape_markup(name));
+        self.reach.push(pixel);
+        self.strokes.push([pixel; 2]);
         let _ = writeln!(
             self.markup,
             r#"<circle cx="{:.1}" cy="{:.1}" r="{radius}" fill="{colour}"><title>{name}</title></circle>"#,
@@ -114,6 +149,8 @@ impl Canvas<'_> {
     }
 
     pub fn label(&mut self, pixel: Point2<f64>, text: &str) {
+        let half = Vector2::x() * label_width(text) / 2.0;
+        self.strokes.push([pixel - half, pixel + half]);
         let (x, y, text) = (pixel.x, pixel.y + 4.0, escape_markup(text));
         let _ = writeln!(
             self.markup,

@@ -16,6 +16,8 @@ pub const AT_LIMIT: Rgb = PURPLE;
 const DASHED: &str = r#"stroke-dasharray="5 4""#;
 /// More paths of a lone body's contacts than this would hide the drawing.
 const MAX_PATHS: usize = 12;
+/// In extents of the scene. To take in an axis further off would shrink the body to under a third of a panel.
+const FARTHEST_AXIS: f64 = 2.0;
 
 /// What there is to draw, in space.
 pub struct Figure<'a> {
@@ -69,8 +71,9 @@ impl<'a> Figure<'a> {
         Self { bodies, ..figure }
     }
 
-    pub fn points(&self) -> impl Iterator<Item = &Point3<f64>> + Clone {
-        self.bodies.iter().flatten()
+    /// The first body's centre.
+    pub fn origin(&self) -> Point3<f64> {
+        self.bodies[0][0]
     }
 
     /// The length of the longest arrow, in metres.
@@ -192,7 +195,10 @@ impl<'a> Figure<'a> {
                     .collect();
                 canvas.arrow(&path, MOTION);
             }
-            if is_alone && let Screw::Turn { axis, through, .. } = &screw {
+            if is_alone
+                && let Screw::Turn { axis, through, .. } = &screw
+                && (through - points[0]).norm() <= FARTHEST_AXIS * self.extent
+            {
                 self.draw_axis(canvas, axis, through);
             }
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use nalgebra::{Point2, Point3, Vector2, Vector3, vector};
 
-use super::canvas::{Canvas, LABEL_SIZE};
-use super::text::{COLUMN, columns, distinct_labels};
+use super::canvas::{Canvas, LABEL_SIZE, label_width};
+use super::text::distinct_labels;
 use crate::view::check::CheckedScene;
 use crate::view::palette::GREY;
 
@@ -13,6 +13,8 @@ use crate::view::palette::GREY;
 const MAX_LABELS: usize = 12;
 /// Pixels at the top and the bottom of a panel that its title, axes and scale take.
 const RESERVED: (f64, f64) = (22.0, 30.0);
+/// Pixels between a label and a stroke: half the width of an arrow's head, rounded up.
+const STROKE_CLEARANCE: f64 = 4.0;
 
 pub struct Label {
     pub name: String,
@@ -70,8 +72,7 @@ fn with_named<'a>(
 pub fn draw_labels(canvas: &mut Canvas, labels: &[Label], size: Vector2<f64>) {
     let mut taken: Vec<(Point2<f64>, Vector2<f64>)> = Vec::new();
     for label in labels {
-        let width = COLUMN * LABEL_SIZE * columns(&label.text) as f64;
-        let half = vector![width + 4.0, LABEL_SIZE + 2.0] / 2.0;
+        let half = vector![label_width(&label.text) + 4.0, LABEL_SIZE + 2.0] / 2.0;
         let anchor = canvas.pixel(&label.anchor);
         let away = canvas.flatten(&label.away).try_normalize(0.2);
         let clearance = half.add_scalar(6.0);
@@ -86,11 +87,23 @@ pub fn draw_labels(canvas: &mut Canvas, labels: &[Label], size: Vector2<f64>) {
                 gap.max() >= 0.0
             })
         };
-        let place = places
+        let mut places: Vec<_> = places
             .map(|place| place.sup(&lowest).inf(&highest))
-            .filter(is_free)
-            .min_by(|a, b| (a - wanted).norm().total_cmp(&(b - wanted).norm()))
-            .unwrap_or(wanted.sup(&lowest).inf(&highest));
+            .collect();
+        places.sort_by(|a, b| (a - wanted).norm().total_cmp(&(b - wanted).norm()));
+        let hides_nothing = |place: &Point2<f64>| {
+            let room = half.add_scalar(STROKE_CLEARANCE);
+            !canvas
+                .strokes
+                .iter()
+                .any(|stroke| crosses(stroke, place, &room))
+        };
+        let mut free = places.iter().copied().filter(is_free);
+        let place = free
+            .clone()
+            .find(hides_nothing)
+            .or(free.next())
+            .unwrap_or(places[0]);
         taken.push((place, half));
         let edge = anchor.sup(&(place - half)).inf(&(place + half));
         canvas.flat_line(&[anchor, edge], GREY, "");
@@ -98,4 +111,12 @@ pub fn draw_labels(canvas: &mut Canvas, labels: &[Label], size: Vector2<f64>) {
     for (label, (place, _)) in labels.iter().zip(taken) {
         canvas.label(place, &label.text);
     }
+}
+
+/// A stroke meets a box unless x, y or the stroke's own normal separates them.
+fn crosses([from, to]: &[Point2<f64>; 2], middle: &Point2<f64>, half: &Vector2<f64>) -> bool {
+    let reach = (to - from) / 2.0;
+    let offset = from + reach - middle;
+    let overlaps = (offset.abs() - reach.abs() - half).max() <= 0.0;
+    overlaps && offset.perp(&reach).abs() <= half.dot(&reach.abs().yx())
 }

@@ -22,6 +22,8 @@ use text::COLUMN;
 
 const WIDTH: f64 = 920.0;
 const MARGIN: f64 = 20.0;
+/// Pixels between a figure and its panel's edges: room for the axes at the side, and for the scale below.
+const PADDING: Vector2<f64> = vector![66.0, 38.0];
 const FONT_SIZE: f64 = 12.0;
 const LINE_HEIGHT: f64 = 17.0;
 
@@ -93,6 +95,26 @@ fn viewpoints(planar: bool) -> Vec<Viewpoint> {
     ]
 }
 
+/// The middle of all that the figure draws, and its width and height in metres, by a trial drawing.
+fn frame(figure: &Figure, viewpoint: &Viewpoint) -> (Point3<f64>, Vector2<f64>) {
+    let mut trial = Canvas::new(viewpoint, figure.origin(), Point2::origin(), 1.0);
+    figure.draw(&mut trial);
+    let low = trial
+        .reach
+        .iter()
+        .fold(Point2::origin(), |low, point| low.inf(point));
+    let high = trial
+        .reach
+        .iter()
+        .fold(Point2::origin(), |high, point| high.sup(point));
+    let middle = nalgebra::center(&low, &high);
+    let focus = figure.origin() + viewpoint.right * middle.x - viewpoint.up * middle.y;
+    (
+        focus,
+        (high - low).sup(&Vector2::repeat(figure.arrow_length())),
+    )
+}
+
 /// All panels share one scale. Returns where they end.
 fn draw_panels(
     page: &mut String,
@@ -107,18 +129,11 @@ fn draw_panels(
     } else {
         vector![WIDTH / 2.0 - MARGIN, 340.0]
     };
-    let origin = figure.points().next().copied().unwrap_or_default();
-    let range = |axis: &Vector3<f64>| {
-        let along = figure.points().map(|point| axis.dot(&(point - origin)));
-        let (low, high) = (along.clone().fold(0.0, f64::min), along.fold(0.0, f64::max));
-        (
-            axis * (0.5 * (low + high)),
-            high - low + 2.1 * figure.arrow_length(),
-        )
-    };
-    let fits = viewpoints
+    let frames: Vec<_> = viewpoints.iter().map(|view| frame(figure, view)).collect();
+    let room = size - 2.0 * PADDING;
+    let fits = frames
         .iter()
-        .map(|view| (size.x / range(&view.right).1).min(size.y / range(&view.up).1));
+        .map(|(_, span)| room.component_div(span).min());
     let pixels_per_metre = fits.fold(f64::INFINITY, f64::min);
     let mut bottom = top;
     for (index, viewpoint) in viewpoints.iter().enumerate() {
@@ -129,17 +144,12 @@ fn draw_panels(
             page,
             r##"<svg x="{x}" y="{y}" width="{width}" height="{height}"><rect width="{width}" height="{height}" fill="none" stroke="#ccc"/><text x="8" y="17" fill="#666">{title}</text>"##
         );
-        let focus: Point3<f64> = origin + range(&viewpoint.right).0 + range(&viewpoint.up).0;
-        let mut canvas = Canvas {
-            markup: page,
-            viewpoint,
-            focus,
-            middle: (size / 2.0).into(),
-            pixels_per_metre,
-        };
+        let (focus, _) = frames[index];
+        let mut canvas = Canvas::new(viewpoint, focus, (size / 2.0).into(), pixels_per_metre);
         figure.draw(&mut canvas);
-        draw_labels(&mut canvas, labels, size);
         draw_axes_and_scale(&mut canvas, size);
+        draw_labels(&mut canvas, labels, size);
+        page.push_str(&canvas.markup);
         page.push_str("</svg>\n");
         bottom = y + height;
     }
