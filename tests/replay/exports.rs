@@ -166,3 +166,82 @@ fn a_closed_pipe_is_no_error_and_the_report_is_still_written() {
     }
     assert!(sandbox.read("out.html").ends_with("</html>\n"));
 }
+
+/// A definition's lines as words, without comments.
+fn declarations(definition: &str) -> impl Iterator<Item = Vec<&str>> {
+    let lines = definition.lines().filter_map(|line| line.split('#').next());
+    lines
+        .map(|line| line.split_whitespace().collect::<Vec<_>>())
+        .filter(|words| !words.is_empty())
+}
+
+/// The names that Foxglove has for each field's values. Its `enumValuesByDatatypeAndField` gives a
+/// field the constants of its type that stand straight before it, and no name to a value that has two.
+fn names_in_foxglove(definition: &str) -> Vec<(&str, &str, HashMap<&str, &str>)> {
+    let (mut fields, mut names, mut last_kind) = (Vec::new(), HashMap::new(), "");
+    for words in declarations(definition) {
+        if std::mem::replace(&mut last_kind, words[0]) != words[0] {
+            names.clear();
+        }
+        if let [_, name, "=", value] = words[..] {
+            let known = names.entry(value);
+            known
+                .and_modify(|name| *name = "<multiple>")
+                .or_insert(name);
+        } else {
+            fields.push((words[0], words[1], std::mem::take(&mut names)));
+        }
+    }
+    fields
+}
+
+#[test]
+fn foxglove_can_name_every_code_and_the_fields_are_those_of_the_messages() {
+    let sandbox = Sandbox::new();
+    sandbox.replay(&["--mcap", "out.mcap"]).printed();
+    let recording = fs::read(sandbox.path("out.mcap")).unwrap();
+    let mut named = HashMap::new();
+    for schema in mcap::Summary::read(&recording)
+        .unwrap()
+        .unwrap()
+        .schemas
+        .values()
+    {
+        let name = schema.name.replace("/msg/", "/");
+        let bundle = format!("{name}\n{}", String::from_utf8_lossy(&schema.data));
+        let parts = bundle
+            .split("=\nMSG: ")
+            .map(|part| part.trim_end_matches('='));
+        for part in parts.filter_map(|part| part.strip_prefix("grasp_monitor/")) {
+            let (message, definition) = part.split_once('\n').unwrap();
+            let path = format!("{}/msg/{message}.msg", env!("CARGO_MANIFEST_DIR"));
+            let released = fs::read_to_string(path).unwrap();
+            let layout = |text| {
+                let fields = names_in_foxglove(text).into_iter();
+                let short = fields.map(|(kind, field, _)| (kind.rsplit('/').next(), field));
+                short.collect::<Vec<_>>()
+            };
+            assert_eq!(layout(definition), layout(&released));
+            for (kind, field, names) in names_in_foxglove(definition) {
+                assert_eq!(names.is_empty(), kind != "uint8", "{message}.{field}");
+                for (value, name) in names {
+                    assert_ne!(name, "<multiple>", "{message}.{field}");
+                    named.insert(format!("{message}.{field} {value}"), name.to_owned());
+                }
+            }
+        }
+    }
+    for (code, name) in [
+        ("GraspStatus.state 6", "LOST"),
+        ("GraspStatus.cause 21", "CAUSE_DROPPED"),
+        ("GraspStatus.load_source 3", "LOAD_WRIST"),
+        ("ContactStatus.state 2", "AT_RISK"),
+        ("Advice.action 1", "SQUEEZE"),
+        ("RegraspEvent.state 5", "SLIPPING"),
+        ("RegraspEvent.cause 36", "CAUSE_WRONG_MASS"),
+        ("SlipWarning.severity 2", "SLIPPING"),
+        ("SlipWarning.mode 1", "MODE_TWISTING"),
+    ] {
+        assert_eq!(named[code], name);
+    }
+}

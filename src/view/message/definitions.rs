@@ -4,7 +4,7 @@ use crate::sensing::Schemas;
 
 macro_rules! own {
     ($($name:literal),*) => {
-        [$((concat!("grasp_monitor/", $name), include_str!(concat!("../../../msg/", $name, ".msg")))),*]
+        [$(($name, include_str!(concat!("../../../msg/", $name, ".msg")))),*]
     };
 }
 
@@ -18,6 +18,20 @@ const OWN: [(&str, &str); 8] = own!(
     "RegraspEvent",
     "SlipWarning"
 );
+
+/// Each field that holds a code: its message and its name, then the message that declares the codes
+/// and the first of them, with which their paragraph begins.
+const CODED_FIELDS: [(&str, &str, &str, &str); 9] = [
+    ("Advice", "action", "Advice", "NONE"),
+    ("ContactStatus", "state", "ContactStatus", "FREE"),
+    ("GraspStatus", "state", "GraspStatus", "NO_DATA"),
+    ("GraspStatus", "cause", "GraspStatus", "CAUSE_NONE"),
+    ("GraspStatus", "load_source", "GraspStatus", "LOAD_NONE"),
+    ("RegraspEvent", "state", "GraspStatus", "NO_DATA"),
+    ("RegraspEvent", "cause", "GraspStatus", "CAUSE_NONE"),
+    ("SlipWarning", "severity", "SlipWarning", "RECOVERED"),
+    ("SlipWarning", "mode", "SlipWarning", "MODE_SLIDING"),
+];
 
 /// The fields of the standard types that the decoder has no need to know.
 #[rustfmt::skip]
@@ -72,12 +86,31 @@ impl Definitions<'_> {
     }
 
     fn text(&self, name: &str) -> Result<String, String> {
-        let mut known = OWN.iter().chain(&STANDARD);
-        match known.find(|(known, _)| *known == name) {
-            Some((_, text)) => Ok((*text).into()),
-            None => self.0.text(name),
-        }
+        let own = name
+            .strip_prefix("grasp_monitor/")
+            .and_then(with_codes_at_their_fields);
+        let standard = || find(&STANDARD, name).map(String::from);
+        own.or_else(standard).map_or_else(|| self.0.text(name), Ok)
     }
+}
+
+fn find(definitions: &[(&str, &'static str)], name: &str) -> Option<&'static str> {
+    let found = definitions.iter().find(|(known, _)| *known == name);
+    found.map(|(_, text)| *text)
+}
+
+/// Foxglove names a field's values by the constants that stand straight before it, if no two are
+/// equal. Constants are no part of a message's bytes or type, so they can move.
+fn with_codes_at_their_fields(message: &str) -> Option<String> {
+    let mut text = find(&OWN, message)?.to_owned();
+    for (_, field, declarer, first) in CODED_FIELDS.iter().filter(|row| row.0 == message) {
+        let mut paragraphs = find(&OWN, declarer)?.split("\n\n");
+        let codes = paragraphs.find(|lines| lines.starts_with(&format!("uint8 {first} ")))?;
+        let declaration = format!("\nuint8 {field}");
+        text = text.replacen(&format!("{codes}\n\n"), "", 1);
+        text = text.replacen(&declaration, &format!("\n{codes}{declaration}"), 1);
+    }
+    Some(text)
 }
 
 /// A line of the definition of `owner`, and the message that its field is, if it is one.
