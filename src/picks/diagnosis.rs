@@ -66,6 +66,8 @@ pub(crate) struct Diagnosis {
     /// When the state changed.
     pub time: Time,
     pub slip: Option<Slip>,
+    /// The newtons that `detail` says the load rose to.
+    pub blamed_load: Option<f64>,
     /// The monitor's own cause at that time.
     cause: Cause,
 }
@@ -78,6 +80,36 @@ pub(crate) struct Slip {
     pub utilization: f64,
     /// When the measured forces reached all the friction that there was.
     pub ran_out: Option<Time>,
+    /// The alarm, if it came from a sign of motion and not from a force near its cone.
+    motion_seen: Option<Time>,
+}
+
+/// When a slip began, by the earliest sign of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Onset {
+    FrictionRanOut(Time),
+    /// It may have begun earlier, unseen.
+    MotionSeen(Time),
+}
+
+impl Onset {
+    pub(crate) fn time(self) -> Time {
+        match self {
+            Self::FrictionRanOut(time) | Self::MotionSeen(time) => time,
+        }
+    }
+}
+
+impl Slip {
+    /// An alarm at `slip.threshold` is no onset: the contact may never have slid.
+    pub(crate) fn onset(&self) -> Option<Onset> {
+        let ran_out = self.ran_out.map(Onset::FrictionRanOut);
+        let seen = self.motion_seen.map(Onset::MotionSeen);
+        ran_out
+            .into_iter()
+            .chain(seen)
+            .min_by_key(|onset| onset.time())
+    }
 }
 
 impl Diagnosis {
@@ -87,12 +119,23 @@ impl Diagnosis {
             contact: contact.contact.name.clone(),
             utilization: ContactForces::measured(contact).utilization,
             ran_out: None,
+            motion_seen: (!is_by_ratio(status.cause)).then_some(status.time),
         });
         let sample = match harm {
             Harm::Lost => history.before(status.time, BEFORE_LOSS),
             _ => history.recent.back(),
         };
-        let change_at = |sample: Option<&Sample>| change(sample?, history);
+        let mut blamed_load = None;
+        let mut change_at = |sample: Option<&Sample>| {
+            let (trouble, detail) = change(sample?, history)?;
+            if matches!(
+                trouble,
+                Trouble::GrowingLoad | Trouble::Jolt | Trouble::Vibration
+            ) {
+                blamed_load = sample.map(Sample::load);
+            }
+            Some((trouble, detail))
+        };
         let reason = status.reason.clone();
         let (trouble, detail) = match (sliding, &mut slip) {
             _ if harm == Harm::Unseen => (Trouble::SensorFault, reason),
@@ -120,6 +163,7 @@ impl Diagnosis {
             detail,
             time: status.time,
             slip,
+            blamed_load,
             cause: status.cause,
         }
     }
@@ -148,6 +192,7 @@ impl Diagnosis {
             let peak = history.recent.iter().map(Sample::load).fold(0.0, f64::max);
             if swings(history, peak, status.time) >= LEAST_SWINGS {
                 (self.trouble, self.detail) = vibration(peak);
+                self.blamed_load = Some(peak);
             }
         }
     }
@@ -160,11 +205,14 @@ fn sliding_contact(status: &Status) -> Option<&ContactStatus> {
         .max_by(|a, b| a.utilization.total_cmp(&b.utilization))
 }
 
+fn is_by_ratio(cause: Cause) -> bool {
+    matches!(cause, Cause::Sliding | Cause::Twisting)
+}
+
 /// With `mu_range` no friction was stated, so none was wrong.
 fn slides_early(contact: &ContactStatus, cause: Cause) -> bool {
-    let is_by_ratio = matches!(cause, Cause::Sliding | Cause::Twisting);
     let is_early = cause == Cause::LowFriction || contact.utilization < LOW_FRICTION;
-    is_early && !is_by_ratio && !contact.force_assumed && contact.friction_range.is_none()
+    is_early && !is_by_ratio(cause) && !contact.force_assumed && contact.friction_range.is_none()
 }
 
 fn plateau_start(history: &History, level: f64) -> Option<&Sample> {

@@ -13,8 +13,8 @@ use std::cmp::Ordering;
 use crate::monitor::{Cause, Event, State, Status, Weight};
 use crate::sensing::{Time, seconds_between};
 pub(crate) use contact_forces::ContactForces;
-pub(crate) use diagnosis::Trouble;
 use diagnosis::{Diagnosis, Slip};
+pub(crate) use diagnosis::{Onset, Trouble};
 use history::History;
 
 /// Seconds of `STABLE` after which new trouble has a cause of its own. `regrasp_needed` falls as late.
@@ -52,7 +52,8 @@ pub(crate) struct Pick {
     pub diagnosis: Option<Diagnosis>,
     pub least_load_margin: f64,
     pub peak_squeeze: f64,
-    pub peak_load: f64,
+    /// Of the statuses, which are filtered.
+    peak_filtered_load: f64,
     /// The least that the margins used before any slip.
     pub mu: f64,
     /// What this pick's own slip showed.
@@ -72,7 +73,7 @@ impl Pick {
             diagnosis: None,
             least_load_margin: f64::NAN,
             peak_squeeze: f64::NAN,
-            peak_load: f64::NAN,
+            peak_filtered_load: f64::NAN,
             mu: f64::NAN,
             friction_estimate: f64::NAN,
             weight: None,
@@ -92,17 +93,23 @@ impl Pick {
         Some((diagnosis.time, diagnosis.slip.as_ref()?))
     }
 
+    /// The filter can miss a jolt that is over in one sample, so the load that was blamed counts too.
+    pub(crate) fn peak_load(&self) -> f64 {
+        let blamed = self.diagnosis.as_ref().and_then(|found| found.blamed_load);
+        blamed.into_iter().fold(self.peak_filtered_load, f64::max)
+    }
+
     fn measure(&mut self, status: &Status) {
         self.least_load_margin = self.least_load_margin.min(status.load_margin);
-        // An object that slides out rattles between the fingers, which says nothing of the grasp.
+        if !status.load_margin.is_nan() {
+            self.peak_filtered_load = self.peak_filtered_load.max(status.load.force.norm());
+        }
+        // An object that slides out rattles between the fingers, which says nothing of the grip.
         if self.harm >= Harm::Slipped && status.state == State::Slipping {
             return;
         }
         if !status.contacts.is_empty() {
             self.peak_squeeze = self.peak_squeeze.max(status.squeeze);
-        }
-        if !status.load_margin.is_nan() {
-            self.peak_load = self.peak_load.max(status.load.force.norm());
         }
         if self.harm < Harm::Slipped && status.state != State::Slipping {
             let frictions = status.contacts.iter().map(|c| c.contact.friction.mu[0]);

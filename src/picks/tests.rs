@@ -1,4 +1,5 @@
 use super::*;
+use crate::monitor::ContactState;
 use crate::picks::fixtures::stable_pinch;
 
 /// The picks of statuses that each last a second.
@@ -102,4 +103,33 @@ fn a_finger_that_is_back_at_once_is_a_sensor_fault() {
     };
     assert_eq!(missing_until(114), Trouble::SensorFault);
     assert_eq!(missing_until(200), Trouble::PoorGrasp);
+}
+
+#[test]
+fn a_slip_begins_at_its_first_sign_and_a_warning_is_none() {
+    let onset = |cause, utilizations: [f64; 2]| {
+        let mut picks = Picks::default();
+        for (time, utilization) in (0..).zip(utilizations) {
+            let mut status = Status {
+                time,
+                grasp_id: 1,
+                state: State::Slipping,
+                cause,
+                ..stable_pinch()
+            };
+            status.contacts[0].state = ContactState::Slipping;
+            status.contacts[0].utilization = utilization;
+            picks.on_status(&status);
+        }
+        picks.rows()[0].slip().unwrap().1.onset()
+    };
+    assert_eq!(onset(Cause::Sliding, [0.9, 0.92]), None);
+    assert_eq!(
+        onset(Cause::Sliding, [0.9, 1.0]),
+        Some(Onset::FrictionRanOut(1))
+    );
+    assert_eq!(
+        onset(Cause::PatternMoves, [0.8, 1.0]),
+        Some(Onset::MotionSeen(0))
+    );
 }

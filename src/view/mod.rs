@@ -24,7 +24,7 @@ pub(crate) use message::{
 #[cfg(feature = "python")]
 pub(crate) use message::{slip_fields, timed_status};
 pub(crate) use picks::{write_picks_csv, write_picks_text};
-pub(crate) use report::{Provenance, Report};
+pub(crate) use report::{AROUND_A_PICK, Provenance, Report};
 #[cfg(feature = "ros")]
 pub(crate) use timeline::status_line;
 pub(crate) use timeline::{Timeline, time_of};

@@ -8,22 +8,26 @@ use std::time::{Duration, UNIX_EPOCH};
 use super::csv::{Column, io_error, number, text};
 use super::message::epoch_seconds;
 use super::printable;
-use crate::picks::{Harm, Outcome, Pick, Picks};
+use crate::picks::{Harm, Onset, Outcome, Pick, Picks};
 use crate::sensing::{Time, seconds_between};
 
 /// The most picks that a total names.
 const MAX_NAMED: usize = 8;
+/// The year 2000. An earlier time counts from the start of a log, a simulator or a computer.
+const EARLIEST_DATE: Time = 946_684_800_000_000_000;
+/// The cell of a value that is not known.
+pub(super) const UNKNOWN: &str = "-";
 
 const COLUMNS: &[Column<Pick>] = &[
     ("grasp_id", |p| p.id.to_string()),
     ("start", |p| number(epoch_seconds(p.start))),
     ("end", |p| number(epoch_seconds(p.end))),
-    ("clock", Pick::clock),
+    ("clock", |p| p.clock().unwrap_or_default()),
     ("outcome", |p| p.outcome.name().into()),
     ("cause", |p| p.cause().into()),
     ("least_load_margin", |p| number(p.least_load_margin)),
     ("peak_squeeze", |p| number(p.peak_squeeze)),
-    ("peak_load", |p| number(p.peak_load)),
+    ("peak_load", |p| number(p.peak_load())),
     ("mu", |p| number(p.mu)),
     ("friction_estimate", |p| number(p.friction_estimate)),
     ("slip_alarm", |p| instant(p.slip().map(|(alarm, _)| alarm))),
@@ -40,6 +44,7 @@ const COLUMNS: &[Column<Pick>] = &[
     ("object_com_x", |p| number(p.com(0))),
     ("object_com_y", |p| number(p.com(1))),
     ("object_com_z", |p| number(p.com(2))),
+    ("slip_began", |p| instant(p.slip_began())),
 ];
 
 /// Those of [`Pick::cells`].
@@ -69,9 +74,9 @@ impl Outcome {
 }
 
 impl Pick {
-    fn clock(&self) -> String {
-        let since_epoch = Duration::from_nanos(self.start.max(0).unsigned_abs());
-        humantime::format_rfc3339_millis(UNIX_EPOCH + since_epoch).to_string()
+    fn clock(&self) -> Option<String> {
+        let date = UNIX_EPOCH + Duration::from_nanos(self.start.unsigned_abs());
+        (self.start >= EARLIEST_DATE).then(|| humantime::format_rfc3339_millis(date).to_string())
     }
 
     fn mass(&self) -> f64 {
@@ -88,22 +93,40 @@ impl Pick {
         diagnosis.map_or("", |found| found.trouble.name())
     }
 
-    /// The alarm, and the moment that friction ran out.
+    pub(super) fn slip_began(&self) -> Option<Time> {
+        self.slip()?.1.onset().map(Onset::time)
+    }
+
+    /// When the slip began, and how the alarm stands to that.
     pub(super) fn slip_words(&self, origin: Time) -> Option<String> {
         let (alarm, slip) = self.slip()?;
-        let seconds = |time| seconds_between(origin, time);
+        let at = |time| format!("{:.3} s", seconds_between(origin, time));
+        let onset = match slip.onset() {
+            Some(Onset::FrictionRanOut(time)) => {
+                format!("it began at about {}, when friction ran out", at(time))
+            }
+            Some(Onset::MotionSeen(time)) => {
+                format!("it began by {}, when sliding was first seen", at(time))
+            }
+            None => "no start was seen, as the measured forces never used all the friction".into(),
+        };
         let mut words = format!(
-            "the alarm for {} came at {:.3} s",
+            "{onset}; the alarm for {} came at {}",
             slip.contact,
-            seconds(alarm)
+            at(alarm)
         );
+        let lead = self
+            .slip_began()
+            .map_or(0.0, |began| seconds_between(alarm, began));
+        let milliseconds = (1e3 * lead).round();
+        if milliseconds != 0.0 {
+            let order = if lead > 0.0 { "earlier" } else { "later" };
+            words += &format!(", {} ms {order}", milliseconds.abs());
+        }
         if slip.utilization.is_finite() {
             words += &format!(", at a utilization of {:.2}", slip.utilization);
         }
-        Some(match slip.ran_out {
-            Some(time) => format!("{words}; friction ran out at {:.3} s", seconds(time)),
-            None => format!("{words}; friction was not seen to run out"),
-        })
+        Some(words)
     }
 
     /// The outcome, with what it hides.
@@ -127,7 +150,7 @@ impl Pick {
     pub(super) fn cells(&self, origin: Time) -> [String; HEADINGS.len()] {
         let rounded = |value: f64, decimals: usize| {
             if value.is_nan() {
-                "-".to_owned()
+                UNKNOWN.to_owned()
             } else {
                 format!("{value:.decimals$}")
             }
@@ -136,19 +159,24 @@ impl Pick {
         if self.friction_estimate.is_finite() {
             friction += &format!(", seen {:.2}", self.friction_estimate);
         }
+        let to_the_second = |clock: String| clock[.."0000-00-00T00:00:00".len()].replace('T', " ");
+        let millimetres = [0, 1, 2].map(|axis| rounded((1e3 * self.com(axis)).round() + 0.0, 0));
+        let com = if millimetres == [UNKNOWN; 3] {
+            UNKNOWN.into()
+        } else {
+            millimetres.join(", ")
+        };
         [
             self.id.to_string(),
-            self.clock()[.."0000-00-00T00:00:00".len()].replace('T', " "),
+            self.clock().map_or(UNKNOWN.into(), to_the_second),
             rounded(seconds_between(origin, self.start), 2),
             self.verdict(),
             rounded(self.least_load_margin, 2),
             rounded(self.peak_squeeze, 1),
-            rounded(self.peak_load, 1),
+            rounded(self.peak_load(), 1),
             friction,
             rounded(self.mass(), 3),
-            [0, 1, 2]
-                .map(|axis| rounded((1e3 * self.com(axis)).round() + 0.0, 0))
-                .join(", "),
+            com,
             self.explanation(),
         ]
     }

@@ -30,6 +30,13 @@ fn each_recording_is_put_down_to_what_the_simulator_did() {
         if let (Some(near), Some(slip)) = (truth["near_limit"].as_f64(), truth["slip"].as_f64()) {
             let ran_out: f64 = row["friction_ran_out"].parse().expect(name);
             assert!((near..slip).contains(&ran_out), "{name}: {ran_out}");
+            assert_eq!(row["slip_began"], row["friction_ran_out"], "{name}");
+        }
+
+        if ["growing load", "jolt", "vibration"].contains(&cause) {
+            let blamed = row["detail"].rsplit(' ').nth(1).unwrap();
+            let [peak, blamed] = [&row["peak_load"], blamed].map(|n| n.parse::<f64>().unwrap());
+            assert!(peak > blamed - 0.05, "{name}: {row:?}");
         }
     }
 }

@@ -26,6 +26,12 @@ def replay(bag, params, *options):
     return subprocess.check_output(command, text=True)
 
 
+def report(bag, params, folder):
+    path = folder / "report.html"
+    replay(bag, params, "--report", path)
+    return path
+
+
 def records(path):
     with path.open("rb") as file:
         return list(make_reader(file, validate_crcs=True).iter_messages())

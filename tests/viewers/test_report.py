@@ -1,127 +1,170 @@
-"""The report, as a user reads it in Chromium."""
+"""The report of a few picks, as a user reads it in Chromium."""
 
-import os
 import re
-import shutil
 
+import numpy as np
 import pytest
-from playwright.sync_api import expect, sync_playwright
-from replaying import bag_of, params_of, replay, write_joined
-
-# Milliseconds. Generous, since nothing here is a test of speed.
-PATIENCE = 60_000
-expect.set_options(timeout=PATIENCE)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium")
-    assert path, "chromium is not on the PATH"
-    with sync_playwright() as playwright:
-        # Chromium's sandbox refuses to run as root.
-        yield playwright.chromium.launch(executable_path=path, chromium_sandbox=os.geteuid() != 0)
+from logs import RATE, SQUEEZE, Log, dropped, good
+from playwright.sync_api import expect
+from reading import (
+    choose,
+    column,
+    drawn,
+    outlines,
+    peak,
+    pixel_of,
+    plot,
+    point_at,
+    screenshot,
+    span,
+    zoom,
+)
+from replaying import bag_of, params_of, replay, report, write_joined
 
 
 @pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a report. At the end it must have loaded nothing, and raised no error."""
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
-    page.set_default_timeout(PATIENCE)
-    path, faults = tmp_path / "report.html", []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda line: line.type == "error" and faults.append(line.text))
-    page.on("request", lambda request: request.url != path.as_uri() and faults.append(request.url))
-
-    def open_report(bag, params):
-        replay(bag, params, "--report", path)
-        page.goto(path.as_uri())
-        return drawn(page)
-
-    yield open_report
-    page.close()
-    assert faults == []
+def recording(opened, tmp_path):
+    return lambda name: opened(report(bag_of(name), params_of(name), tmp_path))
 
 
-def drawn(page):
-    expect(page.locator("body")).to_have_attribute("aria-busy", "false")
-    return page
+@pytest.fixture
+def logged(opened, tmp_path):
+    return lambda *picks: opened(report(*Log(picks).write(tmp_path), tmp_path))
 
 
-def span(page, chart):
-    return page.locator(f"#{chart} > div").evaluate("plot => plot.layout.xaxis.range")
-
-
-def point_at(page, chart, seconds):
-    area = page.locator(f"#{chart} .nsewdrag")
-    area.evaluate("area => area.scrollIntoView({block: 'center'})")
-    box, (start, end) = area.bounding_box(), span(page, chart)
-    x = box["x"] + box["width"] * (seconds - start) / (end - start)
-    page.mouse.move(x, box["y"] + box["height"] / 2, steps=3)
-
-
-def test_a_drag_zooms_every_chart_and_a_curve_gives_what_was_measured(opened):
-    page = opened(bag_of("shake-1"), params_of("shake-1"))
-    point_at(page, "shear_force", 1.95)
-    page.mouse.down()
-    point_at(page, "shear_force", 2.065)
-    page.mouse.up()
-    peak = page.locator("#peaks tr", has_text="Shear force (N), left").locator("td")
-    expect(peak.nth(2)).to_have_text("2.060 s")
-    assert float(peak.nth(1).inner_text()) == pytest.approx(3.67, abs=0.1)
-    assert span(drawn(page), "states") == pytest.approx([1.95, 2.065], abs=0.005)
+def test_a_drag_zooms_every_chart_and_a_curve_gives_what_was_measured(recording):
+    page = recording("shake-1")
+    zoom(page, "shear_force", 1.95, 2.065)
+    highest, time = peak(page, "Shear force (N), left")
+    assert time == 2.06 and highest == pytest.approx(3.67, abs=0.1)
+    assert span(page, "states") == pytest.approx([1.95, 2.065], abs=0.005)
     expect(page.locator("#events tr", has_text="LOST")).to_be_hidden()
 
     point_at(page, "shear_force", 2.06)
-    expect(page.locator("#shear_force .hoverlayer")).to_contain_text(peak.nth(1).inner_text())
-    page.get_by_role("button", name="Whole recording").click()
+    expect(page.locator("#readout")).to_contain_text(f"left: {highest}")
+    plot(page, "shear_force").dblclick()
     expect(page.locator("#events tr", has_text="LOST")).to_be_visible()
 
 
-def test_the_alarm_and_the_end_of_friction_are_two_things(opened):
-    page = opened(bag_of("fade-1"), params_of("fade-1"))
-    chart = page.locator("#utilization > div")
-    expect(chart).to_contain_text("slip.threshold 0.9")
-    alarm, ran_out = re.findall(r"(?:slip alarm|friction ran out) (\S+) s", chart.text_content())
-    assert 2.384 < float(alarm) < float(ran_out) < 2.593, "as the simulator's truth has it"
-    summary = page.locator("#summary")
-    expect(summary).to_contain_text("fading squeeze")
-    expect(summary).to_contain_text(re.compile(r"alarm for (left|right) came at 2\.4"))
+def test_the_page_says_when_the_slip_began_and_how_early_the_alarm_was(recording):
+    page = recording("fade-1")
+    expect(plot(page, "utilization")).to_contain_text("slip.threshold 0.9")
+    key = page.locator("#states .key").inner_text()
+    alarm, began = (re.search(rf"slip {word} (\S+) s", key)[1] for word in ("alarm", "began"))
+    assert 2.384 < float(alarm) < float(began) < 2.593, "as the simulator's truth has it"
+    lead = round(1000 * (float(began) - float(alarm)))
+    for place in ("#story", "#summary"):
+        expect(page.locator(place)).to_contain_text("fading squeeze")
+        expect(page.locator(place)).to_contain_text(f"began at about {began} s")
+        expect(page.locator(place)).to_contain_text(f"came at {alarm} s, {lead} ms earlier")
 
 
-def test_low_friction_is_set_beside_its_parameter_and_a_narrow_window_stays_legible(opened):
-    page = opened(bag_of("slick-1"), params_of("slick-1"))
-    story = page.locator("#story")
+def test_low_friction_is_set_beside_its_parameter_and_its_late_alarm_is_called_late(recording):
+    story = recording("slick-1").locator("#story")
     expect(story).to_contain_text(re.compile(r"friction of 0\.8\d, but its mu is 1\.57"))
     expect(story).to_contain_text(re.compile(r"sources\.(left|right)\.mu"))
-    page.set_viewport_size({"width": 380, "height": 700})
-    page.reload()
-    drawn(page)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
-    heights = page.locator("figure text:visible").evaluate_all(
-        "texts => texts.map(text => text.getBoundingClientRect().height)"
-    )
-    assert min(heights) >= 12
+    expect(story).to_contain_text("ms later")
 
 
-def test_the_worst_pick_leads_with_its_close_up_and_a_click_shows_another(opened, tmp_path):
+def test_the_load_in_the_table_is_no_less_than_its_cause_says(recording):
+    page = recording("tug-2")
+    blamed = re.search(r"jumped from \S+ N to (\S+) N", column(page, "Cause")[0])[1]
+    assert float(column(page, "Load (N)")[0]) >= float(blamed) > 9
+
+
+def test_the_state_bar_has_a_key_in_its_own_colours(recording):
+    page = recording("fade-1")
+    swatches = page.locator("#states .key span:not(:has(.moment))")
+    names = swatches.all_inner_texts()
+    assert {"EMPTY", "TOUCHING", "STABLE", "MARGINAL", "SLIPPING", "LOST"} <= set(names)
+    colours = swatches.locator(".swatch").evaluate_all("all => all.map(s => s.style.fill)")
+    bars = page.locator("#states .point path").evaluate_all("all => all.map(b => b.style.fill)")
+    assert set(bars) == set(colours) and len(set(colours)) == len(names)
+
+
+def test_the_worst_pick_leads_and_a_click_shows_another(opened, tmp_path):
     write_joined(tmp_path / "bag.mcap", ["carry-1"] * 3 + ["twist-1"])
-    page = opened(tmp_path / "bag.mcap", params_of("carry-1"))
+    page = opened(report(tmp_path / "bag.mcap", params_of("carry-1"), tmp_path))
     expect(page.locator("#picks tbody tr").first).to_contain_text("twist")
     expect(page.locator("#view")).to_have_text("Pick 4: held, slipped")
-    start, end = span(page, "torque")
-    assert 14 < start < 17 < end <= start + 4
-    expect(page.locator("#story")).not_to_contain_text("several statuses")
-    page.get_by_role("button", name="2", exact=True).click()
+    assert span(page, "torque") == pytest.approx([14.8, 18], abs=0.1)
+    expect(page.locator("#thinning")).to_be_empty()
+    choose(page, 2)
     expect(page.locator("#view")).to_contain_text("Pick 2: released")
-    assert span(drawn(page), "torque") == pytest.approx([4.8, 9.15], abs=0.1)
+    assert span(page, "torque") == pytest.approx([4.8, 9.15], abs=0.1)
     page.get_by_role("button", name="Whole recording").click()
     assert span(drawn(page), "torque") == pytest.approx([0, 18], abs=0.1)
+    assert column(page, "Clock (UTC)")[0].startswith("2023-11-14")
+
+
+def test_a_long_lost_pick_is_shown_from_its_lift_through_its_fade_to_its_drop(logged):
+    forces = dropped(seconds=70, fade=20)
+    page = logged(forces)
+    start, end = span(page, "normal_force")
+    assert start < 0.6 and end > 68.7
+    [outline] = outlines(page, "normal_force", "left")
+    times, squeezes = outline[outline[:, 0] > 1].T
+    assert squeezes.max() > SQUEEZE and times.max() >= 68.59
+    held = times < 68.55
+    assert squeezes[held] == pytest.approx(forces[(times[held] * RATE).astype(int), 0], abs=0.2)
+    zoom(page, "normal_force", 66, 69)
+    zoom(page, "normal_force", 67, 68.6)
+    times = outlines(page, "normal_force", "left")[0][:, 0]
+    around_the_alarm = np.unique(times[(times > 66.5) & (times < 68.5)])
+    assert np.diff(around_the_alarm).max() < 1.5 / RATE, "every status"
+
+
+def test_a_strong_grasp_has_its_margin_on_the_chart(logged):
+    page = logged(good(carried=0.25))
+    point_at(page, "load_margin", 2)
+    assert float(page.locator("#readout b").inner_text()) > 20
+    page.mouse.move(0, 0)
+    middle = screenshot(plot(page, "load_margin"))[:-30, 500:700]
+    assert (middle.max(axis=2) < 110).any(axis=0).all(), "the curve's ink in every column"
+
+
+def test_a_lone_sample_is_a_dot(recording):
+    # As the object slides out, the simulator's contacts come and go.
+    page = recording("fade-1")
+    runs = [run for name in ("left", "right") for run in outlines(page, "normal_force", name)]
+    lone = [run[0] for run in runs if len(run) == 1]
+    assert lone
+    dots = [dot.bounding_box() for dot in page.locator("#normal_force .point").all()]
+    for time, _ in lone:
+        x, _ = pixel_of(page, "normal_force", time)
+        assert any(dot["x"] < x < dot["x"] + dot["width"] for dot in dots)
+
+
+def test_a_log_that_starts_at_zero_has_no_date(logged, tmp_path):
+    page = logged(good(), good(), good())
+    assert len(column(page, "Start (s)")) == 3
+    log, params = tmp_path / "log.csv", tmp_path / "params.yaml"
+    texts = page.locator("body").inner_text(), replay(log, params), replay(log, params, "--picks")
+    assert not any("1970-" in text for text in texts)
+
+
+def test_forces_that_no_sensor_measured_are_called_so(logged, opened, tmp_path):
+    warning = "no sensor measured them"
+    expect(logged(good()).locator(".warning", has_text=warning)).to_have_count(0)
+    params = tmp_path / "params.yaml"
+    params.write_text(
+        params.read_text().replace("type: wrench", "type: wrench\n        measures_shear: false")
+    )
+    page = opened(report(tmp_path / "log.csv", params, tmp_path))
+    expect(page.locator(".warning", has_text=warning)).to_be_visible()
+
+
+def test_a_recording_without_a_grasp_still_shows_its_states(logged):
+    page = logged(0 * good())
+    expect(page.locator("#view")).to_have_text("The whole recording")
+    expect(page.locator("#states .key")).to_contain_text("EMPTY")
 
 
 def test_names_stay_text(opened, tmp_path):
     name = "</script><b>&amp;%{x}$x$<!--"
     params = tmp_path / "params.yaml"
     params.write_text(params_of("fade-1").read_text().replace("left:", f"'{name}':"))
-    page = opened(bag_of("fade-1"), params)
-    for place in ("#utilization .legend", "#peaks", "#events", "#parameters"):
+    page = opened(report(bag_of("fade-1"), params, tmp_path))
+    point_at(page, "utilization", 1.5)
+    for place in ("#utilization .key", "#readout", "#peaks", "#events", "#parameters"):
         expect(page.locator(place)).to_contain_text(name)

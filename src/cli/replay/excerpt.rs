@@ -6,10 +6,7 @@ use std::ops::RangeInclusive;
 use crate::monitor::Event;
 use crate::picks::Picks;
 use crate::sensing::{Time, after};
-use crate::view::time_of;
-
-/// Seconds before and after the pick: enough for the jaws to close and to open.
-const MARGIN: f64 = 0.5;
+use crate::view::{AROUND_A_PICK, time_of};
 
 pub(super) struct Excerpt {
     pub id: u32,
@@ -28,7 +25,7 @@ impl Excerpt {
     /// As far as it is known yet.
     pub(super) fn span(&self, picks: &Picks) -> Option<RangeInclusive<Time>> {
         let pick = picks.find(self.id)?;
-        Some(after(pick.start, -MARGIN)..=after(pick.end, MARGIN))
+        Some(after(pick.start, -AROUND_A_PICK)..=after(pick.end, AROUND_A_PICK))
     }
 
     /// The events to show now. `picks` must have seen this one.
@@ -38,7 +35,7 @@ impl Excerpt {
             let events = self.waiting.drain(..);
             return events.filter(|e| span.contains(&time_of(e))).collect();
         }
-        let oldest = after(time_of(event), -MARGIN);
+        let oldest = after(time_of(event), -AROUND_A_PICK);
         while self.waiting.front().is_some_and(|e| time_of(e) < oldest) {
             self.waiting.pop_front();
         }

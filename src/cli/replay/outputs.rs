@@ -97,6 +97,10 @@ impl Outputs {
             Some(file) => Some((StatusTable::new()?, file)),
             None => None,
         };
+        let report = match create(arguments.report.as_ref())? {
+            Some(file) => Some((Report::new()?, file)),
+            None => None,
+        };
         let recording = match create(arguments.mcap.as_ref())? {
             Some(file) => Some((Recorder::new()?, file)),
             None => None,
@@ -108,7 +112,7 @@ impl Outputs {
             printed,
             table,
             picks_file: create(arguments.picks.as_ref().filter(|path| !is_stdout(path)))?,
-            report: create(arguments.report.as_ref())?.map(|file| (Report::default(), file)),
+            report,
             recording,
         })
     }
@@ -137,7 +141,7 @@ impl Outputs {
             table.add(status)?;
         }
         if let Some((report, _)) = &mut self.report {
-            report.observe(event, &self.picks);
+            report.observe(event, &self.picks)?;
         }
         if let Some((recorder, _)) = &mut self.recording {
             recorder.observe(event)?;

@@ -1,145 +1,48 @@
-//! What the page's script draws.
+//! The JSON that the page's script reads.
 
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::Report;
 use super::panels::{PANELS, Panel};
 use super::remedy::remedy;
-use super::trace::{Bucket, Signal, Trace};
-use crate::picks::{Pick, Picks};
-use crate::view::palette::{
-    BLUE, GREEN, INK, ORANGE, PURPLE, Rgb, SKY, VERMILION, hex, state_colour,
-};
+use super::samples::{STATES, Signal};
+use super::trace::{Curve, Stretch, Trace};
+use crate::monitor::State;
+use crate::picks::{Outcome, Pick};
+use crate::sensing::{Time, seconds_between};
+use crate::view::palette::{BLUE, GREEN, ORANGE, PURPLE, Rgb, SKY, VERMILION, hex, state_colour};
 use crate::view::printable;
 use crate::view::timeline::state_label;
 
 const CONTACT_COLOURS: [Rgb; 6] = [BLUE, ORANGE, GREEN, PURPLE, SKY, VERMILION];
 
-#[derive(Serialize)]
-pub(super) struct Data {
-    panels: Vec<Value>,
-    whole: Chart,
-    /// The worst first.
-    picks: Vec<PickData>,
-}
-
-#[derive(Serialize)]
-struct PickData {
-    id: u32,
-    span: [f64; 2],
-    heading: String,
-    story: Vec<String>,
-    /// Labels, with their times.
-    moments: Vec<(&'static str, f64)>,
-    close_up: Option<Chart>,
-}
-
-#[derive(Serialize)]
-struct Chart {
-    seconds: Vec<f64>,
-    end: f64,
-    /// Each run of one state: when it begins, its label and its colour.
-    states: Vec<(f64, String, String)>,
-    /// Those of each panel.
-    curves: Vec<Vec<Curve>>,
-}
-
-/// A value that is unknown or unbounded is `null`.
-#[derive(Serialize)]
-struct Curve {
-    name: String,
-    colour: String,
-    low: Vec<f32>,
-    /// Only where a point stands for several statuses.
-    high: Option<Vec<f32>>,
-}
-
-impl Report {
-    pub(super) fn data(
-        &self,
-        rows: &[&Pick],
-        picks: &Picks,
-        parameters: &[(String, String)],
-    ) -> Data {
-        let of_pick = |pick: &&Pick| self.pick_data(pick, picks, parameters);
-        Data {
-            panels: PANELS.iter().map(|p| panel_data(p, parameters)).collect(),
-            whole: self.chart(&self.whole),
-            picks: rows.iter().map(of_pick).collect(),
-        }
-    }
-
-    fn pick_data(&self, pick: &Pick, picks: &Picks, parameters: &[(String, String)]) -> PickData {
-        let seconds = |time| self.timeline.seconds_at(time);
-        let mut moments = Vec::new();
-        if let Some((alarm, slip)) = pick.slip() {
-            moments.push(("slip alarm", seconds(alarm)));
-            moments.extend(slip.ran_out.map(|time| ("friction ran out", seconds(time))));
-        }
-        let story = [
-            pick.diagnosis
-                .as_ref()
-                .map(|_| ("Cause", pick.explanation())),
-            pick.slip_words(picks.origin()).map(|text| ("Slip", text)),
-            remedy(pick, parameters).map(|text| ("To try", text)),
-        ];
-        let sentence = |(label, text)| printable(&format!("{label}: {text}."));
-        let close_up = self.close_ups.get(&pick.id);
-        let close_up = close_up.filter(|_| self.whole.is_thinned());
-        PickData {
-            id: pick.id,
-            span: [pick.start, pick.end].map(seconds),
-            heading: format!("Pick {}: {}", pick.id, pick.verdict()),
-            story: story.into_iter().flatten().map(sentence).collect(),
-            moments,
-            close_up: close_up.map(|close_up| self.chart(&close_up.trace)),
-        }
-    }
-
-    fn chart(&self, trace: &Trace) -> Chart {
-        let runs = trace.buckets.chunk_by(|a, b| a.state == b.state);
-        let state_run = |run: &[Bucket]| {
-            let Bucket { seconds, state, .. } = run[0];
-            (seconds, state_label(state), hex(state_colour(state)))
-        };
-        Chart {
-            seconds: trace.buckets.iter().map(|bucket| bucket.seconds).collect(),
-            end: trace.end,
-            states: runs.map(state_run).collect(),
-            curves: PANELS.iter().map(|p| self.curves(p, trace)).collect(),
-        }
-    }
-
-    fn curves(&self, panel: &Panel, trace: &Trace) -> Vec<Curve> {
-        let names = self.slots.names().iter().enumerate();
-        let of_contacts = names.filter_map(|(slot, name)| {
-            let colour = CONTACT_COLOURS[slot % CONTACT_COLOURS.len()];
-            curve(trace, panel.of_each_contact?(slot), name, colour)
-        });
-        let of_grasp = panel.of_the_grasp;
-        let of_grasp = of_grasp.and_then(|(signal, name)| curve(trace, signal, name, INK));
-        of_contacts.chain(of_grasp).collect()
-    }
-}
-
-fn curve(trace: &Trace, signal: Signal, name: &str, colour: Rgb) -> Option<Curve> {
-    let values = |end: usize| {
-        let value = |bucket: &Bucket| bucket.range(signal).map_or(f32::NAN, |range| range[end]);
-        trace.buckets.iter().map(value).map(rounded).collect()
-    };
-    let low: Vec<_> = values(0);
-    low.iter().any(|value| value.is_finite()).then(|| Curve {
-        name: printable(name),
-        colour: hex(colour),
-        low,
-        high: trace.is_thinned().then(|| values(1)),
+/// All but the charts. The worst pick comes first.
+pub(super) fn page_data(
+    rows: &[&Pick],
+    origin: Time,
+    contacts: &[String],
+    parameters: &[(String, String)],
+) -> Value {
+    let picks = rows.iter().map(|pick| pick_data(pick, origin, parameters));
+    json!({
+        "panels": PANELS.each_ref().map(|panel| panel_data(panel, parameters)),
+        "states": STATES.map(state_data),
+        "contacts": contacts.iter().map(|name| printable(name)).collect::<Vec<_>>(),
+        "palette": CONTACT_COLOURS.map(hex),
+        "picks": picks.collect::<Vec<_>>(),
     })
 }
 
-/// To four significant digits, which halves the page's data.
-fn rounded(value: f32) -> f32 {
-    format!("{value:.3e}").parse().unwrap_or(value)
+fn state_data(state: State) -> Value {
+    let is_trouble = matches!(
+        state,
+        State::NoData | State::Marginal | State::Slipping | State::Lost
+    );
+    json!({
+        "name": state_label(state),
+        "colour": hex(state_colour(state)),
+        "isTrouble": is_trouble,
+    })
 }
 
 fn panel_data(panel: &Panel, parameters: &[(String, String)]) -> Value {
@@ -148,12 +51,87 @@ fn panel_data(panel: &Panel, parameters: &[(String, String)]) -> Value {
         .filter(|(name, _)| panel.thresholds.contains(&name.as_str()))
         .filter_map(|(name, value)| Some((format!("{name} {value}"), value.parse().ok()?)))
         .filter(|(_, level): &(_, f64)| *level > 0.0);
-    let limit = panel.at_one.map(|meaning| (meaning.to_owned(), 1.0));
     json!({
         "id": panel.id,
         "title": panel.title,
         "ceiling": panel.ceiling,
+        "isLogarithmic": panel.is_logarithmic,
         "thresholds": thresholds.collect::<Vec<_>>(),
-        "limit": limit,
+        "atOne": panel.at_one,
     })
+}
+
+fn pick_data(pick: &Pick, origin: Time, parameters: &[(String, String)]) -> Value {
+    let moments = [
+        ("slip alarm", pick.slip().map(|(alarm, _)| alarm)),
+        ("slip began", pick.slip_began()),
+        ("lost", (pick.outcome == Outcome::Lost).then_some(pick.end)),
+    ];
+    let moment = |(label, time): (_, Option<Time>)| Some((label, seconds_between(origin, time?)));
+    let story = [
+        ("Cause", pick.diagnosis.as_ref().map(|_| pick.explanation())),
+        ("Slip", pick.slip_words(origin)),
+        ("To try", remedy(pick, parameters)),
+    ];
+    let sentence =
+        |(label, text): (_, Option<String>)| Some(printable(&format!("{label}: {}.", text?)));
+    json!({
+        "id": pick.id,
+        "heading": format!("Pick {}: {}", pick.id, pick.verdict()),
+        "story": story.into_iter().filter_map(sentence).collect::<Vec<_>>(),
+        "moments": moments.into_iter().filter_map(moment).collect::<Vec<_>>(),
+    })
+}
+
+/// Times are in milliseconds, and a value that is unknown or unbounded is `null`.
+#[derive(Serialize)]
+pub(super) struct ChartData<'a> {
+    starts: &'a [i64],
+    lengths: Option<&'a [i64]>,
+    stretches: &'a [Stretch],
+    curves: Vec<CurveData<'a>>,
+}
+
+#[derive(Serialize)]
+struct CurveData<'a> {
+    panel: u8,
+    owner: Owner,
+    low: Vec<f32>,
+    /// If the trace is thinned: the highest values, and the times of the lowest and of the highest.
+    band: Option<(Vec<f32>, &'a [i64], &'a [i64])>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Owner {
+    Contact(u8),
+    Named(&'static str),
+}
+
+impl<'a> ChartData<'a> {
+    pub(super) fn new(trace: &'a Trace) -> Self {
+        let is_thinned = trace.is_thinned();
+        let curve_data = |(signal, curve): (&Signal, &'a Curve)| CurveData {
+            panel: signal.panel,
+            owner: match (signal.owner, PANELS[usize::from(signal.panel)].of_the_grasp) {
+                (Signal::GRASP, Some((name, _))) => Owner::Named(name),
+                (Signal::ALL_CONTACTS, _) => Owner::Named("all contacts"),
+                (slot, _) => Owner::Contact(slot),
+            },
+            low: rounded(&curve.low),
+            band: is_thinned.then(|| (rounded(&curve.high), &*curve.low_at, &*curve.high_at)),
+        };
+        Self {
+            starts: &trace.starts,
+            lengths: is_thinned.then_some(&trace.lengths),
+            stretches: &trace.stretches,
+            curves: trace.curves.iter().map(curve_data).collect(),
+        }
+    }
+}
+
+/// To four significant digits, which halves the page's data.
+fn rounded(values: &[f32]) -> Vec<f32> {
+    let round = |value: &f32| format!("{value:.3e}").parse().unwrap_or(*value);
+    values.iter().map(round).collect()
 }

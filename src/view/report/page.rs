@@ -2,20 +2,28 @@
 
 use std::io::{self, Write};
 
+use super::charts::plan;
+use super::data::{ChartData, page_data};
 use super::panels::PANELS;
-use super::remedy::remedy;
 use super::{Provenance, Report};
 use crate::monitor::State;
 use crate::picks::{Pick, Picks};
 use crate::view::escape_markup;
 use crate::view::palette::{hex, state_colour};
-use crate::view::picks::HEADINGS;
+use crate::view::picks::{HEADINGS, UNKNOWN};
 use crate::view::timeline::state_label;
 
 /// An hour of picks that take under two seconds each. The mildest are left out.
 const MAX_ROWS: usize = 2000;
 const POLICY: &str =
     "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+const SCRIPTS: [&str; 5] = [
+    include_str!("assets/traces.js"),
+    include_str!("assets/charts.js"),
+    include_str!("assets/pointer.js"),
+    include_str!("assets/picks.js"),
+    include_str!("assets/page.js"),
+];
 
 impl Report {
     pub(crate) fn write(
@@ -24,7 +32,6 @@ impl Report {
         picks: &Picks,
         provenance: &Provenance,
     ) -> io::Result<()> {
-        self.limit_close_ups(picks, None);
         let title = escape_markup(provenance.title);
         writeln!(
             out,
@@ -33,7 +40,7 @@ impl Report {
              <meta name=viewport content='width=device-width, initial-scale=1'>\n\
              <title>Grasp report: {title}</title>\n<style>\n{}</style></head>\n\
              <body><h1>Grasp report <small>{title}</small></h1>",
-            include_str!("style.css")
+            include_str!("assets/style.css")
         )?;
         let overflow = self.slots.overflow_note();
         for warning in provenance.warnings.iter().chain(&overflow) {
@@ -44,16 +51,9 @@ impl Report {
         rows.sort_by(|a, b| a.worst_first(b));
         rows.truncate(MAX_ROWS);
         write_picks(out, &rows, picks)?;
-        let mut summary = self.timeline.summary(picks);
-        let advice = rows.first().and_then(|p| remedy(p, provenance.parameters));
-        let before_the_end = summary.len().saturating_sub(1);
-        summary.splice(
-            before_the_end..before_the_end,
-            advice.map(|text| ("To try", text)),
-        );
         writeln!(out, "<h2>Summary</h2>")?;
-        write_pairs(out, "summary", summary)?;
-        write_charts(out)?;
+        write_pairs(out, "summary", self.timeline.summary(picks))?;
+        write_charts(out, self.has_assumed_forces)?;
         self.write_events(out)?;
         writeln!(
             out,
@@ -63,7 +63,18 @@ impl Report {
         let pairs = parameters.map(|(name, value)| (name.as_str(), value.clone()));
         write_pairs(out, "parameters", pairs)?;
         writeln!(out, "</details>")?;
-        write_scripts(out, &self.data(&rows, picks, provenance.parameters))?;
+        let (origin, contacts) = (picks.origin(), self.slots.names());
+        write_json(
+            out,
+            "data",
+            &page_data(&rows, origin, contacts, provenance.parameters),
+        )?;
+        for chart in plan(&mut self.samples, &rows)? {
+            let trace = chart.trace(&mut self.samples, origin)?;
+            let name = chart.pick.map_or("whole".into(), |id| id.to_string());
+            write_json(out, &format!("chart-{name}"), &ChartData::new(&trace))?;
+        }
+        write_scripts(out)?;
         writeln!(out, "</body></html>")
     }
 
@@ -73,19 +84,19 @@ impl Report {
             "<h2>Events in view</h2><div class=scroll><table id=events>\
              <thead><tr><th>Time<th>Pick<th>Event<th>Detail</thead><tbody>"
         )?;
-        for entry in self.entries.values().flatten() {
+        for entry in self.events.entries() {
             let label = entry.state.map_or_else(|| entry.label.clone(), state_chip);
             let pick = entry.pick.map(|id| id.to_string()).unwrap_or_default();
             let (seconds, text) = (entry.seconds, escape_markup(&entry.text));
             writeln!(out, "<tr><td>{seconds:.3} s<td>{pick}<td>{label}<td>{text}")?;
         }
         writeln!(out, "</table></div>")?;
-        if self.entries_left_out > 0 {
+        if self.events.left_out > 0 {
             writeln!(
                 out,
                 "<p>{} events are left out, those of the mildest picks first. \
                  The text timeline has them all.</p>",
-                self.entries_left_out
+                self.events.left_out
             )?;
         }
         Ok(())
@@ -94,25 +105,35 @@ impl Report {
 
 fn state_chip(state: State) -> String {
     let (colour, label) = (hex(state_colour(state)), state_label(state));
-    format!("<i style=background:{colour}></i>{label}")
+    format!(
+        "<i class=swatch style=fill:{colour}><svg><rect width=100% height=100% /></svg></i>{label}"
+    )
 }
 
 fn write_picks(out: &mut impl Write, rows: &[&Pick], picks: &Picks) -> io::Result<()> {
     if rows.is_empty() {
         return writeln!(out, "<p>No grasp was established.</p>");
     }
+    let table: Vec<_> = rows.iter().map(|pick| pick.cells(picks.origin())).collect();
     // The cause comes forward, where a narrow window shows it.
-    let order = [0, 3, 10, 4, 5, 6, 7, 8, 9, 2, 1];
+    let mut columns = vec![0, 3, 10, 4, 5, 6, 7, 8, 9, 2, 1];
+    columns.retain(|&column| table.iter().any(|cells| cells[column] != UNKNOWN));
     writeln!(
         out,
-        "<h2>Picks, worst first</h2><div class=scroll><table id=picks><thead><tr><th>{}</thead><tbody>",
-        order.map(|column| HEADINGS[column]).join("<th>")
+        "<h2>Picks</h2><p class=note id=finder><input type=search aria-label='Filter the picks' \
+         placeholder='Filter: lost, jolt, 212'> <output></output></p>\
+         <div class=scroll><table id=picks><thead><tr>"
     )?;
-    for pick in rows {
-        let mut cells = pick.cells(picks.origin()).map(|cell| escape_markup(&cell));
-        cells[0] = format!("<button>{}</button>", pick.id);
-        let (id, cells) = (pick.id, order.map(|column| &*cells[column]).join("<td>"));
-        writeln!(out, "<tr data-pick={id}><td>{cells}")?;
+    for &column in &columns {
+        write!(out, "<th><button>{}</button>", HEADINGS[column])?;
+    }
+    writeln!(out, "</thead><tbody>")?;
+    for (pick, cells) in rows.iter().zip(&table) {
+        write!(out, "<tr data-pick={0}><td><button>{0}</button>", pick.id)?;
+        for &column in &columns[1..] {
+            write!(out, "<td>{}", escape_markup(&cells[column]))?;
+        }
+        writeln!(out)?;
     }
     writeln!(out, "</table></div>")?;
     match picks.rows().len() - rows.len() {
@@ -125,25 +146,37 @@ fn write_picks(out: &mut impl Write, rows: &[&Pick], picks: &Picks) -> io::Resul
 }
 
 /// The script fills these in.
-fn write_charts(out: &mut impl Write) -> io::Result<()> {
+fn write_charts(out: &mut impl Write, has_assumed_forces: bool) -> io::Result<()> {
     writeln!(
         out,
         "<h2 id=view>Charts</h2><div id=story></div>\
-         <p class=note><button id=whole>Whole recording</button> Point at a curve for its value. \
-         Drag across a chart to zoom, and double-click to zoom out.</p>\
-         <noscript><p class=warning>The charts need JavaScript.</p></noscript>\
-         <div><figure id=states><div></div></figure>"
+         <p class=note><button id=whole>Whole recording</button> <button id=zoom-out>Zoom out</button> \
+         Point at a chart, or tap it, for its values. Drag across it to zoom.</p>\
+         <p class=note id=thinning></p>\
+         <noscript><p class=warning>The charts need JavaScript.</p></noscript>"
+    )?;
+    if has_assumed_forces {
+        writeln!(
+            out,
+            "<p class=warning>Some of these forces are assumed or computed: no sensor measured them.</p>"
+        )?;
+    }
+    writeln!(
+        out,
+        "<div id=charts><figure id=states><p class=key></p><div></div></figure>"
     )?;
     for panel in &PANELS {
         let (id, title, meaning) = (panel.id, panel.title, panel.meaning);
         writeln!(
             out,
-            "<figure id={id}><figcaption><b>{title}</b> {meaning}</figcaption><div></div></figure>"
+            "<figure id={id}><figcaption><b>{title}</b> {meaning}</figcaption>\
+             <p class=key></p><div></div></figure>"
         )?;
     }
     writeln!(
         out,
-        "</div><h2>Peaks in view</h2><div class=scroll><table id=peaks>\
+        "</div><div id=readout hidden></div><div id=selection hidden></div>\
+         <h2>Peaks in view</h2><div class=scroll><table id=peaks>\
          <thead><tr><th>Curve<th>Highest<th>At<th>Lowest<th>At</thead><tbody></table></div>"
     )
 }
@@ -161,18 +194,20 @@ fn write_pairs<'a>(
     writeln!(out, "</table>")
 }
 
-fn write_scripts(out: &mut impl Write, data: &impl serde::Serialize) -> io::Result<()> {
+fn write_json(out: &mut impl Write, id: &str, data: &impl serde::Serialize) -> io::Result<()> {
     // Without a `<`, no name can end the script.
     let data = serde_json::to_string(data)?.replace('<', "\\u003c");
-    writeln!(out, "<script id=data type=application/json>{data}</script>")?;
+    writeln!(out, "<script id={id} type=application/json>{data}</script>")
+}
+
+fn write_scripts(out: &mut impl Write) -> io::Result<()> {
     // The crate's second script is MathJax, which would also typeset names between dollar signs.
     let libraries = plotly::Plot::offline_js_sources();
     let plotly = libraries.split_inclusive("</script>").next();
     writeln!(
         out,
-        "{}\n<script>\n{}{}</script>",
+        "{}\n<script>\n{}</script>",
         plotly.unwrap_or_default(),
-        include_str!("charts.js"),
-        include_str!("page.js")
+        SCRIPTS.concat()
     )
 }

@@ -1,15 +1,19 @@
 //! Which charts the page has.
 
-use super::trace::Signal;
+use crate::monitor::Status;
+use crate::picks::ContactForces;
+
+type Reading<T> = fn(&T) -> f64;
 
 pub(super) struct Panel {
     pub id: &'static str,
     pub title: &'static str,
     pub meaning: &'static str,
-    pub of_each_contact: Option<fn(usize) -> Signal>,
-    pub of_the_grasp: Option<(Signal, &'static str)>,
-    /// Values run off the chart here: they are unbounded, and only the small ones matter.
+    pub of_each_contact: Option<Reading<ContactForces>>,
+    pub of_the_grasp: Option<(&'static str, Reading<Status>)>,
+    /// For values that have no bound: the chart ends here, or higher if most of them lie higher.
     pub ceiling: Option<f64>,
+    pub is_logarithmic: bool,
     /// What it means to reach 1, if anything.
     pub at_one: Option<&'static str>,
     /// The parameters that are drawn as levels.
@@ -24,6 +28,7 @@ pub(super) const PANELS: [Panel; 7] = {
         of_each_contact: None,
         of_the_grasp: None,
         ceiling: None,
+        is_logarithmic: false,
         at_one: None,
         thresholds: &[],
     };
@@ -34,7 +39,7 @@ pub(super) const PANELS: [Panel; 7] = {
             meaning: "The share of a contact's friction that is in use. The slip alarm comes \
                 at slip.threshold, ahead of the moment that friction runs out.",
             thresholds: &["slip.warn", "slip.threshold"],
-            of_each_contact: Some(Signal::Utilization),
+            of_each_contact: Some(|forces| forces.utilization),
             ceiling: Some(1.2),
             at_one: Some("no friction left"),
             ..PLAIN
@@ -45,8 +50,9 @@ pub(super) const PANELS: [Panel; 7] = {
             meaning: "How many times its present load the grasp would hold. With no load it is \
                 unbounded, and has no curve.",
             thresholds: &["min_load_margin"],
-            of_the_grasp: Some((Signal::LoadMargin, "grasp")),
+            of_the_grasp: Some(("grasp", |status| status.load_margin)),
             ceiling: Some(6.0),
+            is_logarithmic: true,
             at_one: Some("just holds"),
             ..PLAIN
         },
@@ -54,22 +60,22 @@ pub(super) const PANELS: [Panel; 7] = {
             id: "normal_force",
             title: "Normal force (N)",
             meaning: "Each contact's squeeze, and the least that would hold the load.",
-            of_each_contact: Some(Signal::NormalForce),
-            of_the_grasp: Some((Signal::RequiredForce, "required")),
+            of_each_contact: Some(|forces| forces.normal),
+            of_the_grasp: Some(("required", |status| status.required_force)),
             ..PLAIN
         },
         Panel {
             id: "shear_force",
             title: "Shear force (N)",
             meaning: "What each contact carries by friction.",
-            of_each_contact: Some(Signal::ShearForce),
+            of_each_contact: Some(|forces| forces.shear),
             ..PLAIN
         },
         Panel {
             id: "torque",
             title: "Torque (N mm)",
             meaning: "How hard the object twists on each contact.",
-            of_each_contact: Some(Signal::Torque),
+            of_each_contact: Some(|forces| 1e3 * forces.torque),
             ..PLAIN
         },
         Panel {
@@ -77,7 +83,7 @@ pub(super) const PANELS: [Panel; 7] = {
             title: "Disturbance margin (N)",
             meaning: "The smallest added push or twist, from the worst direction, that breaks the grasp.",
             thresholds: &["min_disturbance_margin"],
-            of_the_grasp: Some((Signal::DisturbanceMargin, "grasp")),
+            of_the_grasp: Some(("grasp", |status| status.disturbance_margin)),
             ..PLAIN
         },
         Panel {
@@ -86,7 +92,7 @@ pub(super) const PANELS: [Panel; 7] = {
             meaning: "How well the contacts are placed, whatever the squeeze: the weakest wrench \
                 that they resist for each newton. It is 0 without force closure.",
             thresholds: &["min_epsilon"],
-            of_the_grasp: Some((Signal::Epsilon, "grasp")),
+            of_the_grasp: Some(("grasp", |status| status.epsilon)),
             ..PLAIN
         },
     ]

@@ -1,10 +1,12 @@
+use serde_json::Value;
+
 use super::*;
 use crate::monitor::State;
 use crate::picks::fixtures::{finger, stable_pinch};
 
-/// An hour of picks of 3 s, each marginal for a moment. The one with the id `dropped` is lost.
-fn an_hour(contacts: usize, dropped: u32) -> (Report, Picks) {
-    let (mut report, mut picks) = (Report::default(), Picks::default());
+/// The page of an hour of picks of 3 s, each marginal for a moment. The one with the id `dropped` is lost.
+fn an_hour(contacts: usize, dropped: u32) -> String {
+    let (mut report, mut picks) = (Report::new().unwrap(), Picks::default());
     let mut status = stable_pinch();
     status.contacts = (0..contacts).map(|i| finger(&i.to_string(), 1.0)).collect();
     for step in 0..72_000 {
@@ -18,30 +20,44 @@ fn an_hour(contacts: usize, dropped: u32) -> (Report, Picks) {
         };
         let event = Event::Status(Box::new(status.clone()));
         picks.observe(&event);
-        report.observe(&event, &picks);
+        report.observe(&event, &picks).unwrap();
     }
-    (report, picks)
+    let provenance = Provenance {
+        title: "",
+        warnings: &[],
+        parameters: &[],
+    };
+    let mut page = Vec::new();
+    report.write(&mut page, &picks, &provenance).unwrap();
+    String::from_utf8(page).unwrap()
+}
+
+fn chart_of(page: &str, pick: u32) -> Value {
+    let (_, rest) = page
+        .split_once(&format!("<script id=chart-{pick} "))
+        .unwrap();
+    serde_json::from_str(rest.split(['>', '<']).nth(1).unwrap()).unwrap()
 }
 
 #[test]
-fn a_late_drop_keeps_its_close_up_and_events_in_a_page_of_bounded_size() {
+fn a_late_drop_keeps_every_status_and_event_and_the_mildest_pick_a_trace_in_a_bounded_page() {
     for contacts in [2, 32] {
-        let (report, picks) = an_hour(contacts, 1100);
-        let close_up = &report.close_ups[&1100].trace;
-        assert_eq!((close_up.end, close_up.is_thinned()), (3301.0, false));
-        assert_eq!(report.entries[&1100].len(), 8);
-        assert!(report.close_ups.len() <= MAX_CLOSE_UPS + 1 && report.entries_left_out > 0);
-
-        let provenance = Provenance {
-            title: "",
-            warnings: &[],
-            parameters: &[],
-        };
-        let mut page = Vec::new();
-        report.write(&mut page, &picks, &provenance).unwrap();
-        let page = String::from_utf8(page).unwrap();
+        let page = an_hour(contacts, 1100);
         let first_row = page.split("<tr data-pick=").nth(1).unwrap();
         assert!(first_row.starts_with("1100>"));
+        let every_status: Vec<_> = (3_296_500..=3_299_950).step_by(50).collect();
+        assert_eq!(chart_of(&page, 1100)["starts"], Value::from(every_status));
+        assert_eq!(page.matches(" s<td>1100<td>").count(), 8);
+        assert!(page.contains("events are left out"));
+
+        let mildest = chart_of(&page, 1200);
+        assert!(mildest["starts"].as_array().unwrap().len() >= 15);
+        assert!(contacts == 2 || mildest["curves"][0]["owner"] == "all contacts");
         assert!(page.len() < 12_000_000, "{}", page.len());
     }
+}
+
+#[test]
+fn a_state_is_found_by_its_code() {
+    assert_eq!(samples::STATES, State::ALL);
 }

@@ -1,132 +1,160 @@
-//! Signals over time, in bounded memory.
+//! What one chart draws: its states and its curves, thinned so that they claim nothing false.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use crate::monitor::{State, Status};
-use crate::picks::ContactForces;
-use crate::view::contact_slots::ContactSlots;
+use serde::Serialize;
 
-/// About one for each pixel of a chart, and 12 s of statuses at the default rate.
-const MAX_BUCKETS: usize = 1200;
+use super::samples::{Sample, Signal};
+use crate::monitor::State;
+use crate::sensing::{Time, seconds_between};
 
-/// Something to plot. Those of a contact carry its slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Signal {
-    Utilization(usize),
-    NormalForce(usize),
-    ShearForce(usize),
-    Torque(usize),
-    LoadMargin,
-    RequiredForce,
-    DisturbanceMargin,
-    Epsilon,
-}
+/// Milliseconds. The page shows no finer time, and whole numbers are short.
+type Millis = i64;
 
-/// One or more consecutive statuses. It keeps the extremes, so that no spike is lost in merging.
+/// How much of its statuses a trace keeps.
 #[derive(Clone)]
-pub(super) struct Bucket {
-    /// Of its first status.
-    pub seconds: f64,
-    /// The most alarming.
-    pub state: State,
-    ranges: BTreeMap<Signal, [f32; 2]>,
+pub(super) struct Thinning {
+    pub statuses_a_bucket: usize,
+    /// By their count in the trace, the statuses that each get a bucket of their own.
+    pub kept_whole: Range<usize>,
+    pub pools_contacts: bool,
+    /// Briefer states share a stretch of the state bar with their brief neighbours.
+    pub briefest_state: Millis,
 }
 
-impl Bucket {
-    pub(super) fn new(seconds: f64, status: &Status, slots: &mut ContactSlots) -> Self {
-        let mut values = vec![
-            (Signal::LoadMargin, status.load_margin),
-            (Signal::RequiredForce, status.required_force),
-            (Signal::DisturbanceMargin, status.disturbance_margin),
-            (Signal::Epsilon, status.epsilon),
-        ];
-        for contact in &status.contacts {
-            if let Some(slot) = slots.slot(&contact.contact.name) {
-                let measured = ContactForces::measured(contact);
-                values.extend([
-                    (Signal::Utilization(slot), measured.utilization),
-                    (Signal::NormalForce(slot), measured.normal),
-                    (Signal::ShearForce(slot), measured.shear),
-                    (Signal::Torque(slot), 1e3 * measured.torque),
-                ]);
-            }
-        }
-        let known = values.into_iter().filter(|(_, value)| value.is_finite());
-        Self {
-            seconds,
-            state: status.state,
-            ranges: known
-                .map(|(signal, value)| (signal, [value as f32; 2]))
-                .collect(),
-        }
-    }
-
-    /// The least and the most.
-    pub(super) fn range(&self, signal: Signal) -> Option<[f32; 2]> {
-        self.ranges.get(&signal).copied()
-    }
-
-    fn absorb(&mut self, later: &Self) {
-        self.state = std::cmp::max_by_key(self.state, later.state, |state| alarm(*state));
-        for (signal, [low, high]) in &later.ranges {
-            let range = self.ranges.entry(*signal).or_insert([*low, *high]);
-            *range = [range[0].min(*low), range[1].max(*high)];
-        }
-    }
-}
-
-fn alarm(state: State) -> u8 {
-    match state {
-        State::Empty | State::Paused => 0,
-        State::Touching => 1,
-        State::Stable => 2,
-        State::NoData => 3,
-        State::Marginal => 4,
-        State::Lost => 5,
-        State::Slipping => 6,
-    }
-}
-
-/// Every status at first. Whenever it is full, its resolution is halved.
-#[derive(Default)]
+/// A bucket is one or more consecutive statuses. Each list has an item for each bucket.
 pub(super) struct Trace {
-    pub buckets: Vec<Bucket>,
-    /// The time of the last status.
-    pub end: f64,
-    halvings: u32,
-    in_last_bucket: u64,
+    origin: Time,
+    thinning: Thinning,
+    count: usize,
+    in_last_bucket: usize,
+    /// Since `origin`, of each bucket's first status; and from there to its last.
+    pub starts: Vec<Millis>,
+    pub lengths: Vec<Millis>,
+    pub curves: BTreeMap<Signal, Curve>,
+    pub stretches: Vec<Stretch>,
+    /// The present state, and since when.
+    run: Option<(State, Millis)>,
+}
+
+/// The extremes in each bucket, which are NaN where it has no value, and how long after its start they came.
+#[derive(Default)]
+pub(super) struct Curve {
+    pub low: Vec<f32>,
+    pub high: Vec<f32>,
+    pub low_at: Vec<Millis>,
+    pub high_at: Vec<Millis>,
+}
+
+/// A part of the state bar, with the codes of all the states that occurred in it.
+#[derive(Debug, PartialEq, Serialize)]
+pub(super) struct Stretch(Millis, Millis, BTreeSet<u8>);
+
+impl Curve {
+    fn resize(&mut self, buckets: usize) {
+        self.low.resize(buckets, f32::NAN);
+        self.high.resize(buckets, f32::NAN);
+        self.low_at.resize(buckets, 0);
+        self.high_at.resize(buckets, 0);
+    }
+
+    fn add(&mut self, bucket: usize, at: Millis, value: f32) {
+        self.resize(bucket + 1);
+        let is_first = self.low[bucket].is_nan();
+        if is_first || value < self.low[bucket] {
+            self.low[bucket] = value;
+            self.low_at[bucket] = at;
+        }
+        if is_first || value > self.high[bucket] {
+            self.high[bucket] = value;
+            self.high_at[bucket] = at;
+        }
+    }
+}
+
+pub(super) fn millis_between(earlier: Time, later: Time) -> Millis {
+    (1e3 * seconds_between(earlier, later)).round() as Millis
 }
 
 impl Trace {
-    pub(super) fn add(&mut self, sample: &Bucket) {
-        self.end = sample.seconds;
-        if let Some(last) = self
-            .buckets
-            .last_mut()
-            .filter(|_| self.in_last_bucket < 1 << self.halvings)
+    pub(super) fn new(origin: Time, thinning: Thinning) -> Self {
+        Self {
+            origin,
+            thinning,
+            count: 0,
+            in_last_bucket: 0,
+            starts: Vec::new(),
+            lengths: Vec::new(),
+            curves: BTreeMap::new(),
+            stretches: Vec::new(),
+            run: None,
+        }
+    }
+
+    pub(super) fn add(&mut self, sample: &Sample) {
+        let time = millis_between(self.origin, sample.time);
+        if self.run.is_none_or(|(state, _)| state != sample.state) {
+            self.end_run(time);
+            self.run = Some((sample.state, time));
+        }
+        let is_kept_whole = self.thinning.kept_whole.contains(&self.count);
+        if is_kept_whole
+            || self
+                .in_last_bucket
+                .is_multiple_of(self.thinning.statuses_a_bucket)
         {
-            last.absorb(sample);
-            self.in_last_bucket += 1;
-            return;
+            self.starts.push(time);
+            self.lengths.push(0);
+            self.in_last_bucket = 0;
         }
-        if self.buckets.len() == MAX_BUCKETS {
-            let mut buckets = std::mem::take(&mut self.buckets).into_iter();
-            while let (Some(mut first), Some(second)) = (buckets.next(), buckets.next()) {
-                first.absorb(&second);
-                self.buckets.push(first);
-            }
-            self.halvings += 1;
+        self.in_last_bucket += usize::from(!is_kept_whole);
+        self.count += 1;
+
+        let bucket = self.starts.len() - 1;
+        let at = time - self.starts[bucket];
+        self.lengths[bucket] = at;
+        for &(signal, value) in &sample.values {
+            let signal = if self.thinning.pools_contacts {
+                signal.pooled()
+            } else {
+                signal
+            };
+            self.curves
+                .entry(signal)
+                .or_default()
+                .add(bucket, at, value);
         }
-        self.buckets.push(sample.clone());
-        self.in_last_bucket = 1;
     }
 
+    pub(super) fn finish(&mut self) {
+        if let (Some(start), Some(length)) = (self.starts.last(), self.lengths.last()) {
+            self.end_run(start + length);
+        }
+        for curve in self.curves.values_mut() {
+            curve.resize(self.starts.len());
+        }
+    }
+
+    /// Whether any bucket stands for more than one value of a curve.
     pub(super) fn is_thinned(&self) -> bool {
-        self.halvings > 0
+        self.starts.len() < self.count || self.thinning.pools_contacts
     }
 
-    pub(super) fn points(&self) -> usize {
-        self.buckets.iter().map(|bucket| bucket.ranges.len()).sum()
+    fn end_run(&mut self, end: Millis) {
+        let Some((state, start)) = self.run.take() else {
+            return;
+        };
+        let is_brief = |from: Millis, to: Millis| to - from < self.thinning.briefest_state;
+        match self.stretches.last_mut() {
+            Some(Stretch(from, to, states)) if is_brief(*from, *to) && is_brief(start, end) => {
+                *to = end;
+                states.insert(state as u8);
+            }
+            _ => self
+                .stretches
+                .push(Stretch(start, end, [state as u8].into())),
+        }
     }
 }
 
@@ -134,30 +162,54 @@ impl Trace {
 mod tests {
     use super::*;
 
-    #[test]
-    fn one_bad_status_in_an_hour_survives_the_thinning() {
-        let mut trace = Trace::default();
-        for step in 0..360_000 {
-            let (state, margin) = if step == 123_457 {
-                (State::Slipping, 0.9)
-            } else {
-                (State::Stable, 3.0)
-            };
-            let ranges = BTreeMap::from([(Signal::LoadMargin, [margin; 2])]);
-            trace.add(&Bucket {
-                seconds: f64::from(step) / 100.0,
+    const SIGNAL: Signal = Signal { panel: 0, owner: 0 };
+
+    /// Statuses at 100 Hz, in buckets of a second.
+    fn trace_of(count: i64, status: impl Fn(i64) -> (State, f32)) -> Trace {
+        let thinning = Thinning {
+            statuses_a_bucket: 100,
+            kept_whole: 0..0,
+            pools_contacts: false,
+            briefest_state: 1000,
+        };
+        let mut trace = Trace::new(0, thinning);
+        for step in 0..count {
+            let (state, value) = status(step);
+            let (time, values) = (step * 10_000_000, vec![(SIGNAL, value)]);
+            trace.add(&Sample {
+                time,
                 state,
-                ranges,
+                values,
             });
         }
-        assert!((MAX_BUCKETS / 2..=MAX_BUCKETS).contains(&trace.buckets.len()));
-        let slips: Vec<_> = trace
-            .buckets
-            .iter()
-            .filter(|bucket| bucket.state == State::Slipping)
-            .collect();
-        assert_eq!(slips.len(), 1);
-        assert_eq!(slips[0].ranges[&Signal::LoadMargin], [0.9, 3.0]);
-        assert!((1228.0..=1234.57).contains(&slips[0].seconds));
+        trace.finish();
+        trace
+    }
+
+    #[test]
+    fn one_bad_status_in_an_hour_keeps_its_value_and_its_time() {
+        let trace = trace_of(360_000, |step| match step {
+            123_457 => (State::Slipping, 0.9),
+            _ => (State::Stable, 3.0),
+        });
+        let curve = &trace.curves[&SIGNAL];
+        assert_eq!([curve.low[1234], curve.high[1234]], [0.9, 3.0]);
+        assert_eq!(trace.starts[1234] + curve.low_at[1234], 1_234_570);
+        let slip = Stretch(1_234_570, 1_234_580, [State::Slipping as u8].into());
+        assert_eq!((trace.stretches.len(), &trace.stretches[1]), (3, &slip));
+    }
+
+    #[test]
+    fn states_that_flicker_share_a_stretch_and_spread_no_further() {
+        let trace = trace_of(500, |step| match step {
+            ..100 if step % 2 == 1 => (State::Slipping, 0.0),
+            _ => (State::Stable, 0.0),
+        });
+        let [stable, slipping] = [State::Stable, State::Slipping].map(|state| state as u8);
+        let flicker = Stretch(0, 1000, [stable, slipping].into());
+        assert_eq!(
+            trace.stretches,
+            [flicker, Stretch(1000, 4990, [stable].into())]
+        );
     }
 }
