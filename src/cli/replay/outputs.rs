@@ -9,7 +9,8 @@ use super::text::TextOutput;
 use crate::cli::Failure;
 use crate::cli::output::OutputFile;
 use crate::monitor::Event;
-use crate::view::{Picks, Provenance, Report, StatusTable, write_picks_csv, write_status_json};
+use crate::picks::Picks;
+use crate::view::{Provenance, Report, StatusTable, write_picks_csv, write_status_json};
 
 #[derive(clap::Args)]
 #[group(skip)]
@@ -96,6 +97,10 @@ impl Outputs {
             Some(file) => Some((StatusTable::new()?, file)),
             None => None,
         };
+        let report = match create(arguments.report.as_ref())? {
+            Some(file) => Some((Report::new()?, file)),
+            None => None,
+        };
         let recording = match create(arguments.mcap.as_ref())? {
             Some(file) => Some((Recorder::new()?, file)),
             None => None,
@@ -107,7 +112,7 @@ impl Outputs {
             printed,
             table,
             picks_file: create(arguments.picks.as_ref().filter(|path| !is_stdout(path)))?,
-            report: create(arguments.report.as_ref())?.map(|file| (Report::default(), file)),
+            report,
             recording,
         })
     }
@@ -136,7 +141,7 @@ impl Outputs {
             table.add(status)?;
         }
         if let Some((report, _)) = &mut self.report {
-            report.observe(event, &self.picks);
+            report.observe(event, &self.picks)?;
         }
         if let Some((recorder, _)) = &mut self.recording {
             recorder.observe(event)?;
