@@ -36,7 +36,8 @@ impl Spool {
     pub(super) fn new(is_wanted: Filter) -> rusqlite::Result<Self> {
         let store = Connection::open("")?;
         store.execute_batch(
-            "PRAGMA cache_size = -256;
+            "PRAGMA page_size = 16384;
+             PRAGMA cache_size = -256;
              PRAGMA journal_mode = OFF;
              CREATE TABLE messages (time INTEGER, number INTEGER, topic INTEGER, bytes BLOB,
                                     PRIMARY KEY (time, number)) WITHOUT ROWID;
