@@ -142,3 +142,18 @@ fn an_uneven_grasp_is_advised_more_than_it_applies() {
     assert_eq!(status.advice.action, Action::Squeeze);
     assert_near(status.advice.force, 9.0 * 2.0 / status.load_margin, 1e-3);
 }
+
+#[test]
+fn a_shake_that_goes_on_still_calls_for_slowing_down() {
+    for hertz in [3.0, 8.0, 30.0] {
+        let mut rig = Rig::pinch("advice.max_force: 10");
+        rig.hold(0.4, 10.0, 0.0);
+        rig.hold(0.5, 10.0, WEIGHT);
+        rig.run(2.0, RATE, |rig, share| {
+            let swing = (std::f64::consts::TAU * hertz * 2.0 * share).sin();
+            rig.press(10.0, WEIGHT * (1.0 + 0.8 * swing))
+        });
+        let advice = &rig.expect(Marginal).advice;
+        assert_eq!(advice.action, Action::SlowDown, "{hertz} Hz");
+    }
+}

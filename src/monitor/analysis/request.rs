@@ -65,7 +65,13 @@ pub fn request(
     let known = known_loads(grasp, loads, settings);
     let [by_contacts, by_wrist, moving] = known.map(|(_, load)| load);
     let measured = by_contacts.or(by_wrist).unwrap_or_default();
-    let steady = steady.update(measured, &tracked.center(), settings, now);
+    let steady = steady.update(
+        measured,
+        grasp.load_vibrates(loads),
+        &tracked.center(),
+        settings,
+        now,
+    );
     let at_rest = Loads {
         support: loads.support.map(|support| support.at_rest()),
         ..loads.clone()

@@ -19,10 +19,11 @@ pub struct SteadyLoad {
 
 impl SteadyLoad {
     /// Takes one cycle's load, about the origin. Gives the last one that was steady, unless that
-    /// was no load at all.
+    /// was no load at all. The peak of a load that `vibrates` stands still, and is no rest.
     pub fn update(
         &mut self,
         load: Wrench,
+        vibrates: bool,
         center: &Point3<f64>,
         settings: &MonitorSettings,
         now: Time,
@@ -32,7 +33,7 @@ impl SteadyLoad {
         let stays = change.force.norm() <= NOTABLE_CHANGE * size.force.norm() + settings.min_load
             && change.torque.norm()
                 <= NOTABLE_CHANGE * size.torque.norm() + settings.min_load * PAD_RADIUS;
-        if !stays {
+        if vibrates || !stays {
             self.anchor = load;
             self.since = None;
         }

@@ -66,6 +66,11 @@ impl Grasp {
         Some(load)
     }
 
+    pub fn load_vibrates(&self, loads: &Loads) -> bool {
+        let at_wrist = loads.wrist.unwrap_or_default().vibration;
+        at_wrist != Wrench::default() || self.weighing.fingertips.envelope.peak().is_some()
+    }
+
     /// The contacts that touch, as the mechanics should see them.
     pub fn mechanical_contacts(&self) -> Vec<Contact> {
         let reconciled = |tracked| self.weighing.fingertips.reconcile(tracked);

@@ -49,7 +49,7 @@ pub struct FingertipLoad {
     mismatch: Option<Vector6<f64>>,
     /// As much of that as it shows now, as a force and a torque in newton metres.
     disagreement: Wrench,
-    envelope: Envelope,
+    pub envelope: Envelope,
 }
 
 impl FingertipLoad {
