@@ -17,9 +17,9 @@ const MAX_WORK: usize = 30 * SLICE;
 /// need most of the first for 1%. Their exact epsilon, with its smaller mesh, fits in the second.
 const ALLOWANCE: usize = SLICE / 4;
 const EXACT_ALLOWANCE: usize = SLICE / 12;
-/// The share of the promised gap that a search on a calm grasp aims for. The rest lasts about four
-/// cycles of forces that sway by 5% at half a hertz.
-const AIMED_SHARE: f64 = 0.4;
+/// The share of the promised gap that a search on a calm grasp aims for. Measured: a smaller one
+/// saves no more, and outgrows the allowance of 32 contacts.
+const AIMED_SHARE: f64 = 0.2;
 /// Even bounds that are not stale are renewed, with one cycle in this many.
 const RENEWAL: usize = 32;
 
