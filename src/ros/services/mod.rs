@@ -9,6 +9,8 @@ pub mod parameters;
 pub use calls::Calls;
 pub use parameter_store::ParameterStore;
 
+use futures::StreamExt;
+use futures::stream::{BoxStream, SelectAll};
 use r2r::{Node, QosProfile, ServiceRequest, WrappedServiceTypeSupport};
 use tokio::sync::mpsc;
 
@@ -18,14 +20,14 @@ use super::inputs::take;
 const DEPTH: usize = 1000;
 
 /// r2r keeps about ten requests for each service and drops the rest unanswered, so the thread that
-/// spins takes them out itself.
+/// spins takes them out itself. It looks only at the services that have any.
 #[derive(Default)]
-pub struct Services(Vec<Box<dyn FnMut() + Send>>);
+pub struct Services(SelectAll<BoxStream<'static, ()>>);
 
 impl Services {
     /// Call it after every spin.
     pub fn pass_on_requests(&mut self) {
-        self.0.iter_mut().for_each(|pass_on| pass_on());
+        while take(&mut self.0).is_some() {}
     }
 
     /// `pass_on` runs on the monitor thread, so it must not wait.
@@ -36,12 +38,8 @@ impl Services {
         pass_on: impl Fn(ServiceRequest<S>) + Send + 'static,
     ) -> r2r::Result<()> {
         let profile = QosProfile::services_default().keep_last(DEPTH);
-        let mut requests = node.create_service::<S>(name, profile)?;
-        self.0.push(Box::new(move || {
-            if let Some(request) = take(&mut requests) {
-                pass_on(request);
-            }
-        }));
+        let requests = node.create_service::<S>(name, profile)?;
+        self.0.push(requests.map(pass_on).boxed());
         Ok(())
     }
 
