@@ -54,6 +54,8 @@ pub(crate) struct Pick {
     pub peak_squeeze: f64,
     /// Of the statuses, which are filtered.
     peak_filtered_load: f64,
+    /// The contacts that the slip began with, or `None` once the object has left one of them.
+    sliding_on: Option<usize>,
     /// The least that the margins used before any slip.
     pub mu: f64,
     /// What this pick's own slip showed.
@@ -74,6 +76,7 @@ impl Pick {
             least_load_margin: f64::NAN,
             peak_squeeze: f64::NAN,
             peak_filtered_load: f64::NAN,
+            sliding_on: Some(0),
             mu: f64::NAN,
             friction_estimate: f64::NAN,
             weight: None,
@@ -101,7 +104,13 @@ impl Pick {
 
     fn measure(&mut self, status: &Status) {
         self.least_load_margin = self.least_load_margin.min(status.load_margin);
-        if !status.load_margin.is_nan() {
+        let touching = status.contacts.len();
+        self.sliding_on = match status.state {
+            State::Slipping => self.sliding_on.filter(|began| touching >= *began),
+            _ => Some(touching),
+        };
+        // Once it has left a finger, the forces are its blows against them, and no load.
+        if self.sliding_on.is_some() && !status.load_margin.is_nan() {
             self.peak_filtered_load = self.peak_filtered_load.max(status.load.force.norm());
         }
         // An object that slides out rattles between the fingers, which says nothing of the grip.

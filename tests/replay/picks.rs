@@ -33,6 +33,14 @@ fn each_recording_is_put_down_to_what_the_simulator_did() {
             assert_eq!(row["slip_began"], row["friction_ran_out"], "{name}");
         }
 
+        // The lift adds a fifth to the weight, and the rattle of the drop would more than double it.
+        if cause == "fading squeeze" {
+            let [peak, mass] = ["peak_load", "object_mass"].map(|key| row[key].parse::<f64>());
+            assert!(
+                peak.unwrap() < 1.3 * 9.81 * mass.unwrap(),
+                "{name}: {row:?}"
+            );
+        }
         if ["growing load", "jolt", "vibration"].contains(&cause) {
             let blamed = row["detail"].rsplit(' ').nth(1).unwrap();
             let [peak, blamed] = [&row["peak_load"], blamed].map(|n| n.parse::<f64>().unwrap());
