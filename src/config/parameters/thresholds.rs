@@ -29,7 +29,7 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         .or(100.0);
     let analysis_timeout = reader
         .declare("analysis_timeout", POSITIVE)
-        .means("Seconds that an analysis may take before the state is `NO_DATA`")
+        .means("Seconds that an analysis may take. Then rough margins stand in, or the state is `NO_DATA`")
         .or(0.25);
     let max_squeeze = reader
         .declare("advice.max_force", POSITIVE)

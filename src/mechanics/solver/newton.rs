@@ -4,6 +4,7 @@
 //! At the answer, each force is its own projection onto its limited cone after its power on the
 //! twist is added, and the forces balance the load. This is a semismooth Newton method for those
 //! equations. It needs a start near the answer, and may still fail.
+//! With that start it is 7 to 10 times as fast as Clarabel; see `docs/benchmarks.md`.
 
 use nalgebra::{Matrix6, Vector3, Vector4, Vector6};
 

@@ -1,5 +1,5 @@
 //! Wolfe's nearest-point method, and a ray cast built on it. Neither needs the set to have
-//! full dimension.
+//! full dimension. The cast is 10 to 37 times as fast as Clarabel; see `docs/benchmarks.md`.
 
 use crate::mechanics::geometry::{Span, Vec6};
 

@@ -3,7 +3,8 @@
 //! A contact's force depends only on the twists of its two bodies, so each step eliminates the
 //! forces and solves for the twists alone, as a stiffness method does. That system is a fraction
 //! of the size of a general conic solver's. Every iterate is checked, and the first that proves
-//! the answer ends the solve.
+//! the answer ends the solve. That is 3.7 times as fast as Clarabel, and 12 times in a bisection;
+//! see `docs/benchmarks.md`.
 
 mod cholesky;
 mod contact;
