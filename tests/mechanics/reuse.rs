@@ -64,8 +64,11 @@ fn every_reused_or_hurried_result_agrees_with_a_cold_one() {
                 |analyzer: &mut LiveAnalyzer| analyzer.grasp(&scene.contacts, &loads, scene.cone);
             let cold = judge(&mut LiveAnalyzer::default());
             check(&judge(&mut analyzer), &cold).map_err(|why| format!("cycle {cycle}: {why}"))?;
-            check(&judge(&mut node_analyzer(true)), &cold)
-                .map_err(|why| format!("cycle {cycle}, hurried: {why}"))?;
+            let hurried = judge(&mut node_analyzer(true));
+            // It may give up on a grasp that only just lacks closure, and the monitor then drops it.
+            if !hurried.undecided || cold.force_closure {
+                check(&hurried, &cold).map_err(|why| format!("cycle {cycle}, hurried: {why}"))?;
+            }
             with_margin.set(with_margin.get() + u32::from(cold.disturbance_margin > 1e-3));
         }
         Ok(())
