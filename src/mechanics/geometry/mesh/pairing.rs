@@ -10,6 +10,8 @@ use super::facet::{Facet, SLOTS, make_room};
 const ROUNDS: u32 = 4;
 /// The low bits of a bucket count. That leaves room for 33 million facets.
 const COUNT_BITS: u32 = 7;
+/// The count's top bit stays once it is set, or a count that wraps round could pass for two.
+const CROWDED: u32 = 1 << (COUNT_BITS - 1);
 
 #[derive(Debug, Default)]
 pub struct Pairing {
@@ -107,7 +109,7 @@ impl Round<'_> {
     #[inline(always)]
     fn add(&mut self, key: u32, facet: u32) {
         let bucket = &mut self.0[key as usize & (self.0.len() - 1)];
-        *bucket = bucket.wrapping_add(facet << COUNT_BITS | 1);
+        *bucket = bucket.wrapping_add(facet << COUNT_BITS | 1) | (*bucket & CROWDED);
     }
 
     /// Replaces a key with the facet that shares it, and says whether that is to be believed.
@@ -116,5 +118,23 @@ impl Round<'_> {
         let rest = self.0[*key as usize & (self.0.len() - 1)].wrapping_sub(facet << COUNT_BITS);
         *key = rest >> COUNT_BITS;
         rest % (1 << COUNT_BITS) == 2
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Hundreds of facets can share a ridge where a moved mesh folds over itself.
+    #[test]
+    fn only_a_bucket_of_two_gives_a_partner() {
+        let mut buckets = Buckets::default();
+        for count in 1..600 {
+            let mut round = buckets.round(count as usize);
+            (0..count).for_each(|facet| round.add(7, 26_000 + facet));
+            let mut key = 7;
+            assert_eq!(round.take_partner(&mut key, 26_000), count == 2, "{count}");
+            assert!(count != 2 || key == 26_001);
+        }
     }
 }
