@@ -6,6 +6,8 @@
 mod advice;
 mod analysis;
 mod contact;
+mod evidence;
+mod filter;
 mod freshness;
 mod grasp;
 mod grip_force;
@@ -24,9 +26,10 @@ pub use freshness::InputHealth;
 pub use settings::{GripForceSettings, MonitorSettings, SlipSettings};
 pub use status::*;
 
-use crate::sensing::{Feed, Loads, Reading, Rejection, Resting, Role, Sample, Time};
+use crate::sensing::{Belief, Feed, Loads, Reading, Rejection, Role, Sample, Time};
 use analysis::{Analysis, scene_touches};
 use contact::TrackedContact;
+use evidence::Witness;
 use freshness::{Freshness, Input};
 use grasp::{Grasp, Phase};
 use grip_force::GripForce;
@@ -36,6 +39,8 @@ use verdict::Verdict;
 /// Each sample is judged for its own contact. While none changes its state, the grasp as a whole
 /// is weighed at these seconds apart: five times in the default `filter_time`.
 const WEIGHING_INTERVAL: f64 = 0.0039;
+/// The disagreement from which the diagnostics name a sensor. A drop or a knock gives under 0.1.
+const CONTRADICTED: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -55,6 +60,8 @@ pub struct Monitor {
     regrasp: RegraspFlag,
     grip_force: GripForce,
     is_paused: bool,
+    /// Every input was fresh at the last conclusion.
+    is_sighted: bool,
     /// The seconds that the sources' samples have covered since the last conclusion, on average.
     /// Infinite if one of them brought a change.
     unweighed: f64,
@@ -63,16 +70,19 @@ pub struct Monitor {
 
 impl Monitor {
     pub fn new(settings: MonitorSettings, feeds: Vec<Feed>) -> Self {
+        let mut grasp = Grasp::default();
+        grasp.configure(&settings);
         Self {
             settings,
             freshness: Freshness::new(feeds),
             loads: Ok(Loads::default()),
-            grasp: Grasp::default(),
+            grasp,
             analysis: Analysis::default(),
             verdict: Verdict::default(),
             regrasp: RegraspFlag::default(),
             grip_force: GripForce::default(),
             is_paused: false,
+            is_sighted: false,
             unweighed: 0.0,
             events: VecDeque::new(),
         }
@@ -118,13 +128,17 @@ impl Monitor {
                 self.grasp
                     .on_touches(source, touches, interval, &self.settings)
             }
-            (Reading::Joint(jaws), _) => {
-                self.grasp.on_joint(jaws, now);
-                jaws.opening || jaws.closing
+            (Reading::Joint { closure, effort }, _) => {
+                self.grasp.on_joint(closure, effort, &self.settings, now);
+                false
             }
-            (Reading::Command(jaws), _) => {
-                self.grasp.on_command(jaws, now);
-                jaws.opening
+            (Reading::Command(closure), _) => {
+                let jaws = self.grasp.witnesses.jaws.as_mut();
+                jaws.is_some_and(|jaws| jaws.on_command(closure, now))
+            }
+            (Reading::Flag(is_on), _) => {
+                self.grasp.witnesses.flag.reading = Some(is_on);
+                false
             }
             (Reading::Object { is_same }, _) => {
                 if !is_same {
@@ -139,9 +153,11 @@ impl Monitor {
         }
     }
 
-    /// Whether a force sensor's resting reading is its zero.
-    pub fn is_free(&self, role: Role, rest: &Resting, now: Time) -> bool {
-        self.freshness.fault(now).is_none() && self.grasp.is_free(role, rest, &self.settings, now)
+    /// What the force sensors may learn from their next sample.
+    pub fn belief(&self) -> Belief {
+        let mut belief = self.grasp.belief();
+        belief.freedom.is_empty &= self.is_sighted;
+        belief
     }
 
     pub fn on_loads(&mut self, loads: Result<Loads, Rejection>) {
@@ -241,6 +257,7 @@ impl Monitor {
         }
         self.analysis.on_inputs_changed();
         self.unweighed = f64::INFINITY;
+        self.grasp.configure(&settings);
         self.settings = settings;
         for (input, feed) in self.freshness.inputs.iter_mut().zip(feeds) {
             input.feed = feed;
@@ -251,6 +268,9 @@ impl Monitor {
     pub fn on_clock_jumped_back(&mut self, now: Time) {
         self.freshness.inputs.iter_mut().for_each(Input::restart);
         self.grasp.restart(self.grasp.phase.after_clock_jump(now));
+        if let Some(jaws) = &mut self.grasp.witnesses.jaws {
+            jaws.restart(now);
+        }
         self.regrasp.restart_timers();
         self.analysis.forget();
         self.analysis.restart_cycles();
@@ -281,6 +301,13 @@ impl Monitor {
             let stray = own.filter_map(TrackedContact::stray_hint).next();
             let mut health = input.health(now);
             health.hint = stray.map(|(_, hint)| hint).or(health.hint);
+            let witnesses = Witness::of(input.feed.role).iter();
+            let disagreement = witnesses.map(|witness| self.grasp.filter.disagreement(*witness)).reduce(f64::max);
+            if let Some(share) = disagreement {
+                health.values.push(("disagreement".into(), format!("{share:.2}")));
+                let contradicted = "the other sensors keep contradicting it, so it counts for less";
+                health.hint = health.hint.or((share > CONTRADICTED).then(|| contradicted.into()));
+            }
             health
         });
         health.collect()
@@ -291,6 +318,7 @@ impl Monitor {
         let fault = self.freshness.fault(now);
         let fault = fault.or_else(|| verdict::misconfiguration(&self.grasp, &self.settings));
         let loads = fault.map_or_else(|| self.loads.clone(), Err);
+        self.is_sighted = loads.is_ok();
         let mut has_asked = false;
         match &loads {
             Ok(loads) => {

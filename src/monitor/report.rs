@@ -69,13 +69,17 @@ pub fn status(
     if forces_assumed && is_by_margins && settings.scene.is_none() {
         reason.push_str(" (measured forces are unavailable, so they are assumed)");
     }
-    let mut extras = Vec::new();
+    let held = format!("{:.3}", grasp.filter.held());
+    let mut extras = vec![("held_probability".into(), held)];
+    if grasp.phase.holds() {
+        extras.push(("closing_seen".into(), grasp.saw_closing().to_string()));
+    }
     if analysis.work_limited {
         extras.push(("work_limited".into(), "true".into()));
         let upper = format!("{:.4}", analysis.disturbance_upper);
         extras.push(("disturbance_upper".into(), upper));
     }
-    let weight = grasp.weight();
+    let weight = grasp.weight().filter(|_| grasp.phase.holds());
     if let Some(weight) = weight {
         extras.push(("object_mass".into(), format!("{:.4}", weight.mass)));
         for axis in (0..3).filter(|axis| weight.is_shown[*axis]) {

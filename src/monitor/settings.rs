@@ -1,6 +1,7 @@
 //! The thresholds of judgement, as validated by `config`. docs/parameters.md explains each value.
 
 use crate::mechanics::{Cone, Scene};
+use crate::sensing::GripperSettings;
 
 #[derive(Clone, Debug)]
 pub struct MonitorSettings {
@@ -12,9 +13,12 @@ pub struct MonitorSettings {
     pub analysis_timeout: f64,
     pub contact_force: f64,
     pub max_offset: f64,
-    pub auto_zero: bool,
     pub min_load: f64,
     pub wrist_min_load: f64,
+    pub gripper: Option<GripperSettings>,
+    /// How many sources are pads without a sensor, and whether there are others or a scene.
+    pub presumed_contacts: usize,
+    pub senses_touch: bool,
     pub unsensed_contacts: bool,
     pub filter_time: f64,
     pub dropout_time: f64,

@@ -81,6 +81,7 @@ codes!(Cause {
     JawsYielding = "jaws_yielding",
     Pivots = "pivots",
     WrongMass = "wrong_mass",
+    Unsure = "unsure",
 });
 
 codes!(LoadSource {

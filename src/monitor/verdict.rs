@@ -2,7 +2,9 @@
 
 use super::analysis::{Analysis, Answer, Judged, Solution};
 use super::contact::TrackedContact;
-use super::grasp::{Grasp, Grip, MAX_CONTACTS, ObjectState, Phase};
+use super::evidence::{Jaws, may_be_offset};
+use super::filter::SURE;
+use super::grasp::{Grasp, MAX_CONTACTS, Phase};
 use super::{Cause, ContactState, Finding, LoadSource, MonitorSettings, State};
 use crate::sensing::{Loads, Time};
 
@@ -60,9 +62,9 @@ pub fn decide(
         State::Slipping | State::Marginal if held.finding.cause == Cause::Supported => {
             held.finding.means(State::Touching)
         }
-        State::Stable if grasp.object() == ObjectState::Unknown => {
-            let reason = "the weight has gone from the hand, so the object was taken or has fallen";
-            verdict(State::Touching, Cause::Settling, reason)
+        State::Stable if grasp.filter.held() < SURE => {
+            let reason = format!("the object may have gone: {}", grasp.filter.finding);
+            verdict(State::Touching, Cause::Unsure, reason)
         }
         State::Stable if loads.wrist.is_some_and(|wrist| wrist.is_clipped) => {
             let reason = "the wrist sensor is at the end of its range, so the load may be more";
@@ -95,19 +97,21 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
     let touches = |reason: &str| verdict(State::Touching, Cause::TooFewContacts, reason);
     let lost = |reason: &str| verdict(State::Lost, Cause::Dropped, reason);
     let empty = |cause, reason: &str| verdict(State::Empty, cause, reason);
-    let may_be_offset = |contact| Grasp::may_be_offset(contact, settings);
+    let may_be_offset = |contact| may_be_offset(contact, settings);
     match grasp.phase {
         phase if phase.is_lost() && settings.scene.is_some() => {
             lost("the scene's objects have moved; put them back and call ~/reset")
         }
-        phase if phase.is_lost() => lost("the object left the hand without a release"),
+        phase if phase.is_lost() => {
+            lost(&format!("the object left the hand without a release: {}", grasp.filter.finding))
+        }
         Phase::Settling { .. } => settling(),
         Phase::Released if touching == 0 => empty(Cause::Released, "the object was released"),
         _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {
             Some((_, hint)) => empty(Cause::None, &format!("nothing is held, but {hint}")),
             None => empty(Cause::None, "nothing is held"),
         },
-        _ if grasp.jaws().wide_open => touches(
+        _ if grasp.witnesses.jaws_are(Jaws::is_wide_open) => touches(
             "a finger reads a force with the gripper fully open; \
              if nothing touches it, call ~/tare",
         ),
@@ -115,7 +119,7 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
             "a finger has read a weak force from the start, which may be an offset; \
              open the gripper, or call ~/tare",
         ),
-        _ if grasp.grip(settings) == Grip::Shut => {
+        _ if grasp.witnesses.pads_meet(contacts) => {
             touches("the gripper is fully closed, so the fingers may be pressing on each other")
         }
         _ if touching < needed => touches(&format!(
@@ -157,7 +161,7 @@ fn with_grasp(
     }
 
     let (touching, needed) = (contacts.touching().count(), settings.min_contacts);
-    if touching < needed || grasp.grip(settings) != Grip::Full {
+    if touching < needed {
         let left = touching.min(needed - 1);
         let reason = format!("only {left} of the {needed} contacts that a grasp needs are left");
         return Some(verdict(State::Marginal, Cause::TooFewContacts, reason));

@@ -65,13 +65,11 @@ impl Pipeline {
         let now = self.advance_to(now);
         let mut changes_loads = false;
         for &(feed, role) in &self.inputs[input].feeds {
-            let outcome = self.sensors.read(role, bytes, now);
-            let resting = outcome.as_ref().ok().and_then(|sample| sample.resting);
-            self.monitor.on_sample(feed, outcome, now);
-            if resting.is_some_and(|rest| self.monitor.is_free(role, &rest, now)) {
-                self.sensors
-                    .learn_zero(role, self.monitor.settings().auto_zero);
+            if matches!(role, Role::Source(_) | Role::Wrist) {
+                self.sensors.on_belief(role, self.monitor.belief());
             }
+            let outcome = self.sensors.read(role, bytes, now);
+            self.monitor.on_sample(feed, outcome, now);
             changes_loads |= role == Role::Object;
         }
         if changes_loads {
@@ -153,7 +151,7 @@ impl Pipeline {
     pub fn health(&mut self, now: Time) -> Vec<InputHealth> {
         let mut inputs = self.monitor.health(now);
         for input in &mut inputs {
-            input.values = self.sensors.calibration(input.role);
+            input.values.extend(self.sensors.calibration(input.role));
         }
         inputs
     }
@@ -167,7 +165,7 @@ impl Pipeline {
                 "the clock jumped back by {:.2} s, so filters and transforms restart",
                 -step
             );
-            self.sensors.restart(now);
+            self.sensors.restart();
             self.monitor.on_clock_jumped_back(now);
             self.next_check = Some(now);
         } else if step < 0.0 {

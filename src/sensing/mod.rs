@@ -17,16 +17,17 @@ pub use decode::cdr::{decode, encode};
 pub use decode::fields::{Fields, selects_many};
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
-pub use errors::zero::Noise;
+pub use errors::gate::Gate;
+pub use errors::zero::{Freedom, Noise};
 pub use errors::*;
 pub use feed::{Delivery, Feed, Role, Silence};
 pub use fingertip::{ALIGNED, is_along};
 pub use load::{Envelope, Loads, Object, Support, WristLoad};
 pub use reading::{
-    JawReading, LARGEST_VALUE, Pad, Reading, Rejection, Resting, Sample, Sensed, SensorErrors,
-    Slide, Taxel, Touch,
+    LARGEST_VALUE, Pad, Reading, Rejection, Sample, Sensed, SensorErrors,
+    Taxel, Touch,
 };
-pub use sensors::Sensors;
+pub use sensors::{Belief, Sensors};
 pub use settings::*;
 pub use tf::motion::Travel;
 pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};

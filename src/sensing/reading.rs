@@ -19,32 +19,24 @@ pub struct Sample {
     pub device_clock: Option<f64>,
     /// The force or acceleration as it came, whose noise shows that the sensor is alive.
     pub raw: Option<Vector3<f64>>,
-    pub resting: Option<Resting>,
     pub reading: Reading,
     /// Something that the user should fix, although the message could be used.
     pub hint: Option<String>,
-}
-
-/// A force sensor's reading stands still, and could be its zero.
-#[derive(Clone, Copy, Debug)]
-pub struct Resting {
-    pub since: Time,
-    /// Whether a zero has been learnt before.
-    pub is_zeroed: bool,
-    /// It is further from that zero than wander and noise explain.
-    pub is_new_level: bool,
-    /// It is enough to be a touch on a fingertip, or an object on the wrist.
-    pub shows_load: bool,
-    /// It is too far from the zero, and from no reading at all, to be an offset.
-    pub is_implausible: bool,
 }
 
 #[derive(Debug, Default)]
 pub enum Reading {
     /// Every place where the source may be touching.
     Touches(Vec<Touch>),
-    Joint(JawReading),
-    Command(JawReading),
+    /// How far the jaws are shut, from 0 to 1, and their motor's effort.
+    Joint {
+        closure: f64,
+        effort: Option<f64>,
+    },
+    /// How far they are told to shut.
+    Command(f64),
+    /// Whether the gripper's driver says that it has an object.
+    Flag(bool),
     /// `~/object` spoke. It tells whether that is of the same named object as before.
     Object {
         is_same: bool,
@@ -71,7 +63,9 @@ pub struct Touch {
     pub sensor: Option<SensorErrors>,
     pub pad: Option<Pad>,
     /// The device's own word that the object is moving.
-    pub slide: Option<Slide>,
+    pub is_flagged: bool,
+    /// Nothing senses this contact, so it touches whenever the hand holds an object.
+    pub is_presumed: bool,
     /// The device's own estimate.
     pub friction_estimate: Option<f64>,
 }
@@ -88,7 +82,8 @@ impl Touch {
             exerted: ContactForce::default(),
             sensor: None,
             pad: None,
-            slide: None,
+            is_flagged: false,
+            is_presumed: false,
             friction_estimate: None,
         }
     }
@@ -101,6 +96,8 @@ pub struct SensorErrors {
     pub torque_noise: Noise,
     /// A weak push that the sensor has read from the start, which may be its offset.
     pub possible_offset: Option<f64>,
+    /// The push of about the last second, a share of which an elastic pad goes on reading.
+    pub recent_push: f64,
     /// The shear that was taken off as cross-talk, in the grasp frame. `None` until a closing
     /// has shown how much that is.
     pub cross_talk: Option<Vector3<f64>>,
@@ -171,30 +168,6 @@ impl Sensed {
     pub fn has_newtons(self) -> bool {
         !matches!(self, Self::Nothing | Self::Counts(None))
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slide {
-    Flagged,
-    JawsClosing,
-    /// They have backed off from their object, against their command.
-    JawsYielding,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct JawReading {
-    /// 0 is open and 1 closed.
-    pub closure: f64,
-    /// The jaws have moved open, or were told to.
-    pub opening: bool,
-    /// The jaws have moved shut.
-    pub closing: bool,
-    /// The jaws are at their open stop, where they cannot be squeezing.
-    pub wide_open: bool,
-    /// The jaws are at their closed stop, where the pads may be pressing on each other.
-    pub shut: bool,
-    /// Their command is to close further than they are.
-    pub is_told_to_close: bool,
 }
 
 /// Why a message was not used.

@@ -14,9 +14,22 @@ use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
 use super::{
-    Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
+    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
     Support, Time,
 };
+
+/// Metres of travel over which no touch on a hand keeps its force: more than a table, a plug or a
+/// pad gives.
+const CLEARING_TRAVEL: f64 = 0.02;
+
+/// What the monitor's filter holds of the hand, which decides what the sensors may learn of their errors.
+#[derive(Clone, Copy, Default)]
+pub struct Belief {
+    /// As the fingers are concerned.
+    pub freedom: Freedom,
+    /// Whatever is in the hand rests on something else.
+    pub is_unloaded: bool,
+}
 
 pub struct Sensors {
     settings: SensingSettings,
@@ -27,6 +40,7 @@ pub struct Sensors {
     jaws: Jaws,
     /// The last `JointState` had our joint, so the pads have news too.
     joint_was_read: bool,
+    is_wide_open: bool,
     told_squeeze: Option<f64>,
     told_object: ToldObject,
     imu: Imu,
@@ -53,6 +67,7 @@ impl Sensors {
             poses: PoseHistory::default(),
             jaws: Jaws::default(),
             joint_was_read: false,
+            is_wide_open: false,
             told_squeeze: None,
             told_object: ToldObject::default(),
             imu: Imu::default(),
@@ -73,10 +88,9 @@ impl Sensors {
     }
 
     /// Forgets all that goes by time. What was sent only once stays, and so do the zeros.
-    pub fn restart(&mut self, now: Time) {
+    pub fn restart(&mut self) {
         self.transforms.restart();
         self.sources.iter_mut().for_each(Source::restart);
-        self.jaws.restart(now);
         self.wrist.zero.restart();
         self.imu = Imu::default();
     }
@@ -90,10 +104,23 @@ impl Sensors {
         zero.offset(Force).is_some().then_some(zero)
     }
 
-    /// The sensor was free while its last sample was resting.
-    pub fn learn_zero(&mut self, role: Role, with_offsets: bool) {
-        if let Some(zero) = self.zero_of(role) {
-            zero.learn(with_offsets);
+    /// Call it before each sample of a force sensor.
+    pub fn on_belief(&mut self, role: Role, belief: Belief) {
+        let mut freedom = belief.freedom;
+        self.is_wide_open = freedom.is_clear;
+        if let Role::Source(index) = role {
+            // A palm or a hook carries things whatever the jaws do.
+            if self.settings.sources[index].limit == ForceLimit::Unlimited {
+                (freedom.is_clear, freedom.place) = Default::default();
+            }
+            let sensor = &mut self.sources[index].sensor;
+            (sensor.zero.freedom, sensor.is_unloaded) = (freedom, belief.is_unloaded);
+        } else {
+            // A hand that can move may be leaning on a table, whatever the jaws do.
+            if let Some(travel) = self.poses.travel() {
+                (freedom.is_clear, freedom.place) = (false, travel.position / CLEARING_TRAVEL);
+            }
+            self.wrist.zero.freedom = freedom;
         }
     }
 
@@ -145,7 +172,7 @@ impl Sensors {
     pub fn read(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         match role {
             Role::Source(index) => self.read_source(index, bytes, now),
-            Role::Joint => self.read_joint(bytes, now),
+            Role::Joint => self.read_joint(bytes),
             Role::Command | Role::Detected | Role::Squeeze => self.read_scalar(role, bytes),
             Role::Wrist => self.read_wrist(bytes, now),
             Role::Imu => self.read_imu(&decode(bytes)?, now),
@@ -174,7 +201,7 @@ impl Sensors {
         let squeeze = match self.settings.squeeze {
             Some(Squeeze::Newtons(force)) => Some(force),
             Some(Squeeze::Topic(_)) => self.told_squeeze,
-            Some(Squeeze::PerEffort(factor)) => self.jaws.effort().map(|effort| effort * factor),
+            Some(Squeeze::PerEffort(factor)) => self.jaws.effort.map(|effort| effort * factor),
             None => None,
         };
         let object = self.object();
@@ -185,22 +212,20 @@ impl Sensors {
             support: &|| support(&self.imu, &self.poses, frames),
             object: &object,
             has_other_load: object.mass.is_some() || self.settings.wrist.is_some(),
-            jaws: &self.jaws,
             squeeze,
         };
         self.sources[index].read(bytes, &context)
     }
 
-    fn read_joint(&mut self, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
+    fn read_joint(&mut self, bytes: &[u8]) -> Result<Sample, Rejection> {
         self.joint_was_read = false;
         let gripper = self.settings.gripper.as_ref().ok_or(Rejection::Unrelated)?;
         let message: JointState = decode(bytes)?;
-        let wrist_shows_object = self.wrist.shows_object;
-        let jaws = self.jaws.read(&message, gripper, wrist_shows_object, now)?;
+        let reading = self.jaws.read(&message, gripper)?;
         self.joint_was_read = true;
         Ok(Sample {
             stamp: Some(message.header.stamp()),
-            reading: Reading::Joint(jaws),
+            reading,
             ..Sample::default()
         })
     }
@@ -212,9 +237,9 @@ impl Sensors {
         let mut sample = Sample::default();
         match (role, &self.settings.gripper) {
             (Role::Command, Some(gripper)) => {
-                sample.reading = Reading::Command(self.jaws.command(value, gripper));
+                sample.reading = Reading::Command(gripper.closure(value));
             }
-            (Role::Detected, Some(gripper)) => self.jaws.detect(value, gripper),
+            (Role::Detected, Some(gripper)) => sample.reading = gripper.flag(value),
             _ => self.told_squeeze = Some(value.abs()),
         }
         Ok(sample)
@@ -226,8 +251,6 @@ impl Sensors {
         let object = self.object();
         let payload = object.mass.filter(|_| wrist.subtracts_payload);
         let support = support(&self.imu, &self.poses, frames);
-        let gripper = self.settings.gripper.as_ref();
-        let is_wide_open = gripper.is_some_and(|gripper| self.jaws.is_wide_open(gripper));
         let hand = Hand {
             support: if wrist.hand_mass > 0.0 || payload.is_some() {
                 support?
@@ -236,7 +259,8 @@ impl Sensors {
             },
             fit: self.poses.fit.filter(|_| self.settings.imu.is_none()),
             is_moving: self.poses.is_moving(),
-            is_wide_open,
+            is_wide_open: self.is_wide_open,
+            position: self.poses.travel().map(|travel| travel.position),
             payload: payload.map(|mass| (mass, object.com.unwrap_or(wrist.hand_com))),
         };
         self.wrist.read(&decode(bytes)?, &hand, wrist, frames)

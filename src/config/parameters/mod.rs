@@ -22,9 +22,9 @@ pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::mechanics::STANDARD_GRAVITY;
 use crate::pipeline::Settings;
-use crate::sensing::SensingSettings;
+use crate::sensing::{SensingSettings, SourceKind, SourceSettings};
 use reader::Reader;
-use reader::kind::{POSITIVE, text};
+use reader::kind::{POSITIVE, flag, text};
 
 #[derive(Clone, Debug)]
 pub struct Configuration {
@@ -114,7 +114,10 @@ fn pipeline(reader: &mut Reader) -> Settings {
             .means("Seconds after which a transform from `/tf` is stale")
             .or(0.5),
         contact_force: monitor.contact_force,
-        dropout_time: monitor.dropout_time,
+        auto_zero: reader
+            .declare("auto_zero", flag())
+            .means("Learn the force sensors' offsets whenever the hand is known to be empty")
+            .or(true),
         max_offset: monitor.max_offset,
         filter_time: monitor.filter_time,
         sources: sources::read(reader, gripper.as_ref(), monitor.scene.is_some()),
@@ -130,6 +133,10 @@ fn pipeline(reader: &mut Reader) -> Settings {
         .as_ref()
         .map(|wrist| wrist.min_load)
         .unwrap_or_default();
+    monitor.gripper.clone_from(&sensing.gripper);
+    let is_pad = |source: &&SourceSettings| matches!(source.kind, SourceKind::Pad(_));
+    monitor.presumed_contacts = sensing.sources.iter().filter(is_pad).count();
+    monitor.senses_touch = monitor.presumed_contacts < sensing.sources.len().max(1);
     Settings { sensing, monitor }
 }
 

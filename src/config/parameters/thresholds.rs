@@ -58,10 +58,6 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
                  and a larger pull or sideways force without a push is `NO_DATA`",
             )
             .or(3.0),
-        auto_zero: reader
-            .declare("auto_zero", flag())
-            .means("Learn the force sensors' offsets whenever the hand is known to be empty")
-            .or(true),
         unsensed_contacts: reader
             .declare("unsensed_contacts", flag())
             .means(
@@ -70,6 +66,9 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
             )
             .or(false),
         wrist_min_load: 0.0,
+        gripper: None,
+        presumed_contacts: 0,
+        senses_touch: true,
         min_load: reader
             .declare("min_load", NOT_NEGATIVE)
             .means("A load on the contacts of fewer newtons than this counts as no load")

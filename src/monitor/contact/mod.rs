@@ -3,26 +3,26 @@
 mod alarm;
 mod friction;
 mod plateau;
-mod presence;
 mod report;
 pub mod signal;
 mod slip;
 mod surface;
+mod touching;
 
-use nalgebra::Vector3;
+use nalgebra::{Point3, Vector3};
 
 pub use friction::FrictionInterval;
 
-use crate::mechanics::{ContactForce, Friction};
+use crate::mechanics::{ContactForce, Friction, Wrench};
 use crate::monitor::{Cause, ContactState, MonitorSettings};
-use crate::sensing::{CLOSING_TIME, SIGNIFICANT, Sensed, Slide, Touch};
+use crate::sensing::{CLOSING_TIME, SIGNIFICANT, Sensed, Touch, smoothing};
 use friction::BAND;
 use plateau::{Finding, Forces, Plateau};
-use presence::Presence;
 use signal::Smoothing::{Newest, Reported, Steady};
 use signal::{LocalForce, Signal, Smoothing, demand, local};
 use slip::{Cones, Slip};
 use surface::{Surface, Travelled};
+use touching::Presence;
 
 /// Whether a force points more up than across.
 pub fn points_up(force: &Vector3<f64>, down: &Vector3<f64>) -> bool {
@@ -37,6 +37,8 @@ pub struct GraspContext {
     pub is_letting_go: bool,
     /// The sum of [`Signal::fade`] over the contacts.
     pub fade: f64,
+    /// What the jaws' motion shows, for a contact that has no sensor.
+    pub slide: Option<Cause>,
     pub down: Option<Vector3<f64>>,
 }
 
@@ -49,7 +51,9 @@ pub struct TrackedContact {
     /// The newest that touched, with its tangent set.
     pub touch: Touch,
     pub signal: Signal,
-    pub presence: Presence,
+    presence: Presence,
+    /// Its push and its friction about the origin, filtered as wrenches, since its point may jump.
+    pub wrenches: [Wrench; 2],
     pub friction: FrictionInterval,
     pub slip: Slip,
     surface: Surface,
@@ -62,6 +66,8 @@ pub struct TrackedContact {
     pub modelled: Option<(LocalForce, f64)>,
     /// The interval of a sample that waits for the next one.
     withheld: f64,
+    /// The slide that its device or the jaws show now.
+    reported_slide: Option<Cause>,
     stray_time: f64,
     /// It has pushed too hard for its sign to be wrong.
     has_pushed: bool,
@@ -78,6 +84,7 @@ impl TrackedContact {
             touch,
             signal,
             presence: Presence::default(),
+            wrenches: Default::default(),
             friction: FrictionInterval::default(),
             slip: Slip::default(),
             surface: Surface::default(),
@@ -86,13 +93,18 @@ impl TrackedContact {
             modelled: None,
             withheld: 0.0,
             plateau: Plateau::default(),
+            reported_slide: None,
             stray_time: 0.0,
             has_pushed: false,
         }
     }
 
     pub fn is_touching(&self) -> bool {
-        self.presence.is_touching()
+        self.presence == Presence::Touching
+    }
+
+    pub fn is_free(&self) -> bool {
+        self.presence == Presence::Free
     }
 
     pub fn is_slipping(&self) -> bool {
@@ -103,7 +115,7 @@ impl TrackedContact {
     pub fn condition(&self) -> (bool, bool, ContactState, Sensed) {
         (
             self.is_touching(),
-            self.presence.is_free(),
+            self.is_free(),
             self.slip.state(),
             self.touch.sensed,
         )
@@ -152,16 +164,16 @@ impl TrackedContact {
         self.slip = Slip::default();
         self.surface = Surface::default();
         self.plateau = Plateau::default();
-        if self.presence.is_free() {
+        if self.is_free() {
             self.announced = ContactState::Stuck;
         }
     }
 
     /// The source's newest sample has no sign of this contact.
     pub fn on_missed(&mut self, interval: f64, settings: &MonitorSettings) {
-        let was_free = self.presence.is_free();
-        self.presence.on_missed(interval, settings);
-        if self.presence.is_free() && !was_free {
+        let was_free = self.is_free();
+        self.presence = self.presence.missed(interval, settings.dropout_time);
+        if self.is_free() && !was_free {
             self.signal.restart_at(LocalForce::zeros());
             self.forget_slip();
         }
@@ -180,37 +192,36 @@ impl TrackedContact {
         let force = local(contact, &touch.exerted);
         let is_measured = touch.sensed.is_measured();
         self.signal.errors = touch.sensor.unwrap_or_default();
-        let (friction, memory) = (&contact.friction, settings.dropout_time);
-        let may_wait = is_measured && self.is_touching();
-        if may_wait && self.signal.is_lone_jump(&force, friction, interval, memory) {
+        if is_measured && !self.signal.admits(&force, &contact.friction) {
             self.withheld = interval;
             return;
         }
         let interval = interval + std::mem::take(&mut self.withheld);
-        if touch.sensor.is_some() {
-            // A wild reading must not leave a threshold that no grip reaches.
-            let push = force.x.min(self.signal.force(Newest).x);
-            self.presence.remember(push, interval);
-        }
         let is_pressed = self
             .presence
             .is_pressed(&force, &self.signal, settings.contact_force);
         if is_measured && !is_pressed {
-            if self.presence.is_free() {
+            if self.is_free() {
                 self.touch = touch;
                 self.follow_free(force, interval, settings);
             }
             return self.on_missed(interval, settings);
         }
 
-        let returns = !self.is_touching() && !self.presence.is_free();
-        if self.presence.is_free() || !is_measured || !self.touch.sensed.is_measured() {
+        let returns = !self.is_touching() && !self.is_free();
+        let mut weight = smoothing(interval, settings.filter_time);
+        if self.is_free() || !is_measured || !self.touch.sensed.is_measured() {
             self.signal.restart_at(force);
+            weight = 1.0;
         } else {
             self.signal.push(force, interval, settings.filter_time);
         }
         self.touch = touch;
-        self.presence.on_seen();
+        self.presence = Presence::Touching;
+        let newest = self.newest_wrenches();
+        for (filtered, newest) in self.wrenches.iter_mut().zip(newest) {
+            *filtered = *filtered + (newest - *filtered) * weight;
+        }
         self.stray_time = 0.0;
         self.has_pushed |= self.signal.force(Steady).x > settings.max_offset;
         self.friction.estimate = self.touch.friction_estimate.or(self.friction.estimate);
@@ -234,6 +245,18 @@ impl TrackedContact {
         }
     }
 
+    /// Its push and its friction in the newest sample, about the origin.
+    pub fn newest_wrenches(&self) -> [Wrench; 2] {
+        let (place, newest) = (&self.touch.contact, self.signal.force(Newest));
+        let ContactForce { force, torque } = self.in_grasp(&newest);
+        let push = *place.normal * newest.x.max(0.0);
+        let parts = [(push, 0.0), (force - push, torque)];
+        parts.map(|(force, torque)| {
+            let torque = *place.normal * torque;
+            Wrench { force, torque }.moved(&place.position, &Point3::origin())
+        })
+    }
+
     /// A free sensor still shows any force that its configuration cannot explain.
     fn follow_free(&mut self, force: LocalForce, interval: f64, settings: &MonitorSettings) {
         self.signal.push(force, interval, settings.filter_time);
@@ -255,11 +278,10 @@ impl TrackedContact {
 
     /// The device's own word, and what the pad's surface shows.
     fn look_for_motion(&mut self, interval: f64, grasp: GraspContext, settings: &MonitorSettings) {
-        match self.touch.slide {
-            Some(Slide::JawsClosing) => self.slip.on_sign(Cause::JawsClosing),
-            Some(Slide::JawsYielding) => self.slip.on_sign(Cause::JawsYielding),
-            Some(Slide::Flagged) => self.slip.on_sign(Cause::Sliding),
-            None => {}
+        let flagged = self.touch.is_flagged.then_some(Cause::Sliding);
+        self.reported_slide = flagged.or(grasp.slide.filter(|_| self.touch.is_presumed));
+        if let Some(cause) = self.reported_slide {
+            self.slip.on_sign(cause);
         }
         let is_checked =
             self.surface

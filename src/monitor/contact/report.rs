@@ -1,5 +1,7 @@
 //! What a tracked contact looks like to the mechanics, in a status and in a sentence.
 
+use nalgebra::Point3;
+
 use super::TrackedContact;
 use super::signal::Smoothing::{Newest, Reported};
 use super::signal::{LocalForce, shares, utilization};
@@ -27,6 +29,9 @@ impl TrackedContact {
     pub fn contact(&self) -> Contact {
         let mut contact = self.touch.contact.clone();
         contact.name.clone_from(&self.name);
+        // The place where the filtered push acts, which follows a jumping point smoothly.
+        let push = self.wrenches[0].moved(&Point3::origin(), &contact.position);
+        contact.position += push.force.cross(&push.torque) / push.force.norm_squared().max(f64::MIN_POSITIVE);
         contact.friction = self.friction_in_use();
         contact.max_force = match self.touch.limit {
             ForceLimit::Present => Some(self.normal_force()),
@@ -91,7 +96,7 @@ impl TrackedContact {
             .seen()
             .map(|share| utilization(&force, &self.cone(share)));
         // One that is seen to slide uses all that it has, whatever its forces say.
-        let is_seen = self.touch.slide.is_some()
+        let is_seen = self.reported_slide.is_some()
             || self.surface.pattern_moves
             || self.surface.travelled.is_some()
             || self.surface.incipience.sliding_ratio.is_some();

@@ -4,7 +4,7 @@ use nalgebra::Vector4;
 
 use self::Smoothing::{Newest, Quick, Reported, Slowest, Steady};
 use crate::mechanics::{Contact, ContactForce, Friction};
-use crate::sensing::{SIGNIFICANT, SensorErrors, smoothing};
+use crate::sensing::{Gate, NOTABLE_CHANGE, SIGNIFICANT, SensorErrors, smoothing};
 
 /// The normal force, the friction along the two tangents, and the torque about the normal.
 pub type LocalForce = Vector4<f64>;
@@ -24,10 +24,6 @@ pub enum Smoothing {
 
 /// Their time constants in units of `filter_time`. Each leaves about half the noise of the one before.
 const SPANS: [f64; 5] = [0.0, 0.3, 1.0, 2.25, 6.0];
-/// Seconds: 180 Hz. A slower sensor cannot spare a sample to confirm a jump and still warn in 10 ms.
-const FAST_INTERVAL: f64 = 0.0055;
-/// No arm changes a force by this share of the squeeze between two such samples, save by vibration.
-const JUMP: f64 = 0.25;
 
 impl Smoothing {
     /// Those that follow a slip, from the least smoothed on.
@@ -81,8 +77,7 @@ pub struct Signal {
     levels: [Level; SPANS.len()],
     /// Learnt while the sensor was free. What a loaded contact shows beyond it is real.
     pub errors: SensorErrors,
-    /// Seconds for which jumps are still taken for a vibration.
-    jumpy_for: f64,
+    gate: Gate,
 }
 
 impl Signal {
@@ -104,29 +99,12 @@ impl Signal {
         }
     }
 
-    /// Whether this is the first jump out of a calm signal, which the next sample must confirm.
-    /// A vibration that jumps so must jump again within `memory` seconds.
-    pub fn is_lone_jump(
-        &mut self,
-        force: &LocalForce,
-        friction: &Friction,
-        interval: f64,
-        memory: f64,
-    ) -> bool {
+    /// Whether this sample counts, or is a jump that the next one must confirm.
+    pub fn admits(&mut self, force: &LocalForce, friction: &Friction) -> bool {
         let last = self.force(Newest);
         let change = force - last;
-        let size = change.x.abs().max(demand(&change, friction));
-        let noise = self
-            .demand_noise(Newest, friction)
-            .max(self.force_noise(Newest));
-        let jumps = size > JUMP * last.x + SIGNIFICANT * std::f64::consts::SQRT_2 * noise;
-        let was_calm = self.jumpy_for <= 0.0;
-        self.jumpy_for = if jumps {
-            memory
-        } else {
-            self.jumpy_for - interval
-        };
-        jumps && was_calm && interval < FAST_INTERVAL
+        let step = change.x.abs().max(demand(&change, friction));
+        self.gate.admits(step, NOTABLE_CHANGE * last.x.abs())
     }
 
     pub fn force(&self, level: Smoothing) -> LocalForce {
@@ -235,14 +213,6 @@ mod tests {
             signal.push(LocalForce::new(10.0, 4.7, 0.0, 0.0), 0.002, 0.02);
             assert_eq!(signal.exceeds(&friction, 0.9, 0.04), counts);
         }
-    }
-
-    #[test]
-    fn only_the_first_jump_of_a_vibration_waits() {
-        let (mut signal, friction) = (at_rest(0.0), Friction::soft(0.5, 0.004));
-        let peak = LocalForce::new(10.0, 5.0, 0.0, 0.0);
-        let waits = [0; 3].map(|_| signal.is_lone_jump(&peak, &friction, 0.001, 0.04));
-        assert_eq!(waits, [true, false, false]);
     }
 
     #[test]

@@ -53,7 +53,7 @@ impl Contacts {
         for index in (start..end).rev().filter(|index| !seen[index - start]) {
             has_changed = true;
             self.all[index].on_missed(interval, settings);
-            if is_crowded || self.all[index].presence.is_free() {
+            if is_crowded || self.all[index].is_free() {
                 self.remove(index);
             }
         }
@@ -147,7 +147,7 @@ impl Contacts {
     pub fn lingering(&self) -> impl Iterator<Item = &TrackedContact> + Clone {
         self.all
             .iter()
-            .filter(|contact| !contact.presence.is_free())
+            .filter(|contact| !contact.is_free())
     }
 
     /// While a contact is only missing, the others' forces still answer to it and look like a load.
@@ -155,8 +155,9 @@ impl Contacts {
         self.lingering().all(TrackedContact::is_touching)
     }
 
-    pub fn measure_shear(&self) -> bool {
-        self.lingering().next().is_some() && self.lingering().all(TrackedContact::measures_shear)
+    /// Whether the load is what they carry.
+    pub fn measure_load(&self, settings: &MonitorSettings) -> bool {
+        !settings.unsensed_contacts && self.lingering().next().is_some() && self.lingering().all(TrackedContact::measures_shear)
     }
 
     pub fn measure_force(&self) -> bool {

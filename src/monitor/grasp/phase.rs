@@ -25,39 +25,23 @@ pub enum Phase {
     },
 }
 
-/// What the contacts amount to.
+/// What the filter says of the object.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Grip {
-    /// Enough of them touch.
-    Full,
-    /// Enough did until a moment ago.
-    Interrupted,
-    Partial,
-    /// The pads press on each other.
-    Shut,
-    None,
-}
-
-/// Whether the hand means to let go.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Intent {
-    Hold,
-    /// The jaws move open, or a command, a service or a pause says so.
-    Release,
+pub enum Object {
+    Held,
+    Unsure,
+    Absent,
+    Gone,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Observation {
-    pub grip: Grip,
-    pub intent: Intent,
-    /// The object would fall if the contacts ended.
-    pub would_fall: bool,
-    /// A sensor shows the hand carrying something.
-    pub carries_load: bool,
-    /// The object has gone, although the contacts have not.
-    pub vanished: bool,
-    /// Since the last observation.
-    pub jaws_opened: bool,
+    pub object: Object,
+    /// Enough contacts touch for a grasp.
+    pub is_full: bool,
+    pub is_untouched: bool,
+    /// The jaws move open, or a command, a service or a pause says so.
+    pub means_to_release: bool,
 }
 
 impl Phase {
@@ -79,7 +63,7 @@ impl Phase {
 
     pub fn next(self, seen: &Observation, settle_time: f64, now: Time) -> Self {
         let age = |since: Time| seconds_between(since, now);
-        let is_full = seen.grip == Grip::Full;
+        let is_full = seen.is_full && seen.object == Object::Held;
         let lost = Self::Lost {
             since: now,
             is_clear: false,
@@ -97,28 +81,18 @@ impl Phase {
             Self::Settling { after_loss, .. } if after_loss => lost,
             Self::Settling { .. } => Self::Empty,
 
-            Self::Held if seen.intent == Intent::Release => Self::Releasing,
-            Self::Held if seen.vanished => lost,
-            Self::Held => match seen.grip {
-                Grip::Full | Grip::Interrupted => self,
-                Grip::Partial if seen.would_fall => self,
-                _ if seen.would_fall => lost,
-                _ => Self::Released,
+            Self::Held | Self::Releasing => match seen.object {
+                Object::Gone => lost,
+                Object::Absent => Self::Released,
+                _ if seen.means_to_release => Self::Releasing,
+                _ => Self::Held,
             },
 
-            Self::Releasing => match seen.grip {
-                _ if seen.intent == Intent::Hold => Self::Held,
-                Grip::Full | Grip::Interrupted => self,
-                _ => Self::Released,
-            },
-
-            Self::Lost { .. } if seen.jaws_opened => Self::Empty,
-            Self::Lost { is_clear, .. } if is_full && (is_clear || seen.carries_load) => {
-                settling(true)
-            }
+            Self::Lost { .. } if seen.object == Object::Absent => Self::Empty,
+            Self::Lost { .. } if is_full => settling(true),
             Self::Lost { since, is_clear } => Self::Lost {
                 since,
-                is_clear: is_clear || (seen.grip == Grip::None && age(since) >= SHUTTING_TIME),
+                is_clear: is_clear || (seen.is_untouched && age(since) >= SHUTTING_TIME),
             },
         }
     }
@@ -150,55 +124,36 @@ mod tests {
         Phase::Settling { since, after_loss }
     }
 
-    /// The next phase at one second, given the grip and whichever facts are named.
-    fn next(phase: Phase, grip: Grip, facts: &str) -> Phase {
-        let seen = Observation {
-            grip,
-            intent: if facts.contains("release") {
-                Intent::Release
-            } else {
-                Intent::Hold
-            },
-            would_fall: facts.contains("falls"),
-            carries_load: facts.contains("load"),
-            vanished: facts.contains("vanished"),
-            jaws_opened: facts.contains("opened"),
-        };
-        phase.next(&seen, 0.1, SECOND)
-    }
-
     #[test]
     fn the_table() {
+        use Object::{Absent, Gone, Held, Unsure};
         let (just_lost, just_met) = (lost(SECOND, false), settling(SECOND, false));
-        let (releasing, released) = (Phase::Releasing, Phase::Released);
-        for (phase, grip, facts, expected) in [
-            (Phase::Empty, Grip::Partial, "", Phase::Empty),
-            (Phase::Empty, Grip::Shut, "", Phase::Empty),
-            (Phase::Released, Grip::Full, "", settling(SECOND, false)),
-            (just_met, Grip::Full, "", just_met),
-            (settling(0, false), Grip::Full, "", Phase::Held),
-            (settling(0, false), Grip::Interrupted, "falls", Phase::Empty),
-            (settling(0, true), Grip::None, "", just_lost),
-            (Phase::Held, Grip::Interrupted, "falls", Phase::Held),
-            (Phase::Held, Grip::Partial, "falls", Phase::Held),
-            (Phase::Held, Grip::Partial, "", Phase::Released),
-            (Phase::Held, Grip::None, "", Phase::Released),
-            (Phase::Held, Grip::None, "falls", just_lost),
-            (Phase::Held, Grip::Shut, "falls", just_lost),
-            (Phase::Held, Grip::Shut, "", Phase::Released),
-            (Phase::Held, Grip::Full, "vanished", just_lost),
-            (Phase::Held, Grip::Full, "falls release", Phase::Releasing),
-            (Phase::Releasing, Grip::Full, "", Phase::Held),
-            (releasing, Grip::None, "falls release", released),
-            (just_lost, Grip::Full, "", just_lost),
-            (just_lost, Grip::None, "", just_lost),
-            (just_lost, Grip::Full, "load", settling(SECOND, true)),
-            (just_lost, Grip::Full, "opened", Phase::Empty),
-            (lost(0, false), Grip::None, "", lost(0, true)),
-            (lost(0, true), Grip::Full, "", settling(SECOND, true)),
+        for (phase, object, facts, expected) in [
+            (Phase::Empty, Unsure, "full", Phase::Empty),
+            (Phase::Empty, Held, "", Phase::Empty),
+            (Phase::Released, Held, "full", just_met),
+            (just_met, Held, "full", just_met),
+            (settling(0, false), Held, "full", Phase::Held),
+            (settling(0, false), Gone, "", Phase::Empty),
+            (settling(0, true), Unsure, "full", just_lost),
+            (Phase::Held, Unsure, "untouched", Phase::Held),
+            (Phase::Held, Absent, "", Phase::Released),
+            (Phase::Held, Gone, "full", just_lost),
+            (Phase::Held, Held, "release", Phase::Releasing),
+            (Phase::Releasing, Held, "", Phase::Held),
+            (just_lost, Gone, "full", just_lost),
+            (just_lost, Held, "full", settling(SECOND, true)),
+            (just_lost, Absent, "full", Phase::Empty),
+            (lost(0, false), Gone, "untouched", lost(0, true)),
         ] {
-            let found = next(phase, grip, facts);
-            assert_eq!(found, expected, "{phase:?}, {grip:?}, {facts}");
+            let seen = Observation {
+                object,
+                is_full: facts == "full",
+                is_untouched: facts == "untouched",
+                means_to_release: facts == "release",
+            };
+            let found = phase.next(&seen, 0.1, SECOND);
+            assert_eq!(found, expected, "{phase:?}, {object:?}, {facts}");
         }
     }
 }

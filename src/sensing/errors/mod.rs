@@ -4,6 +4,7 @@
 //! wrist, which docs/slip.md credits.
 
 pub(super) mod clipping;
+pub(super) mod gate;
 pub(super) mod zero;
 
 /// Standard deviations that noise is taken never to reach: 3 in 100,000 Gaussian samples do.
@@ -18,6 +19,8 @@ pub const CROSS_TALK_DRIFT: f64 = 0.05;
 /// Under this share of a recent or a neighbouring push, a reading is no touch. Real pads keep about
 /// 3% of a grip after it, and a closing may dip to 30%.
 pub const LINGERING_SHARE: f64 = 0.08;
+/// The most of a firm grip that a pad goes on reading after it. Real pads keep about 3%.
+pub const MEMORY_SHARE: f64 = 0.05;
 /// The share of a light load that a sensor may go on reading after it: the 0.45 N that real pads
 /// keep, of the lightest grip in the field trial.
 pub const RESIDUE: f64 = 0.25;

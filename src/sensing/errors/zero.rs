@@ -1,13 +1,13 @@
 //! What a force sensor reads with nothing on it: its offsets and its noise.
 //!
-//! Samples are averaged in blocks. A block is offered for learning only once the next one has
-//! agreed with it, so the first moments of a touch never become the zero. Whether the sensor was
-//! free is for the monitor to say.
+//! They are learnt while the filter holds the hand for empty, and an offset moves no further than
+//! it can have drifted. Samples are averaged in blocks, and a block counts only once the next one
+//! has agreed with it, so the first moments of a touch never become the zero.
 
 use nalgebra::Vector3;
 
 use self::Channel::{Force, Taxels, Torque};
-use super::{SIGNIFICANT, WANDER};
+use super::{RESIDUE, SIGNIFICANT, WANDER};
 use crate::sensing::{Time, seconds_between};
 
 /// Seconds. Two blocks fit into the 0.15 s that a quick gripper takes to reach its object.
@@ -16,6 +16,8 @@ const BLOCK_TIME: f64 = 0.05;
 const BLOCK_SAMPLES: f64 = 3.0;
 /// Blocks that are averaged: a second, which is five times as long as a PapillArray's noise is correlated.
 const MEMORY: f64 = 20.0;
+/// Newtons a second at which an offset can drift: five times a warming UR wrist's.
+const DRIFT: f64 = 0.05;
 
 /// A sensor's channels, in their order. Each taxel has one, from the last on.
 #[derive(Clone, Copy)]
@@ -41,15 +43,19 @@ impl Noise {
     }
 }
 
-/// The sensor's reading has stood still.
-#[derive(Clone, Copy, Debug)]
-pub struct Rest {
-    pub since: Time,
-    /// The force that it reads, before and after the present offset is taken off.
-    pub raw: Vector3<f64>,
-    pub zeroed: Vector3<f64>,
-    /// It is further from the present zero than wander and noise explain.
-    pub is_new_level: bool,
+/// What is known of whether anything touches a sensor.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Freedom {
+    /// The filter is sure that the hand is empty.
+    pub is_empty: bool,
+    /// Nothing is within reach, as with the jaws wide open.
+    pub is_clear: bool,
+    /// Where the sensor is, in a unit of travel over which no touch keeps its force.
+    pub place: Vector3<f64>,
+    /// Newtons by which travel can have moved the offset since it was last found right.
+    pub drift: f64,
+    /// It is being moved, and its own inertia is known too roughly to take off.
+    pub is_shaken: bool,
 }
 
 /// Welford's running mean and squared deviations of each channel.
@@ -99,78 +105,101 @@ pub struct Zero {
     noise: [Noise; 3],
     offset_blocks: f64,
     noise_blocks: f64,
+    /// Newtons by which time and loads can have moved the offset since it was learnt.
+    allowance: f64,
     /// What the sensor read at first, until a zero is known.
     first_force: Option<Vector3<f64>>,
     filling: Block,
     newest: Option<Block>,
-    /// The first block of the present rest, and the last that another has confirmed.
-    anchor: Option<Block>,
-    confirmed: Option<Block>,
+    /// The first block of the present rest, and the sensor's place then.
+    anchor: Option<(Block, Vector3<f64>)>,
+    pub freedom: Freedom,
 }
 
 impl Zero {
-    /// Takes the offsets off `channels`. Now and then it tells that the reading is at rest.
-    pub fn correct(&mut self, channels: &mut [Vector3<f64>], now: Time) -> Option<Rest> {
+    /// Takes the offsets off `channels`. Tells whether they were found to be right just now.
+    /// `raw` is the force as it came, and no jump of the offset is as large as `max_jump`.
+    pub fn correct(
+        &mut self,
+        channels: &mut [Vector3<f64>],
+        raw: Vector3<f64>,
+        max_jump: f64,
+        is_wanted: bool,
+        now: Time,
+    ) -> bool {
         if self.offsets.len() != channels.len() {
             *self = Self::default();
             self.offsets = vec![Vector3::zeros(); channels.len()];
             self.first_force = Some(channels[Force as usize]);
         }
         self.filling.add(channels, now);
+        let own_force = raw - channels[Force as usize];
         // Exact zeros are a driver's word for no reading or no touch, and have no offset.
         if channels[Force as usize] != Vector3::zeros() {
             for (channel, offset) in channels.iter_mut().zip(&self.offsets) {
                 *channel -= offset;
             }
         }
-        let is_full = self.filling.count >= BLOCK_SAMPLES
-            && seconds_between(self.filling.start, now).abs() >= BLOCK_TIME;
-        if is_full { self.close_block() } else { None }
-    }
-
-    fn close_block(&mut self) -> Option<Rest> {
-        let block = std::mem::take(&mut self.filling);
-        let known = (self.noise_blocks >= BLOCK_SAMPLES).then(|| self.noise(Force));
-        let anchor = self
-            .anchor
-            .take()
-            .filter(|first| first.agrees_with(&block, known));
-        let before = self.newest.replace(block.clone());
-        self.confirmed = before.filter(|_| anchor.is_some());
-        let since = self.anchor.insert(anchor.unwrap_or(block)).start;
-        let raw = self.confirmed.as_ref()?.means[Force as usize];
-        Some(Rest {
-            since,
-            raw,
-            zeroed: raw - self.offsets[Force as usize],
-            is_new_level: self.is_new_level(self.confirmed.as_ref()?),
-        })
-    }
-
-    fn is_new_level(&self, block: &Block) -> bool {
-        let step = (block.means[Force as usize] - self.offsets[Force as usize]).norm();
-        step > WANDER + SIGNIFICANT * self.noise(Force).behind(1.0 / block.count)
-    }
-
-    /// The sensor was free in the rest that [`Self::correct`] has just told of.
-    pub fn learn(&mut self, with_offsets: bool) {
-        let Some(block) = self.confirmed.take() else {
-            return;
+        let span = seconds_between(self.filling.start, now).abs();
+        if self.filling.count < BLOCK_SAMPLES || span < BLOCK_TIME {
+            return false;
+        }
+        if self.freedom.is_shaken && self.first_force.is_none() {
+            self.filling = Block::default();
+            return false;
+        }
+        self.allowance = self.allowance.max(self.freedom.drift);
+        if !self.freedom.is_empty {
+            let load = channels[Force as usize].norm();
+            self.allowance = self.allowance.max(RESIDUE * load).min(max_jump);
+        }
+        let Some((block, travel)) = self.close_block().filter(|_| self.freedom.is_empty) else {
+            return false;
         };
-        if self.is_new_level(&block) {
+
+        let level = block.means[Force as usize];
+        let step = (level - self.offsets[Force as usize]).norm();
+        let unread = (level + own_force).norm();
+        let scatter = WANDER + SIGNIFICANT * self.noise(Force).behind(1.0 / block.count);
+        // A sensor that reads nothing at all has been tared by its driver, or let go of.
+        let is_untouched = self.freedom.is_clear || travel >= 1.0 || unread <= WANDER;
+        if self.first_force.is_some() || (is_untouched && step.min(unread) < max_jump) {
+            self.allowance = f64::INFINITY;
+        }
+        if step > scatter && step <= self.allowance {
             self.offset_blocks = 0.0;
         }
-        self.learn_noise(&block);
-        if with_offsets {
+        let is_zero = step <= scatter.max(self.allowance);
+        self.learn_noise(&block, is_zero);
+        if is_wanted {
             self.offset_blocks = (self.offset_blocks + 1.0).min(MEMORY);
+            let weight = if is_zero {
+                1.0 / self.offset_blocks
+            } else {
+                DRIFT * span / step
+            };
             for (offset, mean) in self.offsets.iter_mut().zip(&block.means) {
-                *offset += (mean - *offset) / self.offset_blocks;
+                *offset += (mean - *offset) * weight;
             }
             self.first_force = None;
         }
+        self.allowance = 0.0;
+        is_zero
     }
 
-    fn learn_noise(&mut self, block: &Block) {
+    /// Gives the block before, if the reading has rested since, and how far the sensor has
+    /// travelled in that rest.
+    fn close_block(&mut self) -> Option<(Block, f64)> {
+        let block = std::mem::take(&mut self.filling);
+        let known = (self.noise_blocks >= BLOCK_SAMPLES).then(|| self.noise(Force));
+        let place = self.freedom.place;
+        self.anchor.take_if(|(first, _)| !first.agrees_with(&block, known));
+        let travel = self.anchor.as_ref().map(|(_, start)| (place - start).norm());
+        self.anchor.get_or_insert_with(|| (block.clone(), place));
+        self.newest.replace(block).zip(travel)
+    }
+
+    fn learn_noise(&mut self, block: &Block, is_zero: bool) {
         self.noise_blocks = (self.noise_blocks + 1.0).min(MEMORY);
         let [force, torque, taxels] = [Force, Torque, Taxels].map(|channel| channel as usize);
         let groups = [force..torque, torque..taxels, taxels..block.means.len()];
@@ -179,7 +208,7 @@ impl Zero {
             let variances = group.clone().map(|channel| block.variance(channel));
             let white = variances.sum::<Vector3<f64>>().max() / size;
             noise.white += (white - noise.white) / self.noise_blocks;
-            if self.offset_blocks > 0.0 {
+            if is_zero && self.offset_blocks > 0.0 {
                 let strays = group.map(|channel| block.means[channel] - self.offsets[channel]);
                 let stray = strays.map(|stray| stray.norm_squared()).sum::<f64>() / (3.0 * size);
                 let slow = (stray - white / block.count).max(0.0);
@@ -219,15 +248,14 @@ impl Zero {
 mod tests {
     use super::*;
 
-    /// Feeds one second of `force(t)` along z at 200 Hz, and learns from every rest.
+    /// Feeds one second of `force(t)` along z at 200 Hz, with the hand held for empty.
     fn trusting(force: impl Fn(f64) -> f64) -> Zero {
         let mut zero = Zero::default();
         for step in 0..200 {
             let reading = Vector3::z() * force(f64::from(step) / 200.0);
             let now = Time::from(step) * 5_000_000;
-            if zero.correct(&mut [reading; 2], now).is_some() {
-                zero.learn(true);
-            }
+            zero.freedom.is_empty = true;
+            zero.correct(&mut [reading; 2], reading, 3.0, true, now);
         }
         zero
     }
@@ -237,6 +265,12 @@ mod tests {
         let zero = trusting(|t| 1.0 + 20.0 * (t - 0.52).max(0.0));
         assert!((zero.offset(Force).unwrap().z - 1.0).abs() < 1e-9);
         assert!(zero.unexplained_force().is_none());
+    }
+
+    #[test]
+    fn a_squeeze_that_grows_in_small_steps_moves_the_offset_no_faster_than_drift() {
+        let zero = trusting(|t| 1.0 + 0.3 * (4.0 * t).floor());
+        assert!(zero.offset(Force).unwrap().z < 1.0 + DRIFT);
     }
 
     #[test]

@@ -1,18 +1,23 @@
 //! The shear that a sensor shows merely because it is pressed.
 //!
-//! While a hand closes, the object still rests on its support. So the shear of a closing is
-//! cross-talk, and a regression through the origin gives its slope.
+//! The model is `shear = slope * push + load`, with a Kalman filter for the slope and the load.
+//! Only a change of the push tells them apart, so it steps once for each new level of the push. The
+//! load is taken to stand still only while the monitor's filter holds the hand for unloaded.
 
-use nalgebra::{SVector, Vector2, Vector3};
+use nalgebra::{Matrix2, SVector, Vector2, Vector3};
 
-use crate::sensing::{
-    CLOSING_TIME, CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, Time, WANDER, seconds_between,
-};
+use crate::sensing::{CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER};
 
 /// The cosine of 10 degrees: how far a hanging weight turns from gravity in an arm's gentle moves.
 pub const ALIGNED: f64 = 0.985;
-/// Two samples fix a line. A ramp has twice as many, to show that it is one.
-const LEAST_STEPS: usize = 4;
+/// The share of the peak push by which a new level differs. It is more than a pad's creep.
+const LEVEL_STEP: f64 = 0.05;
+/// The standard deviation of a slope that was never seen, between the 0.02 and 0.2 of real pads.
+const SLOPE_SPREAD: f64 = 0.1;
+/// How far a real pad's shear strays from a straight line, as a share of the push.
+const NONLINEARITY: f64 = 0.01;
+/// The variance of a load that could be anything, in square newtons.
+const ANY_LOAD: f64 = 1e8;
 
 /// Whether a force points the way of another, as a weight does with gravity.
 pub fn is_along<const N: usize>(force: &SVector<f64, N>, other: &SVector<f64, N>) -> bool {
@@ -27,175 +32,140 @@ pub struct Cell {
     pub shear: Vector3<f64>,
 }
 
-#[derive(Default)]
-struct Fit {
-    /// For each cell, the sums of push squared and of push times shear.
-    moments: Vec<(f64, Vector3<f64>)>,
-    count: f64,
-    pushes: f64,
-    shears: Vector3<f64>,
-    began: Time,
-    /// How often the push has moved, where to, and when it last reached a new peak.
-    steps: usize,
-    last: f64,
-    rose: Time,
+/// One cell's estimate. Its three axes share the covariance of slope and load.
+#[derive(Clone)]
+struct Line {
+    slope: Vector3<f64>,
+    load: Vector3<f64>,
+    covariance: Matrix2<f64>,
 }
 
-impl Fit {
-    fn add(&mut self, cells: &[Cell]) {
-        self.moments.resize(cells.len(), Default::default());
-        for (cell, (squares, products)) in cells.iter().zip(&mut self.moments) {
-            *squares += cell.push * cell.push;
-            *products += cell.shear * cell.push;
+impl Line {
+    fn unknown() -> Self {
+        Self {
+            slope: Vector3::zeros(),
+            load: Vector3::zeros(),
+            covariance: Matrix2::new(SLOPE_SPREAD * SLOPE_SPREAD, 0.0, 0.0, 0.0),
         }
-        self.count += 1.0;
-        self.pushes += cells[0].push;
-        self.shears += cells[0].shear;
     }
 
-    fn slope(&self) -> Vector3<f64> {
-        let (squares, products) = self.moments[0];
-        products / squares
+    /// A new touch begins without a load, on another part of the pad.
+    fn restart(&mut self) {
+        let variance = self.covariance.m11 + CROSS_TALK_DRIFT * CROSS_TALK_DRIFT;
+        self.covariance = Self::unknown().covariance;
+        self.covariance.m11 = self.covariance.m11.min(variance);
+        self.load = Vector3::zeros();
     }
 
-    /// What a sensor's wander alone would give.
-    fn slope_error(&self) -> f64 {
-        WANDER * self.pushes / self.moments[0].0
+    fn surprise(&self, cell: &Cell) -> Vector3<f64> {
+        cell.shear - self.slope * cell.push - self.load
     }
 
-    /// If a free intercept changes the slope, a load has come with the squeeze.
-    fn is_proportional(&self) -> bool {
-        let (squares, products) = self.moments[0];
-        let mean = self.pushes / self.count;
-        let with_intercept = (products - self.shears * mean) / (squares - self.pushes * mean);
-        (self.slope() - with_intercept).norm() <= CROSS_TALK_DRIFT + self.slope_error()
+    /// The variance of that surprise, on one axis.
+    fn spread(&self, cell: &Cell, wander: f64) -> f64 {
+        let reads = Vector2::new(cell.push, 1.0);
+        let noise = wander.hypot(NONLINEARITY * cell.push);
+        reads.dot(&(self.covariance * reads)) + noise * noise
     }
 
-    /// More is the friction of an object that slides into place.
-    fn is_plausible(&self) -> bool {
-        let slope = self.slope();
-        slope.xy().norm().max(slope.z.abs()) <= MOST_CROSS_TALK + CROSS_TALK_DRIFT
+    fn update(&mut self, cell: &Cell, wander: f64, has_new_load: bool) {
+        if has_new_load {
+            self.covariance.m22 = ANY_LOAD;
+        }
+        let shared = self.covariance * Vector2::new(cell.push, 1.0);
+        let gain = shared / self.spread(cell, wander);
+        let surprise = self.surprise(cell);
+        self.slope += surprise * gain.x;
+        self.load += surprise * gain.y;
+        self.covariance -= gain * shared.transpose();
     }
-
-    /// A taxel that was pressed by no more than its wander gets a slope near 0.
-    fn slopes(&self) -> Vec<Vector3<f64>> {
-        let slope =
-            |(squares, products): &(f64, Vector3<f64>)| products / (squares + WANDER * WANDER);
-        self.moments.iter().map(slope).collect()
-    }
-}
-
-#[derive(Default)]
-enum Stage {
-    #[default]
-    Pressed,
-    Free {
-        since: Time,
-    },
-    Closing(Fit),
-}
-
-/// What the fit needs to know besides the forces.
-pub struct Closing<F> {
-    pub contact_force: f64,
-    /// Seconds for which a lost packet can read as no touch.
-    pub dropout_time: f64,
-    /// Gives the way that the pad would push to bear a weight, in its own axes.
-    pub up: F,
 }
 
 #[derive(Default)]
 pub struct CrossTalk {
-    stage: Stage,
+    /// For each cell.
+    lines: Vec<Line>,
+    /// The push of the last step and the highest, in this touch.
+    level: f64,
     peak: f64,
+    was_free: bool,
     pub saw_closing: bool,
-    /// For each cell. They are the sensor's, so they stand until another closing replaces them.
-    slopes: Vec<Vector3<f64>>,
-    /// They come from a ramp, which a later step does not overrule.
-    is_from_ramp: bool,
-    /// The shear for each newton of push that they left unexplained as the closing ended.
+    /// The shear for each newton of push that an overshoot has left.
     leftover: f64,
 }
 
 impl CrossTalk {
-    /// The resultant comes first in `cells`.
+    /// The resultant comes first in `cells`. `up` gives the way that the pad would push to bear
+    /// a weight, in its own axes.
     pub fn observe(
         &mut self,
         cells: &[Cell],
-        closing: Closing<impl Fn() -> Option<Vector2<f64>>>,
-        now: Time,
+        least_push: f64,
+        is_unloaded: bool,
+        up: impl Fn() -> Option<Vector2<f64>>,
     ) {
-        let push = cells[0].push;
-        let is_free = push < closing.contact_force.max(CROSS_TALK_DRIFT * self.peak);
-        match &self.stage {
-            Stage::Free { .. } if is_free => {}
-            _ if is_free => self.stage = Stage::Free { since: now },
-            Stage::Free { since } if seconds_between(*since, now) > closing.dropout_time => {
-                self.peak = 0.0;
-                self.saw_closing = true;
-                self.stage = Stage::Closing(Fit {
-                    began: now,
-                    ..Fit::default()
-                });
-            }
-            Stage::Closing(fit) if seconds_between(fit.rose, now).abs() <= CLOSING_TIME => {}
-            _ => self.stage = Stage::Pressed,
-        }
-        let Stage::Closing(fit) = &mut self.stage else {
-            return;
-        };
-        // A load that comes at a steady squeeze stays out, once the touch has had time to be seen.
-        if (push - fit.last).abs() >= CROSS_TALK_DRIFT * self.peak {
-            fit.steps += 1;
-            fit.last = push;
-            if push > self.peak {
-                self.peak = push;
-                fit.rose = now;
-            }
-        } else if seconds_between(fit.began, now) > closing.dropout_time {
+        self.lines.resize(cells.len(), Line::unknown());
+        let whole = &cells[0];
+        let was_free = std::mem::replace(&mut self.was_free, whole.push < least_push);
+        if self.was_free {
             return;
         }
-        fit.add(cells);
-
-        let is_ramp = fit.steps >= LEAST_STEPS;
-        let is_cross_talk = if is_ramp {
-            fit.is_proportional()
-        } else if self.is_from_ramp {
+        let may_be_weight = |shear: Vector3<f64>| up().is_none_or(|up| is_along(&shear.xy(), &up));
+        let mut has_new_load = !is_unloaded || self.peak == 0.0;
+        if was_free && is_unloaded {
+            self.lines.iter_mut().for_each(Line::restart);
+            (self.level, self.peak) = (0.0, 0.0);
+            self.saw_closing = true;
+            // A closing in one step shows no slope, so its shear could also be a weight.
+            let surprise = self.lines[0].surprise(whole);
+            has_new_load = surprise.norm() > 2.0 * WANDER && may_be_weight(surprise);
+        }
+        if (whole.push - self.level).abs() < (LEVEL_STEP * self.peak).max(WANDER) {
             return;
-        } else {
-            // A step shows no slope, so its shear could also be a weight.
-            let slope = fit.slope().xy();
-            let is_no_weight = |up| slope.norm() < fit.slope_error() || !is_along(&slope, &up);
-            (closing.up)().is_some_and(is_no_weight)
-        };
-        if is_cross_talk && fit.is_plausible() {
-            self.slopes = fit.slopes();
-            self.is_from_ramp = is_ramp;
-        } else if !self.is_from_ramp {
-            self.slopes.clear();
+        }
+        self.level = whole.push;
+        self.peak = self.peak.max(whole.push);
+        let line = &self.lines[0];
+        let spread = line.spread(whole, WANDER / 2.0);
+        has_new_load |= line.surprise(whole).norm() > SIGNIFICANT * spread.sqrt();
+        // Each taxel has its share of the resultant's noise.
+        let taxel_wander = WANDER / 2.0 / (cells.len() as f64).sqrt();
+        for (index, (line, cell)) in self.lines.iter_mut().zip(cells).enumerate() {
+            let wander = if index == 0 { WANDER / 2.0 } else { taxel_wander };
+            line.update(cell, wander, has_new_load);
         }
 
         // An overshoot bends a pad against the object's support, and some of that stays.
-        let fitted = self.slopes.first().copied().unwrap_or_default();
-        let leftover = (cells[0].shear / push - fitted).xy();
-        let is_weight = (closing.up)().is_some_and(|up| is_along(&leftover, &up));
-        let has_overshot = push < (1.0 - NOTABLE_CHANGE) * self.peak;
+        let load = self.lines[0].load;
+        let has_overshot = is_unloaded && whole.push < (1.0 - NOTABLE_CHANGE) * self.peak;
+        let is_weight = up().is_some_and(|up| is_along(&load.xy(), &up));
         self.leftover = if has_overshot && !is_weight {
-            leftover.norm().min(MOST_CROSS_TALK)
+            (load.xy().norm() / whole.push).min(MOST_CROSS_TALK)
         } else {
             0.0
         };
     }
 
-    /// Newtons by which the cross-talk of the resultant may be wrong.
-    pub fn error(&self, push: f64) -> f64 {
-        let slope = self.slopes.first().map_or(0.0, |slope| slope.xy().norm());
-        slope.min(CROSS_TALK_DRIFT).max(self.leftover) * push.max(0.0)
+    /// The resultant's line, if its slope is known. A steeper one than any pad's is the friction
+    /// of an object that slides into place.
+    fn fitted(&self) -> Option<&Line> {
+        self.lines.first().filter(|line| {
+            let steepest = line.slope.xy().norm().max(line.slope.z.abs());
+            line.covariance.m11.sqrt() < CROSS_TALK_DRIFT
+                && steepest <= MOST_CROSS_TALK + CROSS_TALK_DRIFT
+        })
+    }
+
+    /// The share of the push by which the resultant's cross-talk may be wrong.
+    pub fn error(&self) -> f64 {
+        let slope = self.fitted().map_or(0.0, |line| line.slope.xy().norm());
+        slope.min(CROSS_TALK_DRIFT).max(self.leftover)
     }
 
     /// The part of a cell's shear that is cross-talk, if a closing has shown it.
     pub fn of(&self, cell: usize, push: f64) -> Option<Vector3<f64>> {
-        Some(self.slopes.get(cell)? * push.max(0.0))
+        self.fitted()?;
+        Some(self.lines.get(cell)?.slope * push.max(0.0))
     }
 }
 
@@ -214,16 +184,7 @@ mod tests {
             let t = f64::from(step) / 200.0 - 0.2;
             let push = if t < 0.0 { 0.0 } else { push(t) };
             let shear = Vector3::x() * if t < 0.0 { 0.0 } else { shear(t, push) };
-            let closing = Closing {
-                contact_force: 0.5,
-                dropout_time: 0.04,
-                up: || up,
-            };
-            cross_talk.observe(
-                &[Cell { push, shear }],
-                closing,
-                Time::from(step) * 5_000_000,
-            );
+            cross_talk.observe(&[Cell { push, shear }], 0.5, true, || up);
         }
         cross_talk.of(0, 1.0).map(|slope| slope.x)
     }
@@ -240,7 +201,7 @@ mod tests {
 
     #[test]
     fn a_constant_load_and_a_slide_are_not_taken_for_cross_talk() {
-        assert_eq!(slope(ramp, |_, _| 1.0, None), None);
+        assert!(slope(ramp, |_, _| 1.0, None).unwrap().abs() < 1e-3);
         assert_eq!(slope(ramp, |_, push| 0.4 * push, None), None);
     }
 

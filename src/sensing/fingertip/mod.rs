@@ -13,11 +13,14 @@ use super::errors::clipping::Clipping;
 use super::errors::zero::Channel::{Force, Taxels, Torque};
 use super::errors::zero::Zero;
 use super::{
-    Fingertip, PAD_RADIUS, Pad, Placement, Resting, SensingSettings, SensorErrors, Shape, Taxel,
-    Time,
+    Fingertip, CLOSING_TIME, PAD_RADIUS, Pad, Placement, SensingSettings, SensorErrors, Shape, Taxel,
+    Time, seconds_between, smoothing,
 };
 use crate::mechanics::{Contact, ContactForce, Wrench};
-use cross_talk::{Cell, Closing, CrossTalk};
+use cross_talk::{Cell, CrossTalk};
+
+/// Seconds in which a pad's memory of a grip fades: on real pads it has gone in about a second.
+const RECOVERY_TIME: f64 = 0.7;
 
 /// One message's forces on the object, in the sensor's frame, as they came.
 pub enum Forces<'a> {
@@ -39,14 +42,18 @@ pub struct Measurement {
     pub errors: SensorErrors,
     pub pad: Option<Pad>,
     pub raw: Vector3<f64>,
-    pub resting: Option<Resting>,
 }
 
 #[derive(Default)]
 pub struct ForceSensor {
     pub zero: Zero,
+    /// The filter holds that no load is on the hand, so shear that comes with a push is cross-talk.
+    pub is_unloaded: bool,
     cross_talk: CrossTalk,
     clipping: Clipping,
+    recent_push: f64,
+    /// The last sample's push, and its time.
+    last: (f64, Time),
 }
 
 impl Placement {
@@ -93,23 +100,22 @@ impl ForceSensor {
         self.clipping.update(&channels);
         channels[Force as usize] += own_load.force;
         channels[Torque as usize] += own_load.torque;
-        let rest = self.zero.correct(&mut channels, now);
+        let (max_jump, is_wanted) = (settings.max_offset, settings.auto_zero);
+        self.zero.correct(&mut channels, raw, max_jump, is_wanted, now);
         let unexplained = self.zero.unexplained_force();
 
         let sensor_from_pad = tip.placement.sensor_from_pad();
         let (mut press, mut pad) = self.locate(forces, &channels, tip, &sensor_from_pad, settings);
-        let closing = Closing {
-            contact_force: settings.contact_force,
-            dropout_time: settings.dropout_time,
-            up: || Some(-sensor_from_pad.inverse_transform_vector(&gravity()?).xy()),
-        };
+        let push = press.exerted.force.dot(&press.placement.normal);
+        self.remember(push, now);
+        let up = || Some(-sensor_from_pad.inverse_transform_vector(&gravity()?).xy());
+        let touch = settings.contact_force.max(super::MEMORY_SHARE * self.recent_push);
         // On a sphere the normal moves, and with it what counts as shear.
         let cross_talk = match tip.shape {
             Shape::Sphere { .. } => None,
-            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, closing, now),
+            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, touch, up),
         };
         let weak = settings.contact_force..settings.max_offset;
-        let cross_talk_error = self.cross_talk.error(press.exerted.force.dot(&normal));
         Measurement {
             press,
             errors: SensorErrors {
@@ -117,22 +123,28 @@ impl ForceSensor {
                 torque_noise: self.zero.noise(Torque),
                 possible_offset: unexplained
                     .map(|force| force.dot(&normal))
-                    .filter(|push| weak.contains(push)),
+                    .filter(|push| weak.contains(push) && settings.auto_zero),
+                recent_push: self.recent_push,
                 cross_talk,
-                cross_talk_error,
+                cross_talk_error: self.cross_talk.error() * push.max(0.0),
                 saw_closing: self.cross_talk.saw_closing,
                 is_clipped: self.is_friction_clipped(channels.len(), tip),
             },
             pad,
             raw,
-            resting: rest.map(|rest| Resting {
-                since: rest.since,
-                is_zeroed: unexplained.is_none(),
-                is_new_level: rest.is_new_level,
-                shows_load: rest.zeroed.dot(&normal) >= settings.contact_force,
-                is_implausible: rest.zeroed.norm().min(rest.raw.norm()) >= settings.max_offset,
-            }),
         }
+    }
+
+    fn remember(&mut self, push: f64, now: Time) {
+        let (last_push, then) = std::mem::replace(&mut self.last, (push, now));
+        // A wild sample must not leave a memory that no grip exceeds.
+        let push = push.min(last_push).max(0.0);
+        let time = if push > self.recent_push {
+            CLOSING_TIME
+        } else {
+            RECOVERY_TIME
+        };
+        self.recent_push += (push - self.recent_push) * smoothing(seconds_between(then, now).abs(), time);
     }
 
     /// A clipped push only understates the grip, which is safe.
@@ -218,8 +230,8 @@ impl ForceSensor {
         press: &mut Press,
         pad: &mut Option<Pad>,
         sensor_from_pad: &Isometry3<f64>,
-        closing: Closing<impl Fn() -> Option<Vector2<f64>>>,
-        now: Time,
+        least_push: f64,
+        up: impl Fn() -> Option<Vector2<f64>>,
     ) -> Option<Vector3<f64>> {
         let taxels = pad.as_mut().map_or(&mut [][..], |pad| &mut pad.taxels);
         let cell = |force: Vector3<f64>, torque: f64| Cell {
@@ -229,7 +241,7 @@ impl ForceSensor {
         let force = sensor_from_pad.inverse_transform_vector(&press.exerted.force);
         let mut cells = vec![cell(force, press.exerted.torque)];
         cells.extend(taxels.iter().map(|taxel| cell(taxel.force, 0.0)));
-        self.cross_talk.observe(&cells, closing, now);
+        self.cross_talk.observe(&cells, least_push, self.is_unloaded, up);
 
         let of_resultant = self.cross_talk.of(0, force.z)?;
         for (index, taxel) in taxels.iter_mut().enumerate() {

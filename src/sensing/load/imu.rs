@@ -6,7 +6,7 @@ use super::Support;
 use crate::mechanics::{Motion, Wrench};
 use crate::sensing::messages::{self, vector};
 use crate::sensing::tf::frames::{Frames, Origin};
-use crate::sensing::{Envelope, Pace, Rejection, smoothing};
+use crate::sensing::{Envelope, Gate, NOTABLE_CHANGE, Pace, Rejection, smoothing};
 
 /// Seconds: about one move of an arm, over which its acceleration averages out and leaves gravity.
 const GRAVITY_AVERAGING_TIME: f64 = 1.0;
@@ -15,6 +15,8 @@ const GRAVITY_AVERAGING_TIME: f64 = 1.0;
 #[derive(Default)]
 pub struct Imu {
     pace: Pace,
+    gate: Gate,
+    admitted: Option<[Vector3<f64>; 2]>,
     /// Acceleration less gravity, at the IMU.
     specific_force: Vector3<f64>,
     slow_specific_force: Vector3<f64>,
@@ -43,6 +45,12 @@ impl Imu {
             -1.0 => Vector3::zeros(),
             _ => grasp_from_imu * vector("the angular velocity", &message.angular_velocity)?,
         };
+        let [last_force, last_rate] = self.admitted.unwrap_or([specific_force, rate]);
+        let step = (specific_force - last_force).norm() + (rate - last_rate).norm();
+        if !self.gate.admits(step, NOTABLE_CHANGE * frames.settings.gravity) {
+            return Ok(());
+        }
+        self.admitted = Some([specific_force, rate]);
         let interval = self.pace.interval(origin.stamp, timeout, frames.now);
         let filter_time = frames.settings.filter_time;
         let fast = smoothing(interval, filter_time);

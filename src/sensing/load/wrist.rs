@@ -13,7 +13,7 @@ use crate::sensing::messages::WrenchStamped;
 use crate::sensing::tf::frames::{Frames, rotated, transformed};
 use crate::sensing::tf::motion::{MotionFit, WINDOW};
 use crate::sensing::{
-    Envelope, Pace, Rejection, Resting, SIGNIFICANT, Sample, Time, WristSettings, after,
+    Envelope, Gate, Pace, ROUNDING, Rejection, SIGNIFICANT, Sample, Time, WristSettings, after,
     seconds_between, smoothing,
 };
 
@@ -24,6 +24,9 @@ const MOVING_NOISE: f64 = 2.8;
 const HAND_ERROR: f64 = 0.02;
 /// Metres: the radius of gyration of the field trial's 0.9 kg hand, which the stated mass leaves out.
 const HAND_RADIUS: f64 = 0.05;
+/// Newtons by which the offset drifts for each metre that the hand travels, as one standard
+/// deviation. Users of Franka and UR arms report a few newtons across the workspace.
+const DRIFT_WITH_POSE: f64 = 1.5;
 
 /// What is known of the hand besides the wrist's reading.
 pub struct Hand {
@@ -32,6 +35,8 @@ pub struct Hand {
     pub fit: Option<MotionFit>,
     pub is_moving: bool,
     pub is_wide_open: bool,
+    /// In the world, if the hand can move.
+    pub position: Option<Vector3<f64>>,
     /// The mass that the driver takes off the reading, and its centre.
     pub payload: Option<(f64, Point3<f64>)>,
 }
@@ -52,14 +57,16 @@ pub struct WristLoad {
     pub noise: [f64; 2],
     /// How far the hand's own load may put them off, which no averaging removes.
     pub bias: [f64; 2],
+    /// The standard deviation of the force's offset.
+    pub offset_error: f64,
 }
 
 #[derive(Default)]
 pub struct Wrist {
     pub zero: Zero,
     pub load: WristLoad,
-    /// The load is more than its error, and than any offset that is yet unknown.
-    pub shows_object: bool,
+    gate: Gate,
+    admitted: Option<Wrench>,
     axes: Axes,
     clipping: Clipping,
     envelope: Envelope,
@@ -69,8 +76,9 @@ pub struct Wrist {
     /// The same behind `filter_time`, and the hand's weight behind it too.
     filtered: Wrench,
     filtered_gravity: Vector3<f64>,
-    /// The hand's own force when the sensor last rested at its zero, whose error is in the offset.
+    /// The hand's own force and its position when the sensor last rested at its zero.
     hand_at_zero: Vector3<f64>,
+    position_at_zero: Option<Vector3<f64>>,
 }
 
 impl Wrist {
@@ -87,6 +95,21 @@ impl Wrist {
             return Err(Rejection::invalid("a force is NaN"));
         }
         let raw = reading.force;
+        // An arm blanks its estimate near a singular pose, and noise never gives six zeros.
+        if reading == Wrench::default() && self.zero.noise(Force).white > ROUNDING {
+            return Err(Rejection::invalid("it reads exact zeros, though it is noisy"));
+        }
+        let mut sample = Sample {
+            stamp: origin.stamp,
+            raw: Some(raw),
+            ..Sample::default()
+        };
+        let step = reading - self.admitted.unwrap_or(reading);
+        let step = step.force.norm().hypot(step.torque.norm() / HAND_RADIUS);
+        if !self.gate.admits(step, wrist.min_load) {
+            return Ok(sample);
+        }
+        self.admitted = Some(reading);
         self.clipping.update(&[reading.force, reading.torque]);
         // The offset turns with the sensor, so it is kept in the axes of the torque's frame.
         let mut grasp_from_sensor = origin.grasp_from_message;
@@ -104,9 +127,14 @@ impl Wrist {
 
         let beyond_hand = reading - own_at_sensor;
         let mut channels = [beyond_hand.force, beyond_hand.torque];
-        let rest = self.zero.correct(&mut channels, frames.now);
-        if !is_zeroed || rest.is_some_and(|rest| !rest.is_new_level) {
+        let positions = hand.position.zip(self.position_at_zero);
+        let drift = DRIFT_WITH_POSE * positions.map_or(0.0, |(now, then)| (now - then).norm());
+        (self.zero.freedom.drift, self.zero.freedom.is_shaken) = (SIGNIFICANT * drift, hand.is_moving);
+        let (is_wanted, now) = (frames.settings.auto_zero, frames.now);
+        // A driver's own tare can move the reading by any amount.
+        if self.zero.correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now) || !is_zeroed {
             self.hand_at_zero = own.force;
+            self.position_at_zero = hand.position;
         }
         let [force, torque] = channels;
         let on_object = transformed(&grasp_from_sensor, &Wrench { force, torque });
@@ -115,12 +143,9 @@ impl Wrist {
         self.follow(on_object + own, origin.stamp, interval, hand, wrist, frames);
         self.follow_vibration(on_object, wrist, frames);
 
-        let possible_offset = self.zero.unexplained_force();
-        let possible_offset = possible_offset.filter(|force| force.norm() <= wrist.max_offset);
-        self.judge_object(
-            grasp_from_sensor * possible_offset.unwrap_or_default(),
-            wrist,
-        );
+        let unknown = self.zero.unexplained_force().filter(|_| is_wanted);
+        let unknown = unknown.map_or(0.0, |first| first.norm().min(wrist.max_offset / 2.0));
+        self.load.offset_error = unknown.hypot(drift);
 
         let offset = self.zero.offset(Force).unwrap_or_default().norm();
         let implausible = (offset > wrist.max_offset).then(|| {
@@ -128,20 +153,8 @@ impl Wrist {
                 "its offset of {offset:.1} N is more than wrist.max_offset; check wrist.hand_mass"
             )
         });
-        Ok(Sample {
-            stamp: origin.stamp,
-            raw: Some(raw),
-            resting: rest.map(|rest| Resting {
-                since: rest.since,
-                is_zeroed,
-                is_new_level: rest.is_new_level,
-                shows_load: rest.zeroed.norm() >= wrist.min_load,
-                // A driver's own tare can move the reading by any amount.
-                is_implausible: false,
-            }),
-            hint: implausible.or(origin.hint),
-            ..Sample::default()
-        })
+        sample.hint = implausible.or(origin.hint);
+        Ok(sample)
     }
 
     /// Takes the hand off `reading`, with both at one instant and behind one filter.
@@ -241,14 +254,6 @@ impl Wrist {
         self.load.vibration = swing * share;
         // To the weighing, the hand's own shaking is noise.
         self.load.noise[0] = self.load.noise[0].hypot(swing.force.norm() / SIGNIFICANT);
-    }
-
-    fn judge_object(&mut self, possible_offset: Vector3<f64>, wrist: &WristSettings) {
-        let force = self.load.load.force;
-        let size = force.norm().min((force - possible_offset).norm());
-        let error = self.load.noise[0] + self.load.bias[0];
-        let doubt = if self.shows_object { 0.0 } else { error };
-        self.shows_object = size > wrist.min_load + doubt;
     }
 }
 

@@ -5,7 +5,6 @@ use nalgebra::Isometry3;
 use crate::mechanics::{Contact, ContactForce, Wrench};
 use crate::sensing::errors::zero::Channel::Force;
 use crate::sensing::fingertip::{ForceSensor, Forces, Press};
-use crate::sensing::jaws::Jaws;
 use crate::sensing::messages::Header;
 use crate::sensing::tf::frames::{Frames, Origin, transformed};
 use crate::sensing::{
@@ -19,7 +18,6 @@ pub struct Context<'a> {
     pub object: &'a Object,
     /// A mass or a wrist sensor gives the load, whatever this source measures.
     pub has_other_load: bool,
-    pub jaws: &'a Jaws,
     pub squeeze: Option<f64>,
     /// Gravity and the hand's motion, which few samples need.
     pub support: &'a dyn Fn() -> Result<Support, Rejection>,
@@ -78,7 +76,6 @@ impl Context<'_> {
 
         let mut sample = origin.sample(vec![touch]);
         sample.raw = Some(measured.raw);
-        sample.resting = measured.resting;
         let offset = sensor.zero.offset(Force).unwrap_or_default().norm();
         if offset > settings.max_offset {
             sample.hint = Some(format!(

@@ -7,7 +7,7 @@ use crate::mechanics::Wrench;
 use crate::sensing::decode::fields::{Fields, Picked};
 use crate::sensing::fingertip::{ForceSensor, Forces};
 use crate::sensing::{
-    Baseline, Fingertip, MappedPaths, Mapping, Rejection, Sample, Schemas, Sensed, Slide,
+    Baseline, Fingertip, MappedPaths, Mapping, Rejection, Sample, Schemas, Sensed,
 };
 
 impl MappedPaths {
@@ -75,9 +75,7 @@ impl Mapping {
             } else if forces.len() == 1 {
                 touch.sensed = Sensed::Normal;
             }
-            if slip.is_some_and(|flags| self.most_slip(flags, touching)) {
-                touch.slide = Some(Slide::Flagged);
-            }
+            touch.is_flagged = slip.is_some_and(|flags| self.most_slip(flags, touching));
             touch.friction_estimate = friction.map(|column| column[0]).filter(|mu| *mu > 0.0);
         })?;
         sample.device_clock = clock.map(|column| column[0]);

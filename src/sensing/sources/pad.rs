@@ -1,4 +1,4 @@
-//! The pad of a gripper that measures no force. It touches while the jaws hold something.
+//! The pad of a gripper that measures no force.
 
 use super::Context;
 use crate::mechanics::ContactForce;
@@ -7,9 +7,6 @@ use crate::sensing::{Placement, Rejection, Sample};
 
 pub fn read(placement: Placement, context: &Context) -> Result<Sample, Rejection> {
     let origin = context.origin(None)?;
-    if !context.jaws.is_holding() {
-        return Ok(origin.sample(Vec::new()));
-    }
     let press = Press {
         placement,
         exerted: ContactForce::default(),
@@ -17,6 +14,6 @@ pub fn read(placement: Placement, context: &Context) -> Result<Sample, Rejection
     };
     let mut touch = context.touch(&press, &origin.grasp_from_message);
     context.assume_force(&mut touch);
-    touch.slide = context.jaws.slide();
+    touch.is_presumed = true;
     Ok(origin.sample(vec![touch]))
 }

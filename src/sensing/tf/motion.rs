@@ -16,8 +16,8 @@ const LEAST_POSES: usize = 5;
 #[derive(Clone, Copy, Debug)]
 pub struct Travel {
     pub position: Vector3<f64>,
-    /// How fast it goes down, in m/s.
-    pub descent: f64,
+    /// In m/s, with z up.
+    pub velocity: Vector3<f64>,
 }
 
 /// A parabola's curvature is the mean acceleration over its poses, weighted by [`Self::weight`].
@@ -81,10 +81,10 @@ impl PoseHistory {
     pub fn travel(&self) -> Option<Travel> {
         let ((start, first), (end, pose)) = self.poses.front().zip(self.poses.back())?;
         // The fit's speed is unsure as a hand eases to a stop, which is just when it lands.
-        let fall = first.translation.z - pose.translation.z;
+        let step = pose.translation.vector - first.translation.vector;
         Some(Travel {
             position: pose.translation.vector,
-            descent: fall / seconds_between(*start, *end).max(WINDOW),
+            velocity: step / seconds_between(*start, *end).max(WINDOW),
         })
     }
 

@@ -5,12 +5,13 @@
 
 use nalgebra::{Matrix3, Point3, Vector3};
 
-use super::Load;
+use super::STEP;
 use crate::monitor::Weight;
-use crate::sensing::{ALIGNED, CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS};
+use crate::monitor::evidence::Load;
+use crate::sensing::{ALIGNED, CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS, Travel};
 
 /// Metres. A plug, a snag or a pad's own shear gives less: a mains plug's pins are 19 mm long.
-pub const FREE_TRAVEL: f64 = 0.02;
+const FREE_TRAVEL: f64 = 0.02;
 /// Metres from the grip within which an object is taken to have its centre, and to be pushed: a
 /// little more than the opening of a Franka Hand or a Robotiq 2F-85.
 const REACH: f64 = 0.1;
@@ -19,7 +20,7 @@ const REACH: f64 = 0.1;
 #[derive(Clone, Copy, Default)]
 struct Fit {
     time: f64,
-    /// Integrals over time of `s . s`, `s . force`, `|s|^2 I - s s'` and `s x torque`.
+    /// Sums of `s . s`, `s . force`, `|s|^2 I - s s'` and `s x torque`.
     squares: f64,
     products: f64,
     arms: Matrix3<f64>,
@@ -42,12 +43,12 @@ impl Fit {
         load.wrench.torque - load.sensor.coords.cross(&unexplained)
     }
 
-    fn add(&mut self, load: &Load, s: &Vector3<f64>, interval: f64) {
-        self.time += interval;
-        self.squares += s.norm_squared() * interval;
-        self.products += s.dot(&load.wrench.force) * interval;
-        self.arms -= s.cross_matrix().pow(2) * interval;
-        self.moments += s.cross(&self.torque(load, s)) * interval;
+    fn add(&mut self, load: &Load, s: &Vector3<f64>) {
+        self.time += STEP;
+        self.squares += s.norm_squared();
+        self.products += s.dot(&load.wrench.force);
+        self.arms -= s.cross_matrix().pow(2);
+        self.moments += s.cross(&self.torque(load, s));
     }
 
     /// The centre of mass from `center`, and the projection on what the poses do not show. That
@@ -79,18 +80,18 @@ pub struct MassFit {
     candidate: Fit,
     start: Option<Vector3<f64>>,
     pub is_pivoting: bool,
+    /// The sensors have shown a torque that says where the weight acts.
+    has_torque: bool,
 }
 
 impl MassFit {
-    /// `s` is the load of one kilogram at `center`, and `position` the hand's, if TF shows it.
-    pub(super) fn update(
-        &mut self,
-        load: &Load,
-        s: &Vector3<f64>,
-        center: &Point3<f64>,
-        position: Option<Vector3<f64>>,
-        interval: f64,
-    ) {
+    pub(super) fn update(&mut self, load: &Load, center: &Point3<f64>, travel: Option<Travel>) {
+        if load.per_kilogram == Vector3::zeros() {
+            return;
+        }
+        let s = &load.per_kilogram;
+        let position = travel.map(|travel| travel.position);
+        self.has_torque |= load.is_significant && load.torque_error.is_finite();
         if let Some(fit) = self.weighed.as_mut().filter(|fit| fit.explains(load, s)) {
             self.is_pivoting = fit.has_pivoted(load, s, center);
             if self.is_pivoting {
@@ -98,7 +99,7 @@ impl MassFit {
                 fit.moments = Vector3::zeros();
             }
             self.candidate = Fit::default();
-            return fit.add(load, s, interval);
+            return fit.add(load, s);
         }
         if !self.candidate.explains(load, s) {
             self.candidate = Fit::default();
@@ -114,7 +115,7 @@ impl MassFit {
         if travel < PAD_RADIUS {
             self.candidate = Fit::default();
         }
-        self.candidate.add(load, s, interval);
+        self.candidate.add(load, s);
         if travel >= FREE_TRAVEL && self.candidate.time >= CLOSING_TIME {
             self.weighed = Some(self.candidate);
         }
@@ -124,8 +125,8 @@ impl MassFit {
         self.weighed.map(|fit| fit.mass().max(0.0))
     }
 
-    pub(super) fn weight(&self, center: &Point3<f64>, has_torque: bool) -> Option<Weight> {
-        let found = self.weighed?.offset(center).filter(|_| has_torque);
+    pub fn weight(&self, center: &Point3<f64>) -> Option<Weight> {
+        let found = self.weighed?.offset(center).filter(|_| self.has_torque);
         let (offset, unseen) = found.unwrap_or((Vector3::zeros(), Matrix3::identity()));
         Some(Weight {
             mass: self.mass()?,

@@ -5,9 +5,9 @@
 
 use nalgebra::{Point3, Vector3, Vector6};
 
-use super::Load;
+use super::{Load, per_kilogram};
 use crate::mechanics::Wrench;
-use crate::sensing::{NOTABLE_CHANGE, SIGNIFICANT, WristLoad, smoothing};
+use crate::sensing::{SIGNIFICANT, WristLoad, smoothing};
 
 /// Seconds: TF's window, and four times that. Each average halves the noise of the one before.
 const AVERAGES: [f64; 2] = [0.1, 0.4];
@@ -16,6 +16,13 @@ const AVERAGES: [f64; 2] = [0.1, 0.4];
 /// less of the third, lets a twist slide while `STABLE`, and the opposite raises `MARGINAL`.
 const LAGS: [f64; 2] = [2.0, 0.5];
 const NEW_LOAD_DOUBT: f64 = 1.5;
+/// The share of a load that its sway, and the time between the force and the pose, put off.
+const SWAY: f64 = 0.05;
+/// The share of `wrist.min_load` that even a quiet wrist is taken to wander by.
+const LEAST_NOISE: f64 = 0.1;
+/// Where gravity is unknown, a hand that has pulled may have turned, and its own weight with it. A
+/// UR wrist that picked apples went on reading up to this share of its pull.
+const LEFT_WITHOUT_GRAVITY: f64 = 0.3;
 
 #[derive(Default)]
 pub struct AveragedWrist {
@@ -26,13 +33,14 @@ pub struct AveragedWrist {
     /// Seconds since the averages began, and for which the load has been significant.
     age: f64,
     loaded_for: f64,
+    largest: f64,
     /// For the margins: about the origin, at the peak of any vibration, and zero if insignificant.
     pub peak: Wrench,
 }
 
 impl AveragedWrist {
     /// `center` is where the contacts are, and `least` is `wrist.min_load`.
-    pub(super) fn update(
+    pub fn update(
         &mut self,
         wrist: &WristLoad,
         center: &Point3<f64>,
@@ -82,15 +90,18 @@ impl AveragedWrist {
         if is_significant {
             self.loaded_for += interval;
         }
-        let left = (1.0 - self.loaded_for / AVERAGES[1]).max(0.0);
-        let worst = slow + slow.map(f64::signum).component_mul(&noise) * left * NEW_LOAD_DOUBT;
+        let newness = (1.0 - self.loaded_for / AVERAGES[1]).max(0.0);
+        let worst = slow + slow.map(f64::signum).component_mul(&noise) * newness * NEW_LOAD_DOUBT;
         let (force, torque) = (slow.xyz(), worst.fixed_rows::<3>(3).into());
         let steady = Wrench { force, torque }.moved(center, &Point3::origin());
         self.peak = (steady + wrist.vibration) * f64::from(is_significant);
 
         // The average errs by its lag and its own noise. Offsets drift, so a force under half of
         // the least load is never believed.
-        let error = ((LAGS[0] + 1.0) * self.noise + wrist.bias[0]).max(least / 2.0);
+        let support = Some(wrist.support).filter(|support| support.gravity != Vector3::zeros());
+        self.largest = self.largest.max(quick.xyz().norm());
+        let left = LEFT_WITHOUT_GRAVITY * self.largest * f64::from(support.is_none());
+        let error = left + ((LAGS[0] + 1.0) * self.noise + wrist.bias[0] + wrist.offset_error).max(least / 2.0);
         let mut torque_error = f64::INFINITY;
         if wrist.has_torque {
             torque_error = SIGNIFICANT * wrist.noise[1] + wrist.bias[1];
@@ -102,8 +113,10 @@ impl AveragedWrist {
             error,
             torque_error,
             is_significant: quick.xyz().norm() > error,
-            least_weight: least * (1.0 - 2.0 * NOTABLE_CHANGE),
-            support: Some(wrist.support).filter(|support| support.gravity != Vector3::zeros()),
+            least,
+            noise: Vector3::new(wrist.noise[0] + wrist.bias[0], SWAY * newest.force.norm(), LEAST_NOISE * least).norm(),
+            bias: wrist.offset_error + left,
+            per_kilogram: per_kilogram(support, center),
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The load that the contacts carry, told apart from what their sensors' errors make of a squeeze.
 
-use nalgebra::{Point3, Vector3, Vector6};
+use nalgebra::{Point3, Vector6};
 
-use super::Load;
+use super::{Load, Squeeze, per_kilogram};
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
 use crate::monitor::contact::TrackedContact;
 use crate::monitor::contact::signal::Smoothing::{Newest, Reported};
-use crate::monitor::grasp::contacts::Contacts;
-use crate::sensing::{Envelope, ForceLimit, Loads, MOST_CROSS_TALK, SIGNIFICANT, Time, is_along};
+use crate::monitor::grasp::Contacts;
+use crate::sensing::{CLOSING_TIME, CROSS_TALK_DRIFT, Envelope, ForceLimit, Loads, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, Time, WANDER, seconds_between};
 
 /// The share of the squeeze that two calibrated load cells show as a load, if their gains differ by 4%.
 const GAIN_IMBALANCE: f64 = 0.02;
@@ -19,6 +19,10 @@ const TIMING_IMBALANCE: f64 = 0.15;
 const MOST_MISMATCH: f64 = 0.5;
 /// The mismatch of PapillArray pads changes by this share of itself with the squeeze.
 const MISMATCH_WANDER: f64 = 0.4;
+/// The share of a load that is put off because the hand's acceleration is known later than it.
+const SWAY: f64 = 0.07;
+/// An error that is never exceeded is about this many standard deviations.
+const DEVIATIONS: f64 = 3.0;
 
 /// What the contacts exert, summed about their centre, with torque over `length`.
 #[derive(Default)]
@@ -39,12 +43,8 @@ struct Sums {
 pub struct FingertipLoad {
     /// For the margins: about the origin, at the peak of any vibration, and zero if insignificant.
     pub peak: Wrench,
-    /// It is more than its error.
-    pub is_significant: bool,
-    /// Each contact bears a part of a load that hangs straight down, as offsets seldom do.
-    pub hangs_straight: bool,
-    /// It does, or it is more than cross-talk that is yet unfitted could show.
-    pub is_no_cross_talk: bool,
+    /// The squeeze of the last notable rise, and its time.
+    closed_to: (f64, Time),
     /// The load that each newton of squeeze showed while the hand closed on a resting object.
     mismatch: Option<Vector6<f64>>,
     /// As much of that as it shows now, as a force and a torque in newton metres.
@@ -80,19 +80,19 @@ impl FingertipLoad {
         largest.map_or(1.0, |largest| contacts.largest_force() / largest)
     }
 
-    pub(super) fn update(
+    pub fn update(
         &mut self,
         contacts: &Contacts,
         loads: &Loads,
-        is_closing: bool,
-        recent_squeeze: f64,
+        is_unloaded: bool,
+        grip: &Squeeze,
         settings: &MonitorSettings,
         now: Time,
     ) -> Load {
         let center = contacts.center();
         let length = contacts.reach();
         let sums = sums(contacts, &center, length, |contact| self.gain(contact));
-        let squeeze = contacts.total_force();
+        let (squeeze, recent_squeeze) = (grip.present, grip.recent);
         let sizes = |load: &Vector6<f64>| [0, 3].map(|row| load.fixed_rows::<3>(row).norm());
         // A pad lags its squeeze, so the error stays at that of the recent peak.
         let cross_talk = sums.cross_talk_error * recent_squeeze / squeeze.max(1e-9);
@@ -105,8 +105,12 @@ impl FingertipLoad {
             .touching()
             .all(|contact| contact.signal.errors.saw_closing);
         let unfitted = MOST_CROSS_TALK * sums.unfitted_push;
-        let is_unloaded = (0..2).all(|part| by_friction[part] <= floors[part] + unfitted);
-        if is_closing && saw_closing && is_unloaded {
+        if squeeze > (1.0 + NOTABLE_CHANGE) * self.closed_to.0 {
+            self.closed_to = (squeeze, now);
+        }
+        let is_closing = seconds_between(self.closed_to.1, now) <= CLOSING_TIME;
+        let has_no_friction = (0..2).all(|part| by_friction[part] <= floors[part] + unfitted);
+        if is_closing && saw_closing && is_unloaded && has_no_friction {
             let mismatch = (sums.net - sums.by_friction) / squeeze.max(1e-9);
             // More comes from fingers that are not opposed, or from one pad's late sample.
             if sizes(&mismatch)[0] <= MOST_MISMATCH && self.mismatch.replace(mismatch).is_none() {
@@ -130,20 +134,14 @@ impl FingertipLoad {
         } else {
             0.0
         };
+        let unsteady = TIMING_IMBALANCE * (recent_squeeze - squeeze);
         let imbalance = GAIN_IMBALANCE * squeeze
-            + TIMING_IMBALANCE * (recent_squeeze - squeeze)
             + MISMATCH_WANDER * mismatch.norm()
             + unseen;
         // Friction is measured directly, so it counts from its floor up, however hard the squeeze.
         let errors =
-            [0, 1].map(|part| floors[part] + if has_friction[part] { 0.0 } else { imbalance });
-        let exceeds = |more: f64| (0..2).any(|part| sizes(&net)[part] > errors[part] + more);
-        self.is_significant = exceeds(0.0);
-        self.hangs_straight = self.is_significant
-            && loads
-                .down
-                .is_some_and(|down| hangs_straight(contacts, &-net.xyz(), &down));
-        self.is_no_cross_talk = self.hangs_straight || exceeds(unfitted);
+            [0, 1].map(|part| floors[part] + if has_friction[part] { 0.0 } else { imbalance + unsteady });
+        let is_significant = (0..2).any(|part| sizes(&net)[part] > errors[part]);
 
         let on_object = |exerted: Vector6<f64>| {
             let load = Wrench {
@@ -161,7 +159,7 @@ impl FingertipLoad {
         // The mismatch follows the squeeze, so a quick change of squeeze is no vibration.
         let newest = sums.newest - explained * (sums.newest_squeeze / squeeze.max(1e-9));
         self.envelope.push(on_object(newest), arm, floor, now);
-        let steady = on_object(net) * f64::from(self.is_significant);
+        let steady = on_object(net) * f64::from(is_significant);
         self.peak = self.envelope.peak().unwrap_or(steady);
 
         // A pad more often reads too little than too much, so the highest reading sets the scale.
@@ -178,20 +176,13 @@ impl FingertipLoad {
             } else {
                 f64::INFINITY
             },
-            is_significant: self.is_significant,
-            least_weight: settings.min_load,
-            support: loads.carrier,
+            is_significant,
+            least: settings.min_load,
+            noise: sums.variance[0].sqrt().hypot(SWAY * net.xyz().norm()).hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS) * gain,
+            bias: (errors[0] - floors[0] + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,
+            per_kilogram: per_kilogram(loads.carrier, &center),
         }
     }
-}
-
-fn hangs_straight(contacts: &Contacts, load: &Vector3<f64>, down: &Vector3<f64>) -> bool {
-    let share = load.norm() / contacts.total_force();
-    let lifts = |contact: &TrackedContact| {
-        let exerted = contact.in_grasp(&contact.signal.force(Reported));
-        -exerted.force.dot(down) > share / 2.0 * contact.normal_force()
-    };
-    is_along(load, down) && contacts.touching().all(lifts)
 }
 
 /// A pad that reads too little of the squeeze reads too little of its friction too, so that is
@@ -207,21 +198,17 @@ fn sums(
         let (signal, place) = (&contact.signal, &contact.touch.contact);
         let gain = gain(contact);
         let arm = (place.position - center) / length;
-        let wrench = |force: Vector3<f64>, torque: f64| {
-            let moment = arm.cross(&force) + *place.normal * (torque / length);
-            Vector6::new(force.x, force.y, force.z, moment.x, moment.y, moment.z)
+        let push_and_friction = |[push, friction]: [Wrench; 2]| {
+            let scaled = |wrench: Wrench| {
+                let Wrench { force, torque } = wrench.moved(&Point3::origin(), center);
+                Vector6::from_iterator(force.iter().chain(&(torque / length)).copied())
+            };
+            (scaled(push), scaled(friction) / gain)
         };
-        let push_and_friction = |level| {
-            let local = signal.force(level);
-            let exerted = contact.in_grasp(&local);
-            let push = *place.normal * local.x.max(0.0);
-            let friction = wrench(exerted.force - push, exerted.torque);
-            (wrench(push, 0.0), friction / gain)
-        };
-        let (push, friction) = push_and_friction(Reported);
+        let (push, friction) = push_and_friction(contact.wrenches);
         sums.net += push + friction;
         sums.by_friction += friction;
-        let (push, friction) = push_and_friction(Newest);
+        let (push, friction) = push_and_friction(contact.newest_wrenches());
         sums.newest += push + friction;
         sums.newest_squeeze += signal.force(Newest).x.max(0.0);
 

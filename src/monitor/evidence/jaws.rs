@@ -1,0 +1,212 @@
+//! What the jaws and their command say. Positions are closures: 0 is open and 1 shut.
+
+use super::Evidence;
+use crate::monitor::Cause;
+use crate::sensing::{GripperSettings, Time, after, seconds_between};
+
+/// Seconds for which an opening goes on excusing the end of the contacts: the slowest release of
+/// the simulated picks.
+const OPENING_WINDOW: f64 = 0.5;
+/// The share of the stroke by which stiff jaws have opened when their contacts end: just over one
+/// of a Robotiq's 227 counts.
+const BACKING_OFF: f64 = 0.005;
+/// Jaws that are not where the object was settle the matter in about 50 ms.
+const ELSEWHERE: f64 = 150.0;
+/// Jaws at their empty stop may hold a sheet or a cloth, which its weight or a flag can show.
+const AT_EMPTY_STOP: f64 = 40.0;
+
+pub struct Jaws {
+    settings: GripperSettings,
+    pub closure: f64,
+    pub read_at: Time,
+    /// Where they last came to rest, and since when.
+    rest: (f64, Time),
+    /// The furthest that they have shut since they last opened.
+    tightest: f64,
+    /// Where they hold the object, and how fast it may yet give, in strokes a second.
+    grip: f64,
+    give: f64,
+    /// How much further than the grip they have been told to squeeze.
+    tightening: f64,
+    command: Option<f64>,
+    /// The furthest that they have been told to shut since they were last told to open.
+    tightest_command: f64,
+    /// When, and from where, they were first asked to close further than they are.
+    asked: Option<(Time, f64)>,
+    told_to_open_until: Option<Time>,
+    has_opened: bool,
+}
+
+impl Jaws {
+    pub fn new(settings: GripperSettings) -> Self {
+        Self {
+            command: None,
+            settings,
+            closure: f64::NAN,
+            read_at: Time::MIN,
+            rest: (f64::NAN, Time::MIN),
+            tightest: 0.0,
+            grip: 0.0,
+            give: f64::INFINITY,
+            tightening: 0.0,
+            tightest_command: f64::NAN,
+            asked: None,
+            told_to_open_until: None,
+            has_opened: false,
+        }
+    }
+
+    pub fn reconfigure(&mut self, settings: GripperSettings) {
+        self.settings = settings;
+    }
+
+    /// `has_grip`: an object is where the jaws last held it. Otherwise their grip is where they are.
+    pub fn on_joint(&mut self, closure: f64, has_grip: bool, now: Time) {
+        let interval = seconds_between(self.read_at, now).clamp(0.0, self.settings.timeout);
+        let before = std::mem::replace(&mut self.closure, closure);
+        self.read_at = now;
+        let stall_travel = self.settings.tolerance / 2.0;
+        if before.is_nan() {
+            self.rest = (closure, after(now, -self.settings.stall_time));
+        } else if (closure - self.rest.0).abs() > stall_travel {
+            self.rest = (closure, now);
+        }
+        if self.is_short_of_goal() {
+            let (_, from) = self.asked.get_or_insert((now, before));
+            *from = from.min(closure);
+        } else {
+            self.asked = None;
+        }
+        if self.is_told_to_open(now) && self.command < Some(closure - self.settings.tolerance) {
+            self.told_to_open_until = Some(after(now, OPENING_WINDOW));
+        }
+        self.tightest = self.tightest.max(closure);
+        if self.tightest - closure > self.settings.release_travel {
+            self.tightest = closure;
+            // A servo that settles back on its goal has not been opened.
+            self.has_opened |= self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
+        }
+
+        // A soft object gives ever more slowly, and one that slides out lets the jaws speed up.
+        let rested = seconds_between(self.rest.1, now);
+        self.give = self.give.min(self.settings.tolerance / rested);
+        let sunk = (closure - self.grip).max(0.0);
+        let crept = sunk.min(self.give * interval);
+        let squeezed = (sunk - crept).min(self.tightening);
+        self.tightening -= squeezed;
+        self.grip += crept + squeezed;
+        let has_caught_it = self.has_run_on() && self.stall() == Some(true);
+        if !has_grip || has_caught_it {
+            (self.grip, self.tightening) = (closure, 0.0);
+            self.give = self.settings.tolerance / self.settings.stall_time;
+        }
+    }
+
+    /// Tells whether they are told to open.
+    pub fn on_command(&mut self, command: f64, now: Time) -> bool {
+        let before = self.command.replace(command).unwrap_or(self.closure);
+        let tightest = self.tightest_command.max(before);
+        self.tightening += (command - tightest).max(0.0);
+        self.tightest_command = tightest.max(command);
+        // A goal may ramp towards open, and the grip ends before it has passed the jaws.
+        let needed = if self.is_told_to_close() {
+            self.settings.release_travel
+        } else {
+            self.settings.tolerance
+        };
+        if tightest - command > needed {
+            self.tightest_command = command;
+            self.told_to_open_until = Some(after(now, OPENING_WINDOW));
+            self.has_opened |= !self.is_told_to_close();
+        } else if command - before > self.settings.tolerance && self.is_told_to_close() {
+            self.told_to_open_until = None;
+        }
+        self.is_told_to_open(now)
+    }
+
+    /// The clock has jumped back. The command stands, since nobody sends it again.
+    pub fn restart(&mut self, now: Time) {
+        self.asked = self.asked.map(|(_, from)| (now, from));
+        self.rest.1 = now;
+        self.told_to_open_until = None;
+    }
+
+    /// Whether they have opened, or were told to, since the last call.
+    pub fn take_opening(&mut self) -> bool {
+        std::mem::take(&mut self.has_opened)
+    }
+
+    pub fn is_wide_open(&self) -> bool {
+        self.closure < self.settings.tolerance
+    }
+
+    pub fn is_shut(&self) -> bool {
+        self.closure > 1.0 - self.settings.tolerance
+    }
+
+    pub fn is_told_to_close(&self) -> bool {
+        self.command.is_some() && self.is_short_of_goal()
+    }
+
+    fn is_told_to_open(&self, now: Time) -> bool {
+        self.told_to_open_until.is_some_and(|until| now <= until)
+    }
+
+    /// They are told to open, or have backed off from their grip with no command against it.
+    pub fn mean_to_open(&self, now: Time) -> bool {
+        self.is_told_to_open(now) || (self.grip - self.closure > BACKING_OFF && !self.is_told_to_close())
+    }
+
+    fn is_short_of_goal(&self) -> bool {
+        let goal = self.command.or(self.settings.closes_fully.then_some(1.0));
+        goal.is_some_and(|goal| goal - self.closure > self.settings.tolerance)
+    }
+
+    pub fn is_still(&self) -> bool {
+        seconds_between(self.rest.1, self.read_at) >= self.settings.stall_time
+    }
+
+    /// They are at neither stop, and not where they were told to be.
+    pub fn is_midway(&self) -> bool {
+        let is_at_command = self.command.is_some() && !self.is_short_of_goal();
+        !self.is_wide_open() && !self.is_shut() && !is_at_command
+    }
+
+    /// Whether they have stalled short of their goal, and are not merely about to start.
+    pub fn stall(&self) -> Option<bool> {
+        let Some((since, from)) = self.asked else {
+            return self.command.filter(|_| !self.is_shut()).map(|_| false);
+        };
+        let has_started = self.closure - from > self.settings.tolerance
+            || seconds_between(since, self.read_at) >= self.settings.start_delay;
+        (has_started && self.is_still()).then_some(true)
+    }
+
+    pub fn has_run_on(&self) -> bool {
+        self.closure - self.grip > self.settings.slip_travel
+    }
+
+    fn has_parted(&self) -> bool {
+        self.grip - self.closure > self.settings.slip_travel
+    }
+
+    /// What their motion says of the object that they hold.
+    pub fn slide(&self) -> Option<Cause> {
+        let yields = self.has_parted() && self.is_told_to_close();
+        let yielding = yields.then_some(Cause::JawsYielding);
+        self.has_run_on().then_some(Cause::JawsClosing).or(yielding)
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let has_arrived = self.is_shut() || (self.command.is_some() && !self.is_short_of_goal());
+        if self.is_wide_open() || (self.has_parted() && !self.is_told_to_close()) {
+            Evidence::against_held(ELSEWHERE, "the jaws have opened")
+        } else if self.has_run_on() && has_arrived {
+            Evidence::against_held(ELSEWHERE, "the jaws have run on past where it was")
+        } else if self.is_shut() {
+            Evidence::against_held(AT_EMPTY_STOP, "the jaws are shut")
+        } else {
+            Evidence::default()
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What the fingers' pushes say: that something presses, or that only a pad's memory is left.
+
+use super::Evidence;
+use crate::monitor::MonitorSettings;
+use crate::monitor::contact::TrackedContact;
+use crate::monitor::grasp::Contacts;
+use crate::sensing::{CLOSING_TIME, RESIDUE, smoothing};
+
+/// A firm push, or none at all, settles the matter in about 30 ms.
+const DECISIVE: f64 = 250.0;
+/// Pads that can have met are taken to have, unless a load says otherwise within about 0.2 s.
+const PADS_MEET: f64 = 40.0;
+/// A push that has another explanation is worth a hint: odds of 3 to 1 in 0.1 s.
+const HINT: f64 = 10.0;
+
+/// The sum of the pushes, beside its recent level.
+#[derive(Default)]
+pub struct Squeeze {
+    pub present: f64,
+    pub recent: f64,
+}
+
+impl Squeeze {
+    pub fn update(&mut self, contacts: &Contacts, interval: f64) {
+        self.present = contacts.total_force();
+        let remembered = self.recent * (1.0 - smoothing(interval, CLOSING_TIME));
+        self.recent = self.present.max(remembered);
+    }
+
+    /// The share of its recent level that it has.
+    pub fn kept(&self) -> f64 {
+        self.present / self.recent.max(f64::MIN_POSITIVE)
+    }
+}
+
+/// Its push could be no more than its sensor's offset.
+pub fn may_be_offset(contact: &TrackedContact, settings: &MonitorSettings) -> bool {
+    let offset = contact.signal.errors.possible_offset;
+    offset.is_some_and(|offset| contact.push() < offset + settings.contact_force)
+}
+
+/// From 0, where the sensor could read this push with nothing on it, to 1.
+fn firmness(contact: &TrackedContact, settings: &MonitorSettings) -> f64 {
+    if !contact.is_touching() || may_be_offset(contact, settings) {
+        return 0.0;
+    }
+    let may_stay = RESIDUE * contact.signal.errors.recent_push;
+    (contact.push() / may_stay).min(1.0).powi(2)
+}
+
+/// `may_meet`: the pads could be pressing on each other. `may_be_stripped`: the object could have
+/// left a part of itself between them, as a bottle does its cap.
+pub fn of_pushes(
+    contacts: &Contacts,
+    may_meet: bool,
+    may_be_stripped: bool,
+    settings: &MonitorSettings,
+) -> Evidence {
+    let sensed = contacts.lingering().filter(|tip| !tip.touch.is_presumed);
+    let mut firmnesses: Vec<_> = sensed.map(|tip| firmness(tip, settings)).collect();
+    firmnesses.sort_by(|a, b| b.total_cmp(a));
+    let Some(firmest) = firmnesses.first() else {
+        return Evidence::against_held(DECISIVE, "the fingers feel nothing");
+    };
+    if may_meet {
+        return Evidence::against_held(PADS_MEET, "the fingers have closed on each other");
+    }
+    // One finger can brush against anything, but opposed ones need an object between them.
+    let needed = settings.min_contacts.saturating_sub(settings.presumed_contacts);
+    let opposed = firmnesses.get(needed.saturating_sub(1));
+    let against_empty = opposed.map_or(0.0, |firmness| DECISIVE * firmness);
+    let mut against_gone = HINT * firmest;
+    if !may_be_stripped {
+        against_gone = against_gone.max(against_empty);
+    }
+    Evidence {
+        against_empty,
+        against_gone,
+        against_held: if opposed.is_none() { HINT * (1.0 - firmest) } else { 0.0 },
+        finding: "too few fingers press",
+    }
+}

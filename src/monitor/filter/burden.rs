@@ -1,0 +1,149 @@
+//! What the hand has borne in this grasp, and how that went. At rest, a supported object and one
+//! that has gone read the same, and only this tells them apart.
+
+use std::collections::VecDeque;
+
+use nalgebra::Vector3;
+
+use super::STEP;
+use super::course::Course;
+use crate::monitor::contact::points_up;
+use crate::monitor::evidence::{Load, Squeeze};
+use crate::sensing::{RESIDUE, SIGNIFICANT, smoothing};
+
+/// Seconds in which a load is believed to have come, or to have passed to a support.
+const TAKING_TIME: f64 = 0.04;
+/// Seconds for which a load that went unexplained is remembered: a slow slide out of the fingers.
+const FORGETTING_TIME: f64 = 1.0;
+/// Seconds over which a load is averaged into a weight: more than a knock or a closing's overshoot.
+const BEARING_TIME: f64 = 0.3;
+/// A squeeze is firm down to this share: real pads sag by 20% under still jaws.
+pub const FIRM: f64 = 0.8;
+/// Steps in which an object falls out of a pad: it covers 5 cm.
+const FALL_STEPS: usize = 10;
+/// A load that had these shares of its weight so shortly before it went was surely taken, and
+/// surely fell. A person takes 0.2 s or more.
+const TAKEN_OR_FALLEN: [f64; 2] = [0.55, 0.85];
+/// Seconds for which a load that went at once goes on speaking for a drop.
+const VANISHING_TIME: f64 = 0.3;
+/// Metres that a hand moves before a supported object would drag on it or hang from it.
+const STRAYING: f64 = 0.01;
+/// The share by which a weight may differ from itself, as it sways or after a jolt.
+const SAME_WEIGHT: f64 = 0.2;
+
+/// Shares from 0 to 1 are degrees of belief.
+#[derive(Default)]
+pub struct Burden {
+    /// The object would fall if the fingers let go.
+    pub falls: f64,
+    /// The load over the squeeze, while the grip was firm and the load pulled.
+    ratio: f64,
+    pub is_pushed_up: bool,
+    /// The load points down, as a weight does.
+    pub may_hang: bool,
+    /// The load that has lately hung on the hand, in units of a kilogram's.
+    borne: f64,
+    /// What the sensor has lately read beyond the weighed mass, which may be its own drift.
+    unexplained: Vector3<f64>,
+    /// The last few loads, newest first, as shares of the weight.
+    recent: VecDeque<f64>,
+    /// The weight has gone, and nothing pushes in its place.
+    pub is_unloaded: bool,
+    /// It has just gone at once, from a hand that was not landing.
+    pub vanished: f64,
+    /// What the sensor reads beyond its drift, and newtons that it may keep of the weight.
+    pub remainder: Vector3<f64>,
+    pub residue: f64,
+    pub is_weight_back: bool,
+    /// Where the hand was when it last had its load, and when that last did not hang.
+    loaded_at: Vector3<f64>,
+    unhung_at: Vector3<f64>,
+}
+
+impl Burden {
+    pub fn has_borne(&self) -> bool {
+        self.borne > 0.0
+    }
+
+    /// The hand has moved on since its load went.
+    pub fn has_strayed(&self, course: &Course) -> bool {
+        self.is_unloaded && (course.position - self.loaded_at).norm() > STRAYING
+    }
+
+    /// The load has travelled with the hand, which a push does not.
+    pub fn is_carried(&self, course: &Course) -> bool {
+        (course.position - self.unhung_at).norm() > STRAYING && !self.is_unloaded
+    }
+
+    /// `squeeze` is given where the fingers measure it, and `mass` once the object is weighed.
+    pub fn follow(&mut self, load: &Load, squeeze: Option<&Squeeze>, mass: Option<f64>, course: &Course) {
+        let down = load.per_kilogram.try_normalize(0.0);
+        let size = load.force.norm();
+        let is_felt = size > load.error;
+        self.is_pushed_up = is_felt && down.is_some_and(|down| points_up(&load.force, &down));
+        self.may_hang = is_felt && down.is_some_and(|down| points_up(&-load.force, &down));
+        if self.may_hang || (is_felt && down.is_none()) {
+            self.borne += (size / load.gravity() - self.borne) * smoothing(STEP, BEARING_TIME);
+        }
+        // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
+        let may_fall = down.is_some() && (squeeze.is_none() || course.aloft > 0.5);
+        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing));
+        if !self.is_unloaded {
+            self.loaded_at = course.position;
+        }
+        if !self.may_hang {
+            self.unhung_at = course.position;
+        }
+
+        let is_level = |down: Vector3<f64>| load.force.dot(&down) < RESIDUE * size;
+        let has_hung = self.borne * load.gravity() > load.error;
+        let is_taken_off = is_felt && has_hung && down.is_some_and(is_level);
+        let pulls = load.is_significant && !self.is_pushed_up && !is_taken_off;
+        // In a place the load goes first, and the squeeze after it. In a drop they go together.
+        let has_gone_first = squeeze.map(|squeeze| {
+            let is_firm = squeeze.kept() >= FIRM;
+            if is_firm && pulls {
+                self.ratio = size / squeeze.present;
+            }
+            f64::from(is_firm || size < self.ratio * squeeze.present / 2.0)
+        });
+        let is_explained = f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
+        let weight = smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
+        self.falls += (f64::from(pulls) - self.falls) * weight;
+    }
+
+    fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64) {
+        let weight = mass.unwrap_or(self.borne) * load.gravity();
+        let newest = load.wrench.force;
+        let beyond = newest - load.per_kilogram * mass.unwrap_or(0.0);
+        self.is_weight_back = weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
+        let drift = self.unexplained.cap_magnitude(SIGNIFICANT * load.bias);
+        let less_drift = |force: Vector3<f64>| {
+            if (force - drift).norm() < force.norm() { force - drift } else { force }
+        };
+        self.remainder = less_drift(newest);
+        let (size, mean_size) = (self.remainder.norm(), less_drift(load.force).norm());
+        if mass.is_some() && size > weight / 2.0 {
+            self.unexplained += (beyond - self.unexplained) * smoothing(STEP, FORGETTING_TIME);
+        }
+
+        // A step shows through a lasting error, and a slow change does not.
+        let is_short = mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
+        self.recent.truncate(FALL_STEPS);
+        self.recent.push_front(size / weight.max(load.least));
+        self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
+        if !is_short {
+            (self.vanished, self.residue) = (0.0, 0.0);
+        } else if size < RESIDUE * weight + load.noise + load.bias {
+            let before = self.recent.iter().copied().fold(0.0, f64::max);
+            let [taken, fallen] = TAKEN_OR_FALLEN;
+            let is_sudden = ((before - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
+            self.vanished = self.vanished.max(is_sudden);
+            // What stays of a load that was never weighed may be the weight itself.
+            self.residue = self.residue.max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
+        }
+        let is_plain = self.residue > 0.0 || weight - mean_size > load.error;
+        let is_within_error = mean_size <= load.error + load.bias + self.residue * f64::from(!self.is_pushed_up);
+        self.is_unloaded = is_short && is_plain && is_within_error;
+    }
+}

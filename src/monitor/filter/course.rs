@@ -1,0 +1,49 @@
+//! Where the hand has been going in this grasp, as far as TF shows it.
+
+use nalgebra::Vector3;
+
+use super::STEP;
+use crate::sensing::{Travel, smoothing};
+
+/// Metres a second that the jitter of TF can show: 0.1 mm in its window of 0.1 s.
+const JITTER: f64 = 0.001;
+/// A hand that goes down this fast, in m/s, may well be putting its object down. An arm that eases
+/// to a stop lands at a few millimetres a second.
+const LANDING_SPEED: f64 = 0.003;
+/// Seconds for which a descent explains a landing, since the load is known later than the motion.
+const LANDING_TIME: f64 = 0.2;
+/// Metres of rise that take an object off its table, or of descent that may put it back.
+const LIFT: f64 = 0.005;
+
+#[derive(Default)]
+pub struct Course {
+    pub position: Vector3<f64>,
+    /// In m/s.
+    pub speed: f64,
+    pub descent: f64,
+    recent_descent: f64,
+    /// From 0 to 1: how surely it has just been going down, and has risen and not come down since.
+    pub landing: f64,
+    pub aloft: f64,
+    pub has_moved: bool,
+}
+
+impl Course {
+    /// `is_carrying`: a weight hangs on the hand, which is then in the air wherever it came from.
+    pub fn follow(&mut self, travel: Option<Travel>, is_carrying: bool) {
+        let velocity = travel.map_or(Vector3::zeros(), |travel| travel.velocity);
+        self.position = travel.map_or(self.position, |travel| travel.position);
+        self.speed = (velocity.norm() - JITTER).max(0.0);
+        self.descent = (-velocity.z - JITTER).max(0.0);
+        self.recent_descent *= 1.0 - smoothing(STEP, LANDING_TIME);
+        self.recent_descent = self.recent_descent.max(self.descent);
+        self.landing = 1.0 - (-(self.recent_descent / LANDING_SPEED).powi(2)).exp();
+        self.has_moved |= self.speed > LANDING_SPEED;
+
+        let rise = (velocity.z - JITTER).max(0.0) - self.descent;
+        self.aloft = (self.aloft + rise * STEP / LIFT).clamp(0.0, 1.0);
+        if is_carrying && self.has_moved {
+            self.aloft = self.aloft.max(1.0 - self.landing);
+        }
+    }
+}

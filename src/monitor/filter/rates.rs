@@ -1,0 +1,117 @@
+//! The one table of how often each hypothesis becomes each other. Nothing else decides between a
+//! release and a loss.
+//!
+//! Rates are in times a second. They are orders of magnitude, chosen on the simulated trials.
+
+use super::Hypothesis::{self, Empty, Gone, Hanging, Pushed, Resting};
+use super::burden::Burden;
+use super::course::Course;
+
+/// Fingers that press, or jaws that something has stopped, have an object.
+const GRASPS: f64 = 0.3;
+/// Jaws that merely stand part open have one, or a hand that has lost one takes another unopened.
+const UNANNOUNCED_GRASPS: f64 = 0.003;
+/// Something knocks a hand that stands still.
+const BUMPS: f64 = 0.05;
+/// A push comes to rest or lets go.
+const SETTLES: f64 = 3.0;
+/// An object leaves the hand, with no warning and once a sensor doubts it.
+const LEAVES: f64 = 0.3;
+const LEAVES_IN_DOUBT: f64 = 3.0;
+/// Once its weight has vanished, or the hand has left without it: surely within 0.1 s, which a
+/// load that only passes through zero does not last.
+const HAS_LEFT: f64 = 25.0;
+/// Within one step.
+const AT_ONCE: f64 = 1e4;
+/// Metres that a hand moves before its object has left or met a table.
+const CONTACT_TRAVEL: f64 = 0.01;
+/// However fast it goes, since a hand can wipe a table for long.
+const MOST_BY_TRAVEL: f64 = 10.0;
+
+/// What the hand is doing, and what it was told.
+#[derive(Clone, Copy, Default)]
+pub struct Cues {
+    /// A grasp is established, so there is something to lose.
+    pub holds: bool,
+    /// Enough fingers touch.
+    pub presses: bool,
+    /// The jaws stand where an object may have stopped them, and a sign says that one has.
+    pub may_be_stopped: bool,
+    pub is_stopped: bool,
+    pub is_wide_open: bool,
+    /// A command, a service, a pause or the jaws' motion says that the hand lets go.
+    pub means_to_release: bool,
+    pub has_opened: bool,
+    /// The jaws would have shown a release, and their command keeps them shut.
+    pub has_jaws: bool,
+    pub is_told_to_close: bool,
+}
+
+/// The share of the objects that leave the hand now which are lost, and not released.
+fn lost_share(cues: &Cues, course: &Course, burden: &Burden) -> f64 {
+    if cues.means_to_release || !cues.holds {
+        return 0.0;
+    }
+    // Jaws that keep shut in mid-air let go of nothing, and an object too light to feel hangs there.
+    let is_unsupported = cues.has_jaws || !burden.has_borne();
+    let in_mid_air = course.aloft * f64::from(is_unsupported);
+    let against_command = f64::from(cues.is_told_to_close);
+    burden.falls.max(in_mid_air).max(against_command)
+}
+
+/// `rates[from][to]`. `is_doubted`: a sensor speaks against any object.
+pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) -> [[f64; 5]; 5] {
+    let mut rates = [[0.0; 5]; 5];
+    let mut add = |from: Hypothesis, to: Hypothesis, rate: f64| {
+        rates[from as usize][to as usize] += rate;
+    };
+    let by_travel = |speed: f64| (speed / CONTACT_TRAVEL).min(MOST_BY_TRAVEL);
+    let travels = by_travel(course.speed);
+
+    if cues.presses || (cues.may_be_stopped && cues.is_stopped) {
+        add(Empty, Resting, GRASPS * f64::from(!cues.is_wide_open));
+    } else if cues.may_be_stopped {
+        add(Empty, Resting, UNANNOUNCED_GRASPS);
+    }
+    add(Resting, Pushed, BUMPS + travels);
+    add(Resting, Hanging, SETTLES * f64::from(burden.may_hang) + travels);
+    add(Pushed, Resting, SETTLES * (-travels).exp());
+    add(Pushed, Hanging, SETTLES * f64::from(burden.may_hang) + travels);
+    add(Hanging, Pushed, BUMPS + by_travel(course.descent));
+    // A load that has gone by degrees was taken, or slid out, unless the hand was putting it down.
+    let may_have_slid = burden.falls * (1.0 - course.landing) * f64::from(burden.is_unloaded);
+    add(Hanging, Resting, SETTLES * f64::from(burden.is_unloaded));
+
+    // An object is thought to leave only where some sensor shows a cause. Otherwise a long, quiet
+    // hold would end in a loss.
+    let is_possible = (cues.presses || cues.may_be_stopped) && !cues.is_wide_open;
+    let leaves = match (is_doubted, cues.holds) {
+        (_, false) if !is_possible => AT_ONCE,
+        (true, _) => LEAVES_IN_DOUBT,
+        (false, true) => LEAVES * may_have_slid,
+        (false, false) => LEAVES,
+    };
+    let lost = lost_share(cues, course, burden);
+    for held in [Resting, Pushed, Hanging] {
+        add(held, Gone, leaves * lost);
+        add(held, Empty, leaves * (1.0 - lost));
+    }
+    // A weight that goes at once has fallen, and a hand that moves away and feels nothing is empty.
+    let left = if cues.means_to_release { Empty } else { Gone };
+    let has_left = burden.vanished.max(f64::from(burden.has_strayed(course))) * f64::from(cues.holds && burden.is_unloaded);
+    for held in [Resting, Pushed, Hanging] {
+        add(held, left, HAS_LEFT * has_left);
+    }
+
+    let is_let_go = cues.has_opened || (cues.holds && cues.means_to_release);
+    add(Gone, Empty, AT_ONCE * f64::from(is_let_go));
+    add(Gone, Resting, UNANNOUNCED_GRASPS * f64::from(cues.presses));
+    add(Gone, Hanging, LEAVES * f64::from(burden.is_weight_back));
+    rates
+}
+
+/// A hand without an object is knocked as often as one with, though no hypothesis follows that.
+/// Without this cost, an object that rests for long would fade into a loss.
+pub fn unfollowed(hypothesis: Hypothesis) -> f64 {
+    if hypothesis == Gone { BUMPS } else { 0.0 }
+}
