@@ -1,6 +1,6 @@
 # One touch between the hand and the object, in the frame of the enclosing header.
 
-string name                   # Keep it the same while the touch lasts. Empty: named by position
+string name                   # The link's: its points on one face are one patch. Empty: by position
 geometry_msgs/Point position
 geometry_msgs/Vector3 normal  # Into the object. Its length is free
 bool has_wrench               # False: the source's configured squeeze is assumed

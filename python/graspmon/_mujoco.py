@@ -14,7 +14,8 @@ def mujoco_contacts(
     """What touches `body` or its descendants, as the reading of a `contacts` source.
 
     Each normal points into the body, and each force and torque acts on it. `mu` and `torsion` are
-    those of MuJoCo's contact, and `name` is the other body's.
+    those of MuJoCo's contact. `name` is the other body's or, for a body without a joint such as a
+    pad, that of the link to which it is fixed.
 
     Args:
         model: The simulation.
@@ -46,7 +47,7 @@ def mujoco_contacts(
         axes = contact.frame.reshape(3, 3) @ world_from_hand * (1 if is_second else -1)
         contacts.append(
             {
-                "name": model.body(other).name,
+                "name": model.body(_link(model, other, holder)).name,
                 "position": (contact.pos - origin) @ world_from_hand,
                 "normal": axes[0],
                 "force": wrench[:3] @ axes,
@@ -56,6 +57,13 @@ def mujoco_contacts(
             }
         )
     return contacts
+
+
+def _link(model: "MjModel", body: int, hand: int) -> int:
+    """What stands in the world keeps its own name."""
+    while body != hand and model.body_jntnum[body] == 0 and model.body_parentid[body] != 0:
+        body = model.body_parentid[body]
+    return int(body)
 
 
 def _descends(model: "MjModel", body: int, ancestor: int) -> bool:

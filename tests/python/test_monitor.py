@@ -213,8 +213,23 @@ def test_mujoco_contacts_act_on_the_body_whichever_geom_comes_first(graspmon, co
         assert torque == pytest.approx([0, 0, -0.002], abs=1e-4)
         for contact in contacts:
             assert contact["normal"] == pytest.approx([0, 0, 1], abs=0.01)
-            assert (contact["name"], contact["mu"], contact["torsion"]) == ("shelf", 1.2, 0.02)
+            assert (contact["name"], contact["mu"], contact["torsion"]) == ("palm", 1.2, 0.02)
         on_palm = graspmon.mujoco_contacts(model, data, "palm")
         assert sum(c["force"] for c in on_palm) == pytest.approx(to_palm @ weight, abs=1e-3)
         assert graspmon.mujoco_contacts(model, data, "palm", hand="shelf") == []
     assert orders == {True, False}
+
+
+def test_mujoco_contacts_are_named_after_the_link_to_which_a_pad_is_fixed(graspmon):
+    import mujoco
+
+    finger = """<body name="palm"><body name="finger"><joint type="slide" axis="1 0 0"/>
+      <geom type="box" size=".05 .05 .1" pos="-.05 0 0"/>
+      <body name="pad"><geom type="box" size=".05 .05 .1" pos=".05 0 0"/></body></body></body>"""
+    world = f"<mujoco><worldbody>{BOX}{finger}</worldbody></mujoco>"
+    model = mujoco.MjModel.from_xml_string(world)
+    data = mujoco.MjData(model)
+    mujoco.mj_forward(model, data)
+    contacts = graspmon.mujoco_contacts(model, data, "box", hand="palm")
+    assert {np.sign(contact["position"][0]) for contact in contacts} >= {-1, 1}
+    assert {contact["name"] for contact in contacts} == {"finger"}

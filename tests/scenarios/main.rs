@@ -13,6 +13,7 @@ mod grippers;
 mod hostile;
 mod late_solver;
 mod parameters;
+mod patches;
 mod picks;
 mod pinch;
 mod power_grasps;

@@ -236,24 +236,6 @@ fn points_that_have_parted_are_as_silence() {
 }
 
 #[test]
-fn contacts_that_are_too_weak_to_count_are_named_while_they_last() {
-    let weaken = |contact: &mut GazeboContact| {
-        for wrench in &mut contact.wrenches {
-            wrench.body_1_wrench.force[0] *= 0.001;
-        }
-    };
-    let mut rig = gazebo("");
-    simulate(&mut rig, 0.1, 0.0, weaken);
-    assert_eq!(rig.health("left").hint, None);
-    simulate(&mut rig, 0.3, 0.0, weaken);
-    rig.expect(Empty);
-    let hint = rig.health("left").hint.unwrap();
-    assert!(hint.contains("too weak to count") && hint.contains("0.020 N"));
-    rig.wait(0.1);
-    assert_eq!(rig.health("left").hint, None);
-}
-
-#[test]
 fn other_objects_can_be_filtered_out() {
     let mut rig = gazebo("{sources.left.object: cup, sources.right.object: cup}");
     simulate(&mut rig, 0.3, WEIGHT, |_| ());

@@ -137,8 +137,8 @@ impl<'a> Source<'_, 'a> {
                 merge_distance: self
                     .declare("merge_distance", NOT_NEGATIVE)
                     .means(
-                        "For `contacts`: points this close, in metres and with like normals, are \
-                         one patch",
+                        "For `contacts`: points with like normals are one patch if they have one \
+                         name, or are this close, in metres",
                     )
                     .or(0.015),
             },
