@@ -9,7 +9,8 @@ use rand::rngs::StdRng;
 
 use super::picks::judged;
 use super::pinch::{RATE, WEIGHT, reading};
-use super::rig::{Rig, assert_near};
+use super::power_grasps::{hold, wrap};
+use super::rig::{Rig, assert_near, yaml};
 use super::simulator::Pick;
 use super::simulator::hand::{Hand, Link, Sensing, Stated, at};
 use super::simulator::story::{EVENT, Event, Story};
@@ -71,6 +72,34 @@ fn the_interval_starts_again_unless_the_object_is_known() {
     rig.send_object(-1.0, None, 0.9);
     rig.hold(0.3, 5.0, WEIGHT);
     assert_eq!(rig.expect(Stable).contacts[0].friction_range, None);
+}
+
+#[test]
+fn friction_that_is_stated_nowhere_is_a_range_from_a_quarter() {
+    let source = "{grasp_frame: palm, sources.hand: {type: contacts, topic: /contacts}}";
+    for (overrides, in_message, on_topic, mu, high) in [
+        ("", -1.0, -1.0, 0.25, Some(1.2)),
+        (
+            "sources.hand.mu_range: [0.3, 2]",
+            -1.0,
+            -1.0,
+            0.3,
+            Some(2.0),
+        ),
+        ("sources.hand.mu: 0.5", -1.0, -1.0, 0.5, None),
+        ("", 0.7, -1.0, 0.7, None),
+        ("", -1.0, 0.9, 0.9, None),
+    ] {
+        let mut rig = Rig::new(yaml(source), overrides);
+        rig.send_object(-1.0, None, on_topic);
+        let mut contacts = wrap(20.0);
+        contacts.iter_mut().for_each(|each| each.mu = in_message);
+        hold(&mut rig, contacts);
+        let status = rig.expect(Stable);
+        assert_near(status.load_margin, 80.0 * mu / WEIGHT, 1e-3);
+        let range = high.map(|high| [mu, high]);
+        assert_eq!(status.contacts[0].friction_range, range);
+    }
 }
 
 #[test]

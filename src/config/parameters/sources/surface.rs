@@ -11,13 +11,21 @@ use crate::mechanics::{Contact, Friction};
 use crate::sensing::{ForceLimit, Surface};
 
 const COEFFICIENT: Range = Range(0.0, 100.0, "a number from 0 to 100");
+/// Gripper pads on everyday objects. It is a choice, and no measurement.
+const USUAL_RANGE: [f64; 2] = [0.25, 1.2];
+/// Near the geometric mean of that range. A stated `torsion` or `mu_kinetic` refers to it.
+const FIRST_GUESS: f64 = 0.5;
 
 impl Source<'_, '_> {
     pub fn surface(&mut self, normal: Option<Unit<Vector3<f64>>>) -> Surface {
-        let mu = self
+        let stated = self
             .declare("mu", per_axis::<2>(COEFFICIENT))
-            .means("The friction coefficient, or a pair for `tangent` and across it. Always set it")
-            .or(0.5);
+            .means(
+                "The friction coefficient, or a pair for `tangent` and across it. Without it, the \
+                 first guess is 0.5, and `mu_range` is [0.25, 1.2] unless you set that",
+            )
+            .optional();
+        let mu = stated.unwrap_or([FIRST_GUESS; 2]);
         let torsion = self
             .declare("torsion", COEFFICIENT)
             .means(
@@ -65,8 +73,9 @@ impl Source<'_, '_> {
             self.reader
                 .refuse(&self.key("mu"), "must be above 0 beside mu_range");
         }
+        let assumed_range = stated.is_none().then_some(USUAL_RANGE);
         Surface {
-            mu_range: mu_range.map(|ends| [ends[0], ends[1]]),
+            mu_range: mu_range.map(|ends| [ends[0], ends[1]]).or(assumed_range),
             friction: Friction { mu, torsion },
             kinetic_share: kinetic.map_or(1.0, |kinetic| kinetic / mu[0]),
             tangent,
