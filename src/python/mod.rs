@@ -2,6 +2,7 @@
 
 mod batch;
 mod grasps;
+mod log;
 mod monitor;
 mod readings;
 mod workers;

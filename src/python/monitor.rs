@@ -8,8 +8,10 @@ use nalgebra::Isometry3;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pythonize::pythonize;
+use tracing::{Dispatch, dispatcher};
 
 use super::bad_input;
+use super::log::errors_to_python;
 use super::readings::{Port, pose};
 use crate::config::{configure, read_override, read_parameter_file};
 use crate::monitor::{Command, Event, Job, Solution, Solver, Status};
@@ -36,6 +38,7 @@ pub struct Monitor {
     inputs: Vec<Input>,
     ports: Vec<Port>,
     fixed_frames: Poses,
+    log: Dispatch,
 }
 
 #[pymethods]
@@ -70,6 +73,7 @@ impl Monitor {
             latest: Status::default(),
             ports: sensing.feeds().into_iter().filter_map(port).collect(),
             fixed_frames: [configuration.replay.frames, poses(&frames)?].concat(),
+            log: errors_to_python(),
             sensing,
             inputs,
         })
@@ -96,6 +100,7 @@ impl Monitor {
         messages.extend(self.transforms(&poses(&frames)?, Delivery::Transforms, now));
         messages.extend(self.messages(&readings, now)?);
 
+        let _logging = dispatcher::set_default(&self.log);
         let driver = self.driver();
         driver.advance_to(now);
         for (input, bytes) in messages {
@@ -143,6 +148,7 @@ impl Monitor {
     /// At the time of the last step.
     fn command(&mut self, command: Command) -> PyResult<String> {
         let too_early = || Err("the monitor has no time yet: call step first".into());
+        let _logging = dispatcher::set_default(&self.log);
         let answer = self.driver().command(command).unwrap_or_else(too_early);
         answer.map_err(PyRuntimeError::new_err)
     }

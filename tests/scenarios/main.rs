@@ -12,6 +12,7 @@ mod grip_force;
 mod grippers;
 mod hostile;
 mod late_solver;
+mod panics;
 mod parameters;
 mod patches;
 mod picks;

@@ -10,13 +10,13 @@ use grasp_monitor::internals::monitor::{Action, Command, LoadSource, Severity};
 const SLIDES_AT: f64 = 0.3 * GRAVITY;
 const TIPS_AT: f64 = 0.2 * GRAVITY;
 
-fn accelerate(rig: &mut Rig, seconds: f64, x: f64, y: f64) {
+pub fn accelerate(rig: &mut Rig, seconds: f64, x: f64, y: f64) {
     rig.run(seconds, 200.0, |rig, _| {
         rig.send_imu("/tray/imu", "tray", [x, y, GRAVITY], [0.0; 3])
     });
 }
 
-fn level_tray() -> Rig {
+pub fn level_tray() -> Rig {
     let mut rig = Rig::new(preset("tray"), "");
     rig.fix("world", "tray", Isometry3::identity());
     accelerate(&mut rig, 0.3, 0.0, 0.0);

@@ -1,5 +1,7 @@
 //! The full analysis of one moment, which may run on another thread.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use nalgebra::{Point3, Vector3};
 
 use super::Basis;
@@ -56,6 +58,23 @@ impl Solution {
         }
     }
 
+    /// The answer to a job that could not be solved.
+    fn undecided(job: &Job) -> Self {
+        let (contacts, load) = match &job.request {
+            Request::Grasp(request) => (&request.contacts, request.loads.first().copied()),
+            Request::Assembly(scenes) => {
+                let load = (LoadSource::Scene, Wrench::default());
+                (&scenes[0].contacts, Some(load))
+            }
+        };
+        let analysis = LiveAnalysis {
+            undecided: true,
+            ..LiveAnalysis::default()
+        };
+        let (basis, load) = (job.basis.clone(), load.unwrap_or_default());
+        Self::new(basis, contacts.clone(), analysis, load)
+    }
+
     /// From the centre of the grasp to the nearest point on the load's line of action.
     pub(in crate::monitor) fn offset_to_load(&self) -> Vector3<f64> {
         let Wrench { force, torque } = self.load;
@@ -73,7 +92,12 @@ pub struct Solver {
     actual: LiveAnalyzer,
     without_troubled: LiveAnalyzer,
     reserve: Option<Reserve>,
+    /// The last job panicked, and the log has said so.
+    has_panicked: bool,
 }
+
+#[cfg(feature = "internals")]
+thread_local!(static MUST_PANIC: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
 
 /// What is known of the last exaggerated scene.
 struct Reserve {
@@ -84,7 +108,33 @@ struct Reserve {
 }
 
 impl Solver {
+    /// A panic gives an undecided solution, and the next job starts afresh.
     pub fn solve(&mut self, job: Job) -> Solution {
+        let undecided = Solution::undecided(&job);
+        let was_logged = std::mem::take(&mut self.has_panicked);
+        catch_unwind(AssertUnwindSafe(|| self.analyze(job))).unwrap_or_else(|panic| {
+            let formatted = panic.downcast_ref::<String>().map(String::as_str);
+            let cause = formatted.or(panic.downcast_ref::<&str>().copied());
+            if !was_logged {
+                let cause = cause.unwrap_or("no message");
+                tracing::error!("the analysis panicked, which is a bug in grasp_monitor: {cause}");
+            }
+            // The panic may have left the kept work half changed.
+            *self = Self::default();
+            self.has_panicked = true;
+            undecided
+        })
+    }
+
+    /// Makes every analysis on this thread panic, since no known input does.
+    #[cfg(feature = "internals")]
+    pub fn inject_panics(must_panic: bool) {
+        MUST_PANIC.set(must_panic);
+    }
+
+    fn analyze(&mut self, job: Job) -> Solution {
+        #[cfg(feature = "internals")]
+        assert!(!MUST_PANIC.get(), "a test asked for it");
         self.actual.set_gates(job.gates);
         self.without_troubled.set_gates(job.gates);
         match job.request {
