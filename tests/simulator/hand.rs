@@ -16,6 +16,12 @@ pub const ARRAY_TYPE: &str = "pad_msgs/msg/Taxels";
 pub const ARRAY_DEFINITION: &str = "std_msgs/Header header\ngeometry_msgs/Vector3[] taxels\n";
 pub const HAND_MASS: f64 = 0.9;
 pub const SIDES: [&str; 2] = ["left", "right"];
+/// The friction of everyday objects on rubber, and a first guess within it.
+pub const MU_RANGE: [f64; 2] = [0.25, 1.2];
+pub const GUESSED_MU: f64 = 0.6;
+/// Seconds: the default of a sensor's `timeout`.
+pub const DEFAULT_TIMEOUT: f64 = 0.1;
+pub const UNTURNED: [f64; 4] = [0.0, 0.0, 0.0, 1.0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sensing {
@@ -96,29 +102,38 @@ pub fn header(seconds: f64, frame: &str) -> Header {
     }
 }
 
-/// The pads face each other along the palm's x, with their y up.
-pub fn transforms() -> Message {
-    let fixed = |parent, child: &str, x, rotation| TransformStamped {
-        header: header(0.0, parent),
+/// A frame that lies at `translation` in its parent, turned by the quaternion `rotation`.
+pub fn frame(
+    header: Header,
+    child: &str,
+    translation: [f64; 3],
+    rotation: [f64; 4],
+) -> TransformStamped {
+    TransformStamped {
+        header,
         child_frame_id: child.into(),
-        translation: [x, 0.0, 0.0],
+        translation,
         rotation,
-    };
-    let all = vec![
-        fixed("world", "palm", 0.0, [0.0, 0.0, 0.0, 1.0]),
-        fixed("palm", "left", -0.02, [0.5, 0.5, 0.5, 0.5]),
-        fixed("palm", "right", 0.02, [0.5, -0.5, -0.5, 0.5]),
-    ];
-    message(0.0, "/tf_static", &all)
+    }
+}
+
+/// The pads face each other along the palm's x, with their y along its z.
+pub fn pad_frames(width: f64) -> Vec<TransformStamped> {
+    let pad = |side, x, rotation| frame(header(0.0, "palm"), side, [x, 0.0, 0.0], rotation);
+    vec![
+        pad("left", -width / 2.0, [0.5, 0.5, 0.5, 0.5]),
+        pad("right", width / 2.0, [0.5, -0.5, -0.5, 0.5]),
+    ]
+}
+
+pub fn transforms() -> Message {
+    let palm = frame(header(0.0, "world"), "palm", [0.0; 3], UNTURNED);
+    message(0.0, "/tf_static", &[vec![palm], pad_frames(0.04)].concat())
 }
 
 pub fn palm(seconds: f64, height: f64) -> Message {
-    let transform = TransformStamped {
-        header: header(seconds, "world"),
-        child_frame_id: "palm".into(),
-        translation: [0.0, 0.0, height],
-        rotation: [0.0, 0.0, 0.0, 1.0],
-    };
+    let header = header(seconds, "world");
+    let transform = frame(header, "palm", [0.0, 0.0, height], UNTURNED);
     message(seconds, "/tf", &vec![transform])
 }
 
@@ -132,17 +147,17 @@ pub fn joint(seconds: f64, position: f64) -> Message {
     message(seconds, "/joint_states", &state)
 }
 
-impl Hand {
-    pub fn pad_message(&self, seconds: f64, side: usize, taxels: &Taxels) -> Message {
+impl Sensing {
+    pub fn pad_message(self, seconds: f64, side: usize, taxels: &Taxels) -> Message {
         let (topic, header) = (
             ["/left/pad", "/right/pad"][side],
             header(seconds, SIDES[side]),
         );
-        if matches!(self.sensing, Sensing::Array | Sensing::Pressure) {
+        if matches!(self, Self::Array | Self::Pressure) {
             return message(seconds, topic, &(header, taxels.to_vec()));
         }
         let [force, mut torque] = resultant(taxels);
-        if self.sensing == Sensing::Force {
+        if self == Self::Force {
             torque = [f64::NAN; 3];
         }
         message(
@@ -155,33 +170,46 @@ impl Hand {
         )
     }
 
-    /// As a YAML mapping.
-    pub fn parameters(&self, story: &Story) -> String {
-        let (mu, range) = match self.stated {
-            Stated::Rightly => (story.mu, ""),
-            Stated::Overstated => (1.8 * story.mu, ""),
-            Stated::AsRange => (0.6, "mu_range: [0.25, 1.2], "),
-        };
+    /// The parameters of both pads, as a YAML mapping. With a range, `mu` is the first guess.
+    pub fn sources(self, mu: f64, has_range: bool, timeout: f64) -> String {
+        let [low, high] = MU_RANGE;
+        let mut friction = format!("mu: {mu}");
+        if has_range {
+            friction += &format!(", mu_range: [{low}, {high}]");
+        }
         let torsion = format!("torsion: {}", mu * PATCH_RADIUS);
         let array = format!(
             "type: mapped, message_type: {ARRAY_TYPE}, taxels: {{rows: {SIDE}, columns: {SIDE}, row_step: [0, -{PITCH}, 0], column_step: [{PITCH}, 0, 0]}}"
         );
         let sources = SIDES.map(|side| {
-            let kind = match self.sensing {
-                Sensing::Array => {
+            let kind = match self {
+                Self::Array => {
                     format!("{array}, fields.force: ['taxels[].x', 'taxels[].y', 'taxels[].z']")
                 }
-                Sensing::Pressure => format!("{array}, fields.normal_force: 'taxels[].z'"),
-                Sensing::Wrench => format!("type: wrench, shape: plane, {torsion}"),
-                Sensing::Force => format!("type: wrench, {torsion}"),
-                Sensing::Wrist => {
-                    return format!(
-                        "{side}: {{type: pad, frame: {side}, {range}mu: {mu}, {torsion}}}"
-                    );
+                Self::Pressure => format!("{array}, fields.normal_force: 'taxels[].z'"),
+                Self::Wrench => format!("type: wrench, shape: plane, {torsion}"),
+                Self::Force => format!("type: wrench, {torsion}"),
+                Self::Wrist => {
+                    return format!("{side}: {{type: pad, frame: {side}, {friction}, {torsion}}}");
                 }
             };
-            format!("{side}: {{{kind}, topic: /{side}/pad, force_on: object, {range}mu: {mu}}}")
+            let topic = format!("topic: /{side}/pad, timeout: {timeout}");
+            format!("{side}: {{{kind}, {topic}, force_on: object, {friction}}}")
         });
+        format!("{{{}}}", sources.join(", "))
+    }
+}
+
+impl Hand {
+    /// As a YAML mapping.
+    pub fn parameters(&self, story: &Story) -> String {
+        let mu = match self.stated {
+            Stated::Rightly => story.mu,
+            Stated::Overstated => 1.8 * story.mu,
+            Stated::AsRange => GUESSED_MU,
+        };
+        let has_range = self.stated == Stated::AsRange;
+        let sources = self.sensing.sources(mu, has_range, DEFAULT_TIMEOUT);
         let mut rest = match self.sensing {
             Sensing::Pressure => format!("object.mass: {}, ", story.mass),
             Sensing::Wrist => format!(
@@ -198,9 +226,6 @@ impl Hand {
         if self.has_joint {
             rest += "gripper: {joint: jaw, open: 0, closed: 0.04}, ";
         }
-        format!(
-            "{{grasp_frame: palm, {rest}sources: {{{}}}}}",
-            sources.join(", ")
-        )
+        format!("{{grasp_frame: palm, {rest}sources: {sources}}}")
     }
 }

@@ -1,12 +1,13 @@
 //! Whole picks with elastic pads and real sensors' faults, and the truth about them.
 //!
-//! The seeded property test and the slip benchmark both draw from here.
+//! The seeded property test and the slip benchmark draw their picks from here. The search for
+//! counterexamples puts the same pads, sensors and drivers on a hand of its own.
 
-#![allow(dead_code, reason = "the test and the benchmark each use a part")]
+#![allow(dead_code, reason = "the tests and the benchmark each use a part")]
 
 pub mod hand;
-mod pad;
-mod sensor;
+pub mod pad;
+pub mod sensor;
 pub mod story;
 
 use grasp_monitor::internals::sensing::Schemas;
@@ -55,7 +56,7 @@ pub fn schemas() -> Schemas {
 }
 
 /// The right pad faces the other way, so its x is the left one's reversed.
-fn mirrored(forces: &Taxels) -> Taxels {
+pub fn mirrored(forces: &Taxels) -> Taxels {
     std::array::from_fn(|cell| {
         let [along, above, push] = forces[cell / SIDE * SIDE + (SIDE - 1 - cell % SIDE)];
         [-along, above, push]
@@ -189,7 +190,7 @@ impl Pick {
         }
         self.resultants.push((time, side, resultant(&reading)));
         self.messages
-            .push(self.hand.pad_message(time, side, &reading));
+            .push(self.hand.sensing.pad_message(time, side, &reading));
     }
 
     fn disturb_delivery(&mut self) {

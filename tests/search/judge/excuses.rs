@@ -1,0 +1,99 @@
+//! What no sensor of a hand could have told. Only the physics and the sensors decide that, and
+//! never what the monitor said.
+
+use crate::case::Case;
+use crate::world::TICK;
+use crate::world::history::{Ending, Grasp, History, Hold, Surroundings};
+
+/// The apparent use of friction that must end `STABLE`: a tenth past the default `min_load_margin`.
+const PLAIN_STRAIN: f64 = 1.1 / 1.5;
+/// Seconds for which a monitor can put off `LOST`, to see whether the jaws open.
+const PATIENCE: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Excuse {
+    UnfeltWeight,
+    UnfeltSlide,
+    UnseenOpening,
+    FaintTouch,
+    NoisyTwist,
+}
+
+impl Excuse {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::UnfeltWeight => "no sensor feels the weight, and nothing else stands in for it",
+            Self::UnfeltSlide => "no taxels, and the forces and the stated friction show a margin",
+            Self::UnseenOpening => "no command, jaws or support showed that it was let go",
+            Self::FaintTouch => "the squeeze read under the threshold of a touch",
+            Self::NoisyTwist => "the wrist's noise is a twist that the grip would not hold",
+        }
+    }
+}
+
+fn is_blind_to_object(case: &Case, grasp: &Grasp) -> bool {
+    case.robot.sensors.fingertips.is_none() && case.robot.locks && !case.feels(grasp.weight)
+}
+
+/// For not knowing that the object has gone, while the jaws are still on its place.
+pub fn for_unnoticed_loss(case: &Case, grasp: &Grasp) -> Option<Excuse> {
+    let has_gone = matches!(grasp.ending, Ending::Lost | Ending::Released);
+    (has_gone && is_blind_to_object(case, grasp)).then_some(Excuse::UnfeltWeight)
+}
+
+pub fn for_unnoticed_slide(case: &Case, hold: &Hold) -> Option<Excuse> {
+    let shows = case.robot.sensors.has_taxels() || case.apparent_use(hold) > PLAIN_STRAIN;
+    (!shows).then_some(Excuse::UnfeltSlide)
+}
+
+/// For doubting a safe hold.
+pub fn for_doubt(case: &Case, grasp: &Grasp, hold: &Hold) -> Option<Excuse> {
+    let has_no_load = !case.robot.sensors.mass && !case.feels(grasp.weight);
+    if has_no_load || case.robot.sensors.wrist && is_blind_to_object(case, grasp) {
+        return Some(Excuse::UnfeltWeight);
+    }
+    for_alarm(case, hold)
+}
+
+pub fn for_alarm(case: &Case, hold: &Hold) -> Option<Excuse> {
+    if case.is_faint(hold.squeeze) {
+        return Some(Excuse::FaintTouch);
+    }
+    case.has_noisy_twist(hold).then_some(Excuse::NoisyTwist)
+}
+
+pub fn for_false_loss(case: &Case, history: &History, time: f64) -> Option<Excuse> {
+    let grasp = history.grasp_at(time)?;
+    if time >= grasp.opening && grasp.ending == Ending::Released {
+        return (!shows_release(case, history, grasp)).then_some(Excuse::UnseenOpening);
+    }
+    let hold = history.at(time).hold?;
+    let is_aloft = hold.surroundings != Surroundings::Support;
+    (is_aloft && case.is_faint(hold.squeeze)).then_some(Excuse::FaintTouch)
+}
+
+fn shows_release(case: &Case, history: &History, grasp: &Grasp) -> bool {
+    let sensors = &case.robot.sensors;
+    let holds = history.holds_between(grasp.opening, grasp.end);
+    let felt_ticks = holds
+        .take_while(|hold| !case.is_faint(hold.squeeze))
+        .count();
+    let last_felt = grasp.opening + felt_ticks as f64 * TICK;
+    let before = history.at(grasp.opening - TICK);
+    let travel = history.at(last_felt + PATIENCE).gap - before.gap;
+    let was_supported = before
+        .hold
+        .is_some_and(|hold| hold.surroundings == Surroundings::Support);
+    // An object that was never lifted has shown no weight, and yet it has plainly not hung.
+    let weight = if history
+        .holds_between(grasp.start, grasp.opening)
+        .all(|hold| hold.surroundings == Surroundings::Support)
+    {
+        case.object.mass * crate::simulator::story::GRAVITY
+    } else {
+        grasp.weight
+    };
+    sensors.command
+        || sensors.joint && travel > case.plain_travel()
+        || was_supported && case.feels(weight)
+}

@@ -1,0 +1,80 @@
+//! What a robot's drivers publish while a case happens.
+
+mod arm;
+mod fingertips;
+pub mod glitch;
+mod gripper;
+mod taxels;
+
+use rand::Rng;
+use rand::rngs::StdRng;
+use rand_distr::{Distribution, StandardNormal};
+
+pub use arm::{HAND_COM, MOVING_NOISE, WRIST_DISTANCE};
+
+use crate::case::Case;
+use crate::simulator::hand::Message;
+use crate::world::TICK;
+use crate::world::history::History;
+use glitch::Glitch;
+
+/// One case's messages, as they are being made.
+struct Recording<'a> {
+    case: &'a Case,
+    history: &'a History,
+    glitch: Option<Glitch>,
+    messages: Vec<Message>,
+}
+
+/// In the order of their arrival.
+pub fn publish(case: &Case, history: &History, glitch: Option<Glitch>) -> Vec<Message> {
+    let mut recording = Recording {
+        case,
+        history,
+        glitch,
+        messages: Vec::new(),
+    };
+    let sensors = case.robot.sensors;
+    recording.publish_poses();
+    if sensors.joint {
+        recording.publish_gripper();
+    }
+    if sensors.wrist {
+        recording.publish_wrist();
+    }
+    if let Some(sensing) = sensors.fingertips {
+        recording.publish_fingertips(sensing);
+    }
+    recording.messages.sort_by_key(|message| message.time);
+    recording.messages
+}
+
+fn normal(random: &mut StdRng) -> f64 {
+    StandardNormal.sample(random)
+}
+
+impl Recording<'_> {
+    /// When a driver's messages come. No two in a row are lost, so that no timeout passes.
+    fn sample_times(&self, rate: f64, random: &mut StdRng) -> Vec<f64> {
+        let faults = &self.case.robot.faults;
+        let phase: f64 = random.random();
+        let mut times = Vec::new();
+        let mut was_lost = false;
+        for period in 0..(self.history.duration() * rate) as usize {
+            let late = faults.jitter * random.random::<f64>();
+            was_lost = random.random::<f64>() < faults.lost_packets && !was_lost;
+            if !was_lost {
+                let time = (period as f64 + phase + late) / rate;
+                times.push((time / TICK).round() * TICK);
+            }
+        }
+        times.dedup();
+        times
+    }
+
+    /// Whether a force sensor's driver sends its last reading again. It never does so twice.
+    fn repeats(&self, has_repeated: bool, random: &mut StdRng) -> bool {
+        let share = self.case.robot.faults.repeats;
+        random.random::<f64>() < share / (1.0 - share) && !has_repeated
+    }
+}

@@ -1,0 +1,302 @@
+//! What each step of a program does to the hand and the object.
+
+use std::f64::consts::PI;
+
+use nalgebra::{UnitQuaternion, Vector3};
+
+use super::World;
+use super::body::Body;
+use super::history::{Ending, Grasp};
+use super::jaws::Drive;
+use crate::case::object::LIGHTEST_GRIP;
+use crate::case::program::{Action, Step};
+
+/// Only a closing quicker than this overshoots, and the peak is gone in as many seconds.
+const OVERSHOOT_TIME: f64 = 0.2;
+/// The share of the friction that the weight may use after an easing.
+const EASED_USE: f64 = 0.5;
+/// Times the usual squeeze.
+const TIGHTEST: f64 = 5.0;
+/// The load over the friction, at the end of a step that means to lose the object.
+const EXCESS: f64 = 1.6;
+/// About that of oiled steel.
+const SLICKEST: f64 = 0.05;
+/// Seconds that such a step waits for the object to go, and then for the monitor to say so.
+const LONGEST_SLIDE: f64 = 2.0;
+const AFTERMATH: f64 = 0.9;
+/// Metres that a move stays above the table.
+const CLEARANCE: f64 = 0.05;
+
+impl<'a> World<'a> {
+    pub(super) fn perform(&mut self, step: &Step) {
+        let seconds = step.seconds;
+        match step.action {
+            Action::Close => self.close(seconds),
+            Action::Miss => self.miss(seconds),
+            Action::Wait => self.wait(seconds),
+            Action::Tighten { factor } => {
+                let most = TIGHTEST * self.case.object.squeeze;
+                self.set_squeeze((self.jaws.setting * factor).min(most), seconds);
+            }
+            Action::Ease { factor } => {
+                let least = self.squeeze_for(1.0 / EASED_USE).max(LIGHTEST_GRIP);
+                self.set_squeeze((self.jaws.setting / factor).max(least), seconds);
+            }
+            Action::Lift { metres } => self.lift(metres, seconds),
+            Action::Move {
+                metres,
+                heading,
+                climb,
+            } => {
+                let level = Vector3::new(heading.cos(), heading.sin(), 0.0);
+                let mut way = metres * (climb.cos() * level + climb.sin() * Vector3::z());
+                way.z = way.z.max((self.rise_to_press(0.0) + CLEARANCE).min(0.0));
+                self.travel(way, seconds);
+            }
+            Action::Turn { radians, across } => {
+                let axis = if across { Vector3::y() } else { Vector3::x() };
+                self.turn(axis * radians, 0.0, seconds);
+            }
+            Action::Pour { radians, share } => self.turn(Vector3::x() * radians, share, seconds),
+            Action::Press { force } => {
+                self.lower(force, seconds / 2.0);
+                self.lower(0.0, seconds / 2.0);
+            }
+            Action::Tug { force, direction } => {
+                let pull = force * self.spare_friction() * self.along_pads(direction);
+                self.affect(seconds, |body, share| body.pull = pull * (PI * share).sin());
+            }
+            Action::PutDown { force } => {
+                self.turn_back();
+                self.lower(force, seconds);
+            }
+            Action::HandOver { force, direction } => {
+                let pull = force * self.spare_friction() * self.along_pads(direction);
+                self.affect(seconds, |body, share| {
+                    body.taken_share = share;
+                    body.pull = pull * share;
+                });
+            }
+            Action::Open => self.open(seconds),
+            Action::Fade => self.fade(seconds),
+            Action::Overload => self.overload(seconds),
+            Action::Knock { direction } | Action::Snatch { direction } => {
+                self.pull_out(direction, seconds)
+            }
+            Action::Slick => self.make_slick(seconds),
+            Action::LeaveOnTable { share } => self.leave_on_table(share, seconds),
+        }
+    }
+
+    /// Like `during`, for as long as there is an object to change.
+    fn affect(&mut self, seconds: f64, change: impl Fn(&mut Body<'a>, f64)) {
+        self.during(seconds, |world, share| {
+            if let Some(body) = &mut world.body {
+                change(body, share);
+            }
+        });
+        // A pull that has died away must leave no trace of rounding.
+        if let Some(body) = self.body.as_mut().filter(|body| body.pull.norm() < 1e-9) {
+            body.pull = Vector3::zeros();
+        }
+    }
+
+    fn weight(&self) -> f64 {
+        self.body.as_ref().map_or(0.0, Body::weight)
+    }
+
+    fn friction(&self) -> f64 {
+        2.0 * self.case.object.mu * self.jaws.setting
+    }
+
+    fn spare_friction(&self) -> f64 {
+        (self.friction() - self.weight()).max(0.0)
+    }
+
+    /// The squeeze that holds so many times the weight.
+    fn squeeze_for(&self, weights: f64) -> f64 {
+        weights * self.weight() / (2.0 * self.case.object.mu)
+    }
+
+    /// A unit vector in the pads' plane, in the world's axes.
+    fn along_pads(&self, direction: f64) -> Vector3<f64> {
+        let angle = direction - self.case.robot.attitude;
+        self.pose.rotation * Vector3::new(0.0, angle.sin(), -angle.cos())
+    }
+
+    fn rise_to_press(&self, force: f64) -> f64 {
+        let body = self.body.as_ref();
+        body.map_or(0.0, |body| body.rise_to_press(force, &self.pose))
+    }
+
+    fn travel(&mut self, way: Vector3<f64>, seconds: f64) {
+        let start = self.pose.translation.vector;
+        self.during(seconds, |world, share| {
+            world.pose.translation.vector = start + way * share
+        });
+    }
+
+    fn lift(&mut self, metres: f64, seconds: f64) {
+        let rise = metres + self.rise_to_press(0.0);
+        self.travel(Vector3::z() * rise, seconds);
+    }
+
+    fn lower(&mut self, force: f64, seconds: f64) {
+        let rise = self.rise_to_press(force * self.friction());
+        // An arm takes longer over a way too long to go at under 1 g.
+        self.travel(Vector3::z() * rise, seconds.max(rise.abs().sqrt()));
+    }
+
+    /// About the point between the pads, while this share of the mass runs out.
+    fn turn(&mut self, rotation: Vector3<f64>, poured: f64, seconds: f64) {
+        let start = self.pose.rotation;
+        let mass = self.body.as_ref().map_or(0.0, |body| body.mass);
+        self.during(seconds, |world, share| {
+            world.pose.rotation = UnitQuaternion::new(rotation * share) * start;
+            if let Some(body) = &mut world.body {
+                body.mass = mass * (1.0 - poured * share);
+            }
+        });
+    }
+
+    fn turn_back(&mut self) {
+        let upright = UnitQuaternion::new(Vector3::x() * self.case.robot.attitude);
+        let rotation = (upright / self.pose.rotation).scaled_axis();
+        self.turn(rotation, 0.0, 0.5 * rotation.norm().sqrt());
+    }
+
+    fn set_squeeze(&mut self, squeeze: f64, seconds: f64) {
+        let start = self.jaws.setting;
+        self.during(seconds, |world, share| {
+            world.jaws.setting = start + (squeeze - start) * share
+        });
+    }
+
+    fn shut_to(&mut self, gap: f64, ending: Ending) {
+        self.is_told_to_shut = true;
+        self.wait(self.case.robot.faults.jaw_delay);
+        self.jaws.drive = Drive::Closing;
+        self.jaws.kept_share = 1.0;
+        while self.jaws.gap > gap {
+            self.tick();
+        }
+        self.most_shear = 0.0;
+        self.history.grasps.push(Grasp {
+            start: self.history.duration(),
+            opening: f64::INFINITY,
+            end: f64::INFINITY,
+            ending,
+            weight: 0.0,
+        });
+    }
+
+    fn close(&mut self, seconds: f64) {
+        self.turn_back();
+        self.shut_to(self.case.width(), Ending::Held);
+        self.body = Some(Body::new(self.case, &self.pose));
+        if self.case.robot.locks {
+            self.jaws.drive = Drive::Locked;
+        }
+        let squeeze = self.case.object.squeeze;
+        let overshoot = self.case.robot.faults.overshoot;
+        if overshoot > 0.0 && seconds < OVERSHOOT_TIME {
+            self.set_squeeze(squeeze * (1.0 + overshoot), seconds);
+            self.set_squeeze(squeeze, OVERSHOOT_TIME);
+        } else {
+            self.set_squeeze(squeeze, seconds);
+        }
+    }
+
+    fn miss(&mut self, seconds: f64) {
+        self.shut_to(0.0, Ending::Missed);
+        self.jaws.setting = self.case.object.squeeze;
+        self.wait(seconds);
+    }
+
+    fn open(&mut self, seconds: f64) {
+        self.is_told_to_shut = false;
+        self.history.grasps.last_mut().unwrap().opening = self.history.duration();
+        self.wait(self.case.robot.faults.jaw_delay);
+        let start = self.jaws.setting;
+        let pull = self
+            .body
+            .as_ref()
+            .map_or(Vector3::zeros(), |body| body.pull);
+        self.during(seconds, |world, share| {
+            world.jaws.setting = start * (1.0 - share);
+            match &mut world.body {
+                // A person's arm gives way as the object comes free.
+                Some(body) => body.pull = pull * (1.0 - share),
+                None => world.jaws.drive = Drive::Opening,
+            }
+        });
+        self.part();
+        self.jaws.drive = Drive::Opening;
+        while self.jaws.gap < self.case.robot.stroke {
+            self.tick();
+        }
+    }
+
+    fn await_loss(&mut self) {
+        let deadline = self.history.duration() + LONGEST_SLIDE;
+        while self.history.duration() < deadline && self.is_sliding() {
+            self.tick();
+        }
+        if let Some(body) = &mut self.body {
+            body.pull = Vector3::zeros();
+        }
+        let now = self.history.duration();
+        let end = self.history.grasps.last().unwrap().end.min(now);
+        self.wait(end + AFTERMATH - now);
+    }
+
+    fn is_sliding(&self) -> bool {
+        let hold = self.history.moments.last().unwrap().hold;
+        hold.is_some_and(|hold| hold.is_sliding)
+    }
+
+    fn fade(&mut self, seconds: f64) {
+        let faded = 1.0 - self.squeeze_for(1.0 / EXCESS) / self.jaws.setting;
+        self.during(seconds, |world, share| {
+            if world.body.is_some() {
+                world.jaws.kept_share = 1.0 - faded * share;
+            }
+        });
+        self.await_loss();
+    }
+
+    fn overload(&mut self, seconds: f64) {
+        let Some(body) = &self.body else { return };
+        let mass = body.mass;
+        let factor = EXCESS * self.friction() / body.weight();
+        self.affect(seconds, |body, share| {
+            body.mass = mass * (1.0 + (factor - 1.0) * share)
+        });
+        self.await_loss();
+    }
+
+    fn pull_out(&mut self, direction: f64, seconds: f64) {
+        let pull = (EXCESS * self.friction() + self.weight()) * self.along_pads(direction);
+        self.affect(seconds, |body, share| body.pull = pull * share);
+        self.await_loss();
+    }
+
+    fn make_slick(&mut self, seconds: f64) {
+        let mu = self.case.object.mu;
+        let slick = (self.weight() / (2.0 * EXCESS * self.jaws.setting)).max(SLICKEST);
+        self.affect(seconds, |body, share| body.mu = mu + (slick - mu) * share);
+        self.await_loss();
+    }
+
+    fn leave_on_table(&mut self, share: f64, seconds: f64) {
+        let weak = self.squeeze_for(share);
+        if weak >= LIGHTEST_GRIP {
+            self.lower(0.0, OVERSHOOT_TIME);
+            self.set_squeeze(weak, OVERSHOOT_TIME);
+        } else if let Some(body) = &mut self.body {
+            body.is_stuck_to_table = true;
+        }
+        self.lift(2.0 * CLEARANCE, seconds.max(0.3));
+        self.await_loss();
+    }
+}
