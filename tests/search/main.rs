@@ -10,6 +10,7 @@ mod report;
 mod rig;
 mod run;
 mod search;
+mod self_checks;
 mod shrink;
 mod signals;
 #[path = "../simulator/mod.rs"]

@@ -1,6 +1,7 @@
 //! The parameter file that the robot's owner would write. Every threshold keeps its default.
 
 use super::Case;
+use super::program::{Action, Step};
 use crate::signals::HAND_COM;
 use crate::simulator::hand::{DEFAULT_TIMEOUT, GUESSED_MU, Sensing};
 
@@ -15,6 +16,14 @@ impl Case {
     /// `None` if a range is stated.
     pub fn stated_mu(&self) -> Option<f64> {
         Some(self.robot.stated_mu_share? * self.object.mu)
+    }
+
+    /// The owner of bare pads publishes the squeeze if it changes, and no effort shows it.
+    pub fn publishes_squeeze(&self) -> bool {
+        let sensors = &self.robot.sensors;
+        let changes_it =
+            |step: &Step| matches!(step.action, Action::Tighten { .. } | Action::Ease { .. });
+        sensors.fingertips.is_none() && !sensors.effort && self.steps.iter().any(changes_it)
     }
 
     /// As a YAML mapping.
@@ -45,6 +54,9 @@ impl Case {
         }
         match (sensors.fingertips, sensors.effort) {
             (None, true) => entries.push("squeeze.per_effort: 1".into()),
+            (None, false) if self.publishes_squeeze() => {
+                entries.push("squeeze.from.topic: /squeeze".into())
+            }
             (None, false) => entries.push(format!("squeeze.force: {}", self.object.squeeze)),
             (Some(_), _) => {}
         }

@@ -2,6 +2,7 @@
 //! never what the monitor said.
 
 use crate::case::Case;
+use crate::simulator::story::GRAVITY;
 use crate::world::TICK;
 use crate::world::history::{Ending, Grasp, History, Hold, Surroundings};
 
@@ -74,26 +75,25 @@ pub fn for_false_loss(case: &Case, history: &History, time: f64) -> Option<Excus
 
 fn shows_release(case: &Case, history: &History, grasp: &Grasp) -> bool {
     let sensors = &case.robot.sensors;
+    sensors.command
+        || sensors.joint && opens_in_time(case, history, grasp)
+        || shows_support(case, history, grasp)
+}
+
+/// Whether the jaws had plainly opened soon after the touch was last felt.
+fn opens_in_time(case: &Case, history: &History, grasp: &Grasp) -> bool {
     let holds = history.holds_between(grasp.opening, grasp.end);
     let felt_ticks = holds
         .take_while(|hold| !case.is_faint(hold.squeeze))
         .count();
     let last_felt = grasp.opening + felt_ticks as f64 * TICK;
-    let before = history.at(grasp.opening - TICK);
-    let travel = history.at(last_felt + PATIENCE).gap - before.gap;
-    let was_supported = before
-        .hold
-        .is_some_and(|hold| hold.surroundings == Surroundings::Support);
-    // An object that was never lifted has shown no weight, and yet it has plainly not hung.
-    let weight = if history
-        .holds_between(grasp.start, grasp.opening)
-        .all(|hold| hold.surroundings == Surroundings::Support)
-    {
-        case.object.mass * crate::simulator::story::GRAVITY
-    } else {
-        grasp.weight
-    };
-    sensors.command
-        || sensors.joint && travel > case.plain_travel()
-        || was_supported && case.feels(weight)
+    let travel = history.at(last_felt + PATIENCE).gap - history.at(grasp.opening).gap;
+    travel > case.plain_travel()
+}
+
+/// Whether a weight that would have been felt was plainly not on the hand when it opened.
+fn shows_support(case: &Case, history: &History, grasp: &Grasp) -> bool {
+    let is_shown =
+        |hold: Hold| hold.surroundings == Surroundings::Support && case.feels(hold.mass * GRAVITY);
+    history.at(grasp.opening).hold.is_some_and(is_shown)
 }

@@ -130,9 +130,9 @@ fn false_losses(run: &Run) -> Vec<Finding> {
 fn missed_drops(run: &Run) -> Vec<Finding> {
     let missed = |grasp: &Grasp| {
         let deadline = grasp.end + LATE_LOSS + run.case.sensing_delay();
-        let statuses = run.statuses_between(grasp.end, deadline);
+        let status = run.status_at(deadline)?;
         // An opening ends `LOST`, so a drop just before one may go unsaid.
-        if grasp.opening < deadline || statuses.iter().any(|status| status.state == State::Lost) {
+        if grasp.opening.min(run.history.duration()) < deadline || status.state == State::Lost {
             return None;
         }
         let excuse = excuses::for_unnoticed_loss(&run.case, grasp);
@@ -142,7 +142,7 @@ fn missed_drops(run: &Run) -> Vec<Finding> {
             excuse,
             deadline,
             &what,
-            statuses.last()?,
+            status,
         ))
     };
     let lost = run

@@ -25,7 +25,7 @@ const LEAST_GAIN: f64 = 0.8;
 impl Case {
     /// Seconds in which the monitor must have answered a change.
     pub fn latency(&self) -> f64 {
-        GRACE + self.sensing_delay()
+        GRACE + 1.0 / ANALYSIS_RATE + self.sensing_delay()
     }
 
     /// Seconds in which the slowest sensor shows a change.
@@ -111,7 +111,7 @@ impl Case {
         if sensors.fingertips.is_some() || sensors.effort {
             hold.squeeze
         } else {
-            self.object.squeeze
+            hold.told_squeeze
         }
     }
 
@@ -147,7 +147,12 @@ impl Case {
         if sensors.fingertips.is_some() && (sensors.mass || sensors.wrist) {
             squeeze *= self.pad_gain();
         }
-        borne.max(self.stated_load(hold)) / (2.0 * self.lowest_mu().min(hold.mu) * squeeze)
+        let load = borne.max(self.stated_load(hold));
+        let on_one_pad =
+            hold.share_on_one_pad * self.object.mass.max(hold.mass) * hold.felt_gravity;
+        // A margin lets no pad push harder than now, so a weight on one pad is taken from the other.
+        let shared = (load / self.lowest_mu().min(hold.mu) + on_one_pad) / 2.0;
+        shared.max(on_one_pad) / squeeze
     }
 
     /// The same for a verdict of slip, which a range of friction or a weight still on the table

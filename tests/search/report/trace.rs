@@ -94,6 +94,7 @@ fn sent(run: &Run, message: &Message) -> Cells {
             return numbers("", ["joint", "effort"], [state.position[0], effort]);
         }
         "/command" => return numbers("", ["command"], [decoded(message)]),
+        "/squeeze" => return numbers("", ["squeeze"], [decoded(message)]),
         "/detected" => return numbers("", ["flag"], [decoded::<bool>(message).into()]),
         "/left/pad" | "/right/pad" if run.case.robot.sensors.has_taxels() => {
             let (_, taxels): (Header, Vec<[f64; 3]>) = decoded(message);

@@ -47,7 +47,7 @@ impl Recording<'_> {
             self.spoil(
                 input,
                 time,
-                4.0 * object.squeeze / CELLS as f64,
+                self.force_range() / CELLS as f64,
                 sent.as_flattened_mut(),
             );
             self.messages.push(sensing.pad_message(time, side, &sent));

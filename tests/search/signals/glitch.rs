@@ -7,6 +7,9 @@ use rand::seq::IndexedRandom;
 use super::Recording;
 use crate::case::Case;
 
+/// A sensor must take a closing's overshoot, of three times the grip.
+const RANGE_OVER_GRIP: f64 = 4.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Input {
     Pose,
@@ -17,6 +20,7 @@ pub enum Input {
     Effort,
     Command,
     Flag,
+    Squeeze,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,6 +66,7 @@ impl Glitch {
                 sensors.command && case.robot.streams_command,
             ),
             (Input::Flag, sensors.flag),
+            (Input::Squeeze, case.publishes_squeeze()),
         ];
         let odds = |(_, is_there): &(Input, bool)| f64::from(*is_there);
         let (input, _) = *inputs.choose_weighted(random, odds).unwrap();
@@ -74,6 +79,11 @@ impl Glitch {
 }
 
 impl Recording<'_> {
+    /// Newtons: the range of a sensor of the squeeze that suits this grip.
+    pub(super) fn force_range(&self) -> f64 {
+        RANGE_OVER_GRIP * self.case.object.squeeze
+    }
+
     /// Damages the values if the glitch is due, and tells whether it was.
     pub(super) fn spoil(
         &mut self,

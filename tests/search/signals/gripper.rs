@@ -1,4 +1,4 @@
-//! The jaws' joint, effort, command and flag.
+//! The jaws' joint, effort, command, flag and stated squeeze.
 
 use grasp_monitor::internals::sensing::messages::JointState;
 
@@ -17,18 +17,14 @@ impl Recording<'_> {
     pub(super) fn publish_gripper(&mut self) {
         let robot = &self.case.robot;
         let random = &mut self.case.random(Chance::Gripper);
+        let publishes_squeeze = self.case.publishes_squeeze();
         for time in self.sample_times(robot.joint_rate, random) {
             let moment = self.history.at(time);
             let count = robot.stroke / COUNTS;
             let mut position = vec![(moment.gap / count).round() * count];
             let mut effort = vec![moment.effort * (1.0 + EFFORT_NOISE * normal(random))];
             self.spoil(Input::Joint, time, robot.stroke, &mut position);
-            self.spoil(
-                Input::Effort,
-                time,
-                4.0 * self.case.object.squeeze,
-                &mut effort,
-            );
+            self.spoil(Input::Effort, time, self.force_range(), &mut effort);
             effort.retain(|_| robot.sensors.effort);
             let state = JointState {
                 header: header(time, ""),
@@ -38,6 +34,11 @@ impl Recording<'_> {
                 effort,
             };
             self.messages.push(message(time, "/joint_states", &state));
+            if publishes_squeeze {
+                let mut squeeze = [moment.told_squeeze];
+                self.spoil(Input::Squeeze, time, self.force_range(), &mut squeeze);
+                self.messages.push(message(time, "/squeeze", &squeeze[0]));
+            }
             if robot.sensors.flag {
                 let is_wrong = self.spoil(Input::Flag, time, 1.0, &mut []);
                 self.messages

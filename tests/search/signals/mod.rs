@@ -4,7 +4,7 @@ mod arm;
 mod fingertips;
 pub mod glitch;
 mod gripper;
-mod taxels;
+pub mod taxels;
 
 use rand::Rng;
 use rand::rngs::StdRng;

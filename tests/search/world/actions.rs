@@ -13,6 +13,10 @@ use crate::case::program::{Action, Step};
 
 /// Only a closing quicker than this overshoots, and the peak is gone in as many seconds.
 const OVERSHOOT_TIME: f64 = 0.2;
+/// The dip after an overshoot, as a share of it: a peak of 3 times the hold dips to 30%.
+const REBOUND: f64 = 0.35;
+/// Seconds with open jaws, in which one object is taken away and the next one brought.
+const CHANGEOVER: f64 = 0.3;
 /// The share of the friction that the weight may use after an easing.
 const EASED_USE: f64 = 0.5;
 /// Times the usual squeeze.
@@ -36,11 +40,11 @@ impl<'a> World<'a> {
             Action::Wait => self.wait(seconds),
             Action::Tighten { factor } => {
                 let most = TIGHTEST * self.case.object.squeeze;
-                self.set_squeeze((self.jaws.setting * factor).min(most), seconds);
+                self.ask_for_squeeze((self.jaws.setting * factor).min(most), seconds);
             }
             Action::Ease { factor } => {
                 let least = self.squeeze_for(1.0 / EASED_USE).max(LIGHTEST_GRIP);
-                self.set_squeeze((self.jaws.setting / factor).max(least), seconds);
+                self.ask_for_squeeze((self.jaws.setting / factor).max(least), seconds);
             }
             Action::Lift { metres } => self.lift(metres, seconds),
             Action::Move {
@@ -172,8 +176,18 @@ impl<'a> World<'a> {
         });
     }
 
+    /// Unlike the jaws' own overshoot or weakness, such a change is known to the application.
+    fn ask_for_squeeze(&mut self, squeeze: f64, seconds: f64) {
+        let start = self.jaws.setting;
+        self.during(seconds, |world, share| {
+            world.jaws.setting = start + (squeeze - start) * share;
+            world.told_squeeze = world.jaws.setting;
+        });
+    }
+
     fn shut_to(&mut self, gap: f64, ending: Ending) {
         self.is_told_to_shut = true;
+        self.told_squeeze = self.case.object.squeeze;
         self.wait(self.case.robot.faults.jaw_delay);
         self.jaws.drive = Drive::Closing;
         self.jaws.kept_share = 1.0;
@@ -201,7 +215,8 @@ impl<'a> World<'a> {
         let overshoot = self.case.robot.faults.overshoot;
         if overshoot > 0.0 && seconds < OVERSHOOT_TIME {
             self.set_squeeze(squeeze * (1.0 + overshoot), seconds);
-            self.set_squeeze(squeeze, OVERSHOOT_TIME);
+            self.set_squeeze(squeeze * (1.0 - REBOUND * overshoot), OVERSHOOT_TIME / 2.0);
+            self.set_squeeze(squeeze, OVERSHOOT_TIME / 2.0);
         } else {
             self.set_squeeze(squeeze, seconds);
         }
@@ -235,6 +250,7 @@ impl<'a> World<'a> {
         while self.jaws.gap < self.case.robot.stroke {
             self.tick();
         }
+        self.wait(CHANGEOVER);
     }
 
     fn await_loss(&mut self) {
@@ -255,13 +271,18 @@ impl<'a> World<'a> {
         hold.is_some_and(|hold| hold.is_sliding)
     }
 
-    fn fade(&mut self, seconds: f64) {
-        let faded = 1.0 - self.squeeze_for(1.0 / EXCESS) / self.jaws.setting;
+    /// The jaws lose force, and nothing has told them to.
+    fn weaken(&mut self, squeeze: f64, seconds: f64) {
+        let faded = 1.0 - squeeze / self.jaws.setting;
         self.during(seconds, |world, share| {
             if world.body.is_some() {
                 world.jaws.kept_share = 1.0 - faded * share;
             }
         });
+    }
+
+    fn fade(&mut self, seconds: f64) {
+        self.weaken(self.squeeze_for(1.0 / EXCESS), seconds);
         self.await_loss();
     }
 
@@ -292,7 +313,7 @@ impl<'a> World<'a> {
         let weak = self.squeeze_for(share);
         if weak >= LIGHTEST_GRIP {
             self.lower(0.0, OVERSHOOT_TIME);
-            self.set_squeeze(weak, OVERSHOOT_TIME);
+            self.weaken(weak, OVERSHOOT_TIME);
         } else if let Some(body) = &mut self.body {
             body.is_stuck_to_table = true;
         }

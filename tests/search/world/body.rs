@@ -78,6 +78,7 @@ impl<'a> Body<'a> {
     pub fn advance(
         &mut self,
         squeeze: f64,
+        told_squeeze: f64,
         pose: &Isometry3<f64>,
         gravity: Vector3<f64>,
     ) -> (Hold, [PadLoad; 2]) {
@@ -124,13 +125,16 @@ impl<'a> Body<'a> {
             }
         });
         let hold = Hold {
+            mass: self.mass,
             mu: self.mu,
             squeeze,
+            told_squeeze,
             load: length([
                 length(friction) + 2.0 * length(couple),
                 twist / PATCH_RADIUS,
             ]),
             shear: length(friction),
+            share_on_one_pad: gravity.x.abs() / gravity.norm(),
             felt_gravity: gravity.norm(),
             surroundings,
             slide: self.slide,

@@ -25,12 +25,17 @@ pub enum Surroundings {
 /// An object between the pads.
 #[derive(Clone, Copy, Debug)]
 pub struct Hold {
+    pub mass: f64,
     pub mu: f64,
     pub squeeze: f64,
+    /// Newtons that the application has asked for.
+    pub told_squeeze: f64,
     /// Newtons of shear on both pads, with their twist counted as the shear that it displaces.
     pub load: f64,
     /// The same without the twist.
     pub shear: f64,
+    /// The share of `felt_gravity` that lies along the closing axis.
+    pub share_on_one_pad: f64,
     /// Metres a second squared: gravity less the acceleration.
     pub felt_gravity: f64,
     pub surroundings: Surroundings,
@@ -49,8 +54,9 @@ pub struct Moment {
     pub is_told_to_shut: bool,
     /// The jaws' driver believes that an object has stopped them.
     pub is_stalled: bool,
-    /// Newtons with which the motor shuts the jaws.
+    /// Newtons with which the motor shuts the jaws, and that the application has asked for.
     pub effort: f64,
+    pub told_squeeze: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

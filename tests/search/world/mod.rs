@@ -15,15 +15,16 @@ use jaws::{Drive, Jaws};
 
 /// Seconds: the period of the fastest sensor.
 pub const TICK: f64 = 0.001;
-/// Seconds with the hand open and still before the program, and after it.
+/// Seconds for which the hand is still before the program, and after it.
 const LEAD_IN: f64 = 0.5;
-const LEAD_OUT: f64 = 0.5;
+const LEAD_OUT: f64 = 0.3;
 
 struct World<'a> {
     case: &'a Case,
     pose: Isometry3<f64>,
     jaws: Jaws<'a>,
     is_told_to_shut: bool,
+    told_squeeze: f64,
     body: Option<Body<'a>>,
     /// Newtons: the most shear of this grasp.
     most_shear: f64,
@@ -36,6 +37,7 @@ pub fn simulate(case: &Case) -> History {
         pose: Isometry3::rotation(Vector3::x() * case.robot.attitude),
         jaws: Jaws::new(case),
         is_told_to_shut: false,
+        told_squeeze: case.object.squeeze,
         body: None,
         most_shear: 0.0,
         history: History::default(),
@@ -85,7 +87,7 @@ impl World<'_> {
             };
             let gravity = felt_gravity([&first.pose, &second.pose, &self.pose], body.com);
             let squeeze = self.jaws.press(length(body.slide));
-            let (now, loads) = body.advance(squeeze, &self.pose, gravity);
+            let (now, loads) = body.advance(squeeze, self.told_squeeze, &self.pose, gravity);
             self.most_shear = self.most_shear.max(now.shear);
             self.history.grasps.last_mut().unwrap().weight = body.weight().min(self.most_shear);
             hold = Some(now);
@@ -105,6 +107,7 @@ impl World<'_> {
             is_told_to_shut: self.is_told_to_shut,
             is_stalled: hold.is_some() || self.jaws.drive == Drive::Locked,
             effort: self.jaws.effort,
+            told_squeeze: self.told_squeeze,
         });
         if hold.is_some_and(|hold| hold.slid() > self.case.object.reach) {
             self.part();
