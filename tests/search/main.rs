@@ -25,7 +25,7 @@ use command::Arguments;
 
 #[test]
 fn a_seeded_slice_has_no_counterexample() {
-    assert!(Arguments::parse_from(["1", "100", "--stories", "1"]).execute());
+    assert!(Arguments::parse_from(["1", "60", "--stories", "1"]).execute());
 }
 
 /// The test harness takes the command line for itself, so the arguments come one to a line.

@@ -1,10 +1,12 @@
 //! One case of the search: an object, a robot, and the program that the robot runs.
 
 mod draw;
+mod faults;
 pub mod object;
 mod parameters;
 pub mod program;
 pub mod robot;
+pub mod sensors;
 
 use std::fmt;
 

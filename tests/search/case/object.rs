@@ -8,7 +8,7 @@ use rand::rngs::StdRng;
 use super::draw::{log_uniform, sometimes};
 use crate::simulator::story::{GRAVITY, PATCH_RADIUS};
 
-/// Newtons. On the weakest pad, this still reads as more than the default `contact_force`.
+/// Newtons. On the weakest simulated pad, this still reads as more than the default `contact_force`.
 pub const LIGHTEST_GRIP: f64 = 2.5;
 /// Newtons: about the most of a Robotiq 2F-85.
 const HARDEST_GRIP: f64 = 250.0;

@@ -9,8 +9,8 @@ use crate::simulator::hand::{DEFAULT_TIMEOUT, GUESSED_MU, Sensing};
 pub const ANALYSIS_RATE: f64 = 20.0;
 /// Newtons: well over the friction of the simulated jaws, and under the lightest grip.
 pub const HOLDING_EFFORT: f64 = 1.0;
-/// Periods that a timeout must outlast: a lost packet, and then a late one.
-const LONGEST_GAP: f64 = 3.5;
+/// Periods that a timeout must outlast: a bad sample between two lost ones, and then a late one.
+const LONGEST_GAP: f64 = 5.0;
 
 impl Case {
     /// `None` if a range is stated.

@@ -15,6 +15,13 @@ const PEAK_ACCELERATION: f64 = 5.77;
 const LEAST_LIFT: f64 = 0.05;
 const MOST_STEPS: usize = 24;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    Closing,
+    /// Level and across the closing axis, so that the weight comes on to one pad.
+    Across,
+}
+
 /// A `force` is a share of the friction that the grip has to spare. A `direction` is in radians
 /// about the closing axis, from straight down.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,10 +45,9 @@ pub enum Action {
         heading: f64,
         climb: f64,
     },
-    /// About the closing axis, or across it so that the weight comes on to one pad.
     Turn {
         radians: f64,
-        across: bool,
+        about: Axis,
     },
     Pour {
         radians: f64,
@@ -140,7 +146,11 @@ fn candidates(has_lifted: bool, random: &mut StdRng) -> Vec<(f64, Action, f64)> 
     let direction = random.random_range(-PI..PI);
     let heading = random.random_range(-PI..PI);
     let climb = random.random_range(-1.5..1.5);
-    let across = random.random_bool(0.4);
+    let about = if random.random_bool(0.4) {
+        Axis::Across
+    } else {
+        Axis::Closing
+    };
     let factor = log_uniform(1.2..5.0, random);
     let share = random.random_range(0.2..0.8);
     let force = log_uniform(0.05..0.6, random);
@@ -162,7 +172,7 @@ fn candidates(has_lifted: bool, random: &mut StdRng) -> Vec<(f64, Action, f64)> 
             },
             travel,
         ),
-        (1.0, Turn { radians, across }, turning),
+        (1.0, Turn { radians, about }, turning),
         (0.6, Pour { radians, share }, turning),
         (0.7, Press { force }, 0.1 + seconds),
         (1.0, Tug { force, direction }, seconds),

@@ -1,79 +1,24 @@
-//! The hand, its sensors and their faults.
+//! The arm, the jaws and their drivers.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 use std::fmt;
+use std::ops::Range;
 
 use rand::Rng;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 
-use super::draw::{log_uniform, mostly_low, sometimes};
+use super::draw::{log_uniform, mostly_low};
+use super::faults::{Faults, MOST_OFFSET_WITHOUT_JOINT};
+use super::sensors::{Sensor, Sensors};
 use crate::simulator::hand::Sensing;
 
 /// Hertz: from a Franka Hand's joint to a force-torque sensor.
-pub const RATES: std::ops::Range<f64> = 15.0..1000.0;
+pub const RATES: Range<f64> = 15.0..1000.0;
+/// Hertz, in a story that does not depend on a rate.
 const PLAIN_RATE: f64 = 100.0;
 /// Radians about the closing axis, from fingers that point up.
 const POINTING_DOWN: f64 = PI;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sensors {
-    pub fingertips: Option<Sensing>,
-    pub wrist: bool,
-    pub joint: bool,
-    pub command: bool,
-    pub flag: bool,
-    pub effort: bool,
-    pub mass: bool,
-}
-
-/// One that a robot can be given.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Sensor {
-    Fingertips,
-    Wrist,
-    Joint,
-    Command,
-    Flag,
-    Effort,
-}
-
-impl Sensor {
-    pub const ALL: [Self; 6] = [
-        Self::Fingertips,
-        Self::Wrist,
-        Self::Joint,
-        Self::Command,
-        Self::Flag,
-        Self::Effort,
-    ];
-}
-
-/// Each is 0 where the robot does not have it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Faults {
-    /// Times the simulator's noise. With it come cross-talk, memory, drift and an error of gain.
-    pub pad_noise: f64,
-    /// Newtons.
-    pub pad_offset: f64,
-    /// The share by which the right pad reads less than the left.
-    pub gain_mismatch: f64,
-    /// Newtons at rest.
-    pub wrist_noise: f64,
-    /// Newtons. The wrist drifts in proportion.
-    pub wrist_offset: f64,
-    /// Metres.
-    pub pose_noise: f64,
-    /// The share by which a quick closing exceeds its squeeze.
-    pub overshoot: f64,
-    /// Seconds before the jaws obey.
-    pub jaw_delay: f64,
-    /// Shares of the messages.
-    pub lost_packets: f64,
-    pub repeats: f64,
-    /// The share of its period by which a sample may be late.
-    pub jitter: f64,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Robot {
@@ -99,93 +44,6 @@ pub struct Robot {
     pub attitude: f64,
     /// The stated friction over the true one. Without it, a range is stated.
     pub stated_mu_share: Option<f64>,
-}
-
-impl Sensors {
-    fn draw(locks: bool, random: &mut StdRng) -> Self {
-        use Sensing::{Array, Force, Pressure, Wrench};
-        let kinds = [
-            None,
-            None,
-            None,
-            Some(Wrench),
-            Some(Wrench),
-            Some(Force),
-            Some(Pressure),
-            Some(Array),
-        ];
-        let fingertips = *kinds.choose(random).unwrap();
-        let joint = fingertips.is_none() || random.random_bool(0.65);
-        let mut sensors = Self {
-            fingertips,
-            wrist: random.random_bool(if fingertips.is_none() { 0.75 } else { 0.35 }),
-            joint,
-            command: joint && random.random_bool(0.5),
-            flag: joint && random.random_bool(0.25),
-            effort: joint && !locks && random.random_bool(0.3),
-            mass: random.random_bool(0.2),
-        };
-        sensors.mass |= !sensors.measures_load();
-        sensors
-    }
-
-    pub fn measures_shear(&self) -> bool {
-        self.fingertips
-            .is_some_and(|kind| kind != Sensing::Pressure)
-    }
-
-    pub fn measures_load(&self) -> bool {
-        self.wrist || self.measures_shear()
-    }
-
-    pub fn has_taxels(&self) -> bool {
-        matches!(self.fingertips, Some(Sensing::Array | Sensing::Pressure))
-    }
-
-    pub fn fingertips_name(&self) -> &'static str {
-        match self.fingertips {
-            Some(Sensing::Array) => "arrays",
-            Some(Sensing::Pressure) => "pressure",
-            Some(Sensing::Wrench) => "wrenches",
-            Some(Sensing::Force) => "forces",
-            Some(Sensing::Wrist) | None => "bare pads",
-        }
-    }
-
-    /// The names of those beside the fingertips.
-    pub fn other_names(&self) -> Vec<&'static str> {
-        let all = [
-            ("wrist", self.wrist),
-            ("joint", self.joint),
-            ("command", self.command),
-            ("flag", self.flag),
-            ("effort", self.effort),
-            ("stated mass", self.mass),
-        ];
-        let present = all.into_iter().filter(|(_, is_there)| *is_there);
-        present.map(|(name, _)| name).collect()
-    }
-}
-
-impl Faults {
-    /// The sizes are those measured on PapillArray and uSkin pads and on a UR e-Series wrist.
-    fn draw(has_joint: bool, random: &mut StdRng) -> Self {
-        // Without a joint, nothing tells an offset over the contact force from a touch.
-        let most_offset = if has_joint { 2.0 } else { 0.3 };
-        Self {
-            pad_noise: sometimes(0.9, 0.5..2.5, random),
-            pad_offset: sometimes(0.8, 0.05..most_offset, random),
-            gain_mismatch: sometimes(0.35, 0.24..0.65, random),
-            wrist_noise: sometimes(0.9, 0.02..0.12, random),
-            wrist_offset: sometimes(0.8, 0.2..4.0, random),
-            pose_noise: sometimes(0.3, 1e-6..2e-5, random),
-            overshoot: sometimes(0.5, 0.2..2.0, random),
-            jaw_delay: sometimes(0.4, 0.02..0.5, random),
-            lost_packets: sometimes(0.25, 0.005..0.1, random),
-            repeats: sometimes(0.2, 0.1..0.39, random),
-            jitter: sometimes(0.4, 0.1..0.9, random),
-        }
-    }
 }
 
 impl Robot {
@@ -223,7 +81,7 @@ impl Robot {
             || sensors.flag
             || sensors.effort
             || self.pads_meet
-            || self.faults.pad_offset > 0.3;
+            || self.faults.pad_offset > MOST_OFFSET_WITHOUT_JOINT;
         // The motor of jaws that lock feels nothing of the object.
         let has_false_effort = self.locks && sensors.effort;
         (sensors.joint || !needs_joint)
@@ -278,13 +136,6 @@ impl Robot {
         let mut robots = super::each_changed(self, changes);
         robots.retain(Self::is_possible);
         robots
-    }
-}
-
-impl fmt::Display for Sensors {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let names = [vec![self.fingertips_name()], self.other_names()].concat();
-        write!(out, "{}", names.join(" + "))
     }
 }
 

@@ -24,7 +24,7 @@ impl Excuse {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::UnfeltWeight => "no sensor feels the weight, and nothing else stands in for it",
-            Self::UnfeltSlide => "no taxels, and the forces and the stated friction show a margin",
+            Self::UnfeltSlide => "no pattern moves on taxels, and the forces show a margin",
             Self::UnseenOpening => "no command, jaws or support showed that it was let go",
             Self::FaintTouch => "the squeeze read under the threshold of a touch",
             Self::NoisyTwist => "the wrist's noise is a twist that the grip would not hold",
@@ -43,7 +43,7 @@ pub fn for_unnoticed_loss(case: &Case, grasp: &Grasp) -> Option<Excuse> {
 }
 
 pub fn for_unnoticed_slide(case: &Case, hold: &Hold) -> Option<Excuse> {
-    let shows = case.robot.sensors.has_taxels() || case.apparent_use(hold) > PLAIN_STRAIN;
+    let shows = case.shows_pattern(hold) || case.apparent_use(hold) > PLAIN_STRAIN;
     (!shows).then_some(Excuse::UnfeltSlide)
 }
 

@@ -8,10 +8,11 @@ use rand::seq::IndexedRandom;
 
 use super::finding::{Finding, Kind};
 use super::outcomes;
-use crate::case::robot::{RATES, Sensor};
+use crate::case::robot::RATES;
+use crate::case::sensors::Sensor;
 use crate::case::{Case, Chance, log_uniform};
 use crate::run::{Run, time_of};
-use crate::signals::glitch::Glitch;
+use crate::signals::glitch::{Damage, Glitch};
 use crate::world::history::{Ending, History};
 
 /// How many times slower or heavier a variation is.
@@ -94,7 +95,7 @@ impl Change {
     pub fn check(self, first: &Run, found: &[Finding]) -> Option<Finding> {
         let second = self.run(&first.case)?;
         let difference = match self {
-            Self::BadSample(_) => first_departure(first, &second),
+            Self::BadSample(glitch) => effect_of(glitch, first, &second),
             Self::ExtraSensor(_) => new_failure(found, &outcomes::findings(&second), |_| true),
             _ => other_outcome(first, found, &second),
         }?;
@@ -138,28 +139,43 @@ fn other_outcome(first: &Run, found: &[Finding], second: &Run) -> Option<Finding
     })
 }
 
-/// The first status of the spoilt run that is like none of the sound run's at about that time.
-fn first_departure(sound: &Run, spoilt: &Run) -> Option<Finding> {
+fn effect_of(glitch: Glitch, sound: &Run, spoilt: &Run) -> Option<Finding> {
     if spoilt.statuses.is_none() {
         return outcomes::findings(spoilt).pop();
     }
-    let leeway = LEEWAY * sound.case.longest_period();
-    spoilt.statuses().iter().find_map(|status| {
-        let time = time_of(status);
-        let near = sound.statuses_between(time - leeway, time + leeway);
-        let usual = sound.status_at(time)?;
-        let what = if near.iter().all(|other| other.state != status.state) {
-            format!("no longer {}", usual.state.name())
-        } else if !has_like_grip(status, near) {
-            format!(
-                "grip_force {:.1?} for {:.1?}",
-                status.grip_force, usual.grip_force
-            )
-        } else {
-            return None;
-        };
-        Some(Finding::new(Kind::BadSample, None, time, &what, status))
-    })
+    let departs = |status: &&Status| departure(status, sound).is_some();
+    let mut suspects = spoilt.statuses().iter().filter(departs).peekable();
+    suspects.peek()?;
+    // A verdict on the edge of a threshold may turn merely for want of the sound sample.
+    let damage = Damage::Withheld;
+    let without = Run::new(&sound.case, Some(Glitch { damage, ..glitch }));
+    let status = suspects.find(|status| departure(status, &without).is_some())?;
+    let what = departure(status, sound)?;
+    Some(Finding::new(
+        Kind::BadSample,
+        None,
+        time_of(status),
+        &what,
+        status,
+    ))
+}
+
+/// How a status differs from all of another run's at about that time.
+fn departure(status: &Status, other: &Run) -> Option<String> {
+    let time = time_of(status);
+    let leeway = LEEWAY * other.case.longest_period();
+    let near = other.statuses_between(time - leeway, time + leeway);
+    let usual = other.status_at(time)?;
+    if near.iter().all(|other| other.state != status.state) {
+        return Some(format!("no longer {}", usual.state.name()));
+    }
+    let tell = || {
+        format!(
+            "grip_force {:.1?} for {:.1?}",
+            status.grip_force, usual.grip_force
+        )
+    };
+    (!has_like_grip(status, near)).then(tell)
 }
 
 fn has_like_grip(status: &Status, others: &[Status]) -> bool {

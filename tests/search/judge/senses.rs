@@ -1,8 +1,10 @@
 //! What a robot's sensors and parameters can tell, by the physics alone.
 
 use crate::case::{ANALYSIS_RATE, Case, HOLDING_EFFORT};
+use crate::signals::taxels::RIPPLE;
 use crate::signals::{MOVING_NOISE, WRIST_DISTANCE};
 use crate::simulator::hand::MU_RANGE;
+use crate::simulator::pad::CELLS;
 use crate::simulator::story::PATCH_RADIUS;
 use crate::world::history::{Hold, Surroundings};
 
@@ -18,8 +20,8 @@ const CONTACT_FORCE: f64 = 0.5;
 const PLAIN_TRAVEL: f64 = 0.05;
 /// Deviations by which a signal stands out of its noise.
 const PLAINLY: f64 = 3.0;
-/// Of the simulator's pads: the noise of two together at most, in newtons, and the least gain.
-const PAD_NOISE: f64 = 0.044;
+/// Of the simulator's pads: the most noise of a taxel, in newtons, and the least gain.
+const TAXEL_NOISE: f64 = 0.0078;
 const LEAST_GAIN: f64 = 0.8;
 
 impl Case {
@@ -69,8 +71,8 @@ impl Case {
     pub fn feels(&self, load: f64) -> bool {
         let sensors = &self.robot.sensors;
         let at_wrist = WRIST_MIN_LOAD.max(PLAINLY * self.moving_wrist_noise());
-        let at_pads =
-            (MIN_LOAD + PLAINLY * PAD_NOISE * self.robot.faults.pad_noise) / self.pad_gain();
+        let pad_noise = TAXEL_NOISE * self.robot.faults.pad_noise * (2.0 * CELLS as f64).sqrt();
+        let at_pads = (MIN_LOAD + PLAINLY * pad_noise) / self.pad_gain();
         sensors.wrist && load > at_wrist || sensors.measures_shear() && load > at_pads
     }
 
@@ -90,6 +92,14 @@ impl Case {
         let sensors = &self.robot.sensors;
         sensors.fingertips.is_some() && squeeze * self.pad_gain() < CONTACT_FORCE
             || sensors.effort && squeeze < HOLDING_EFFORT
+    }
+
+    /// Whether the ripple of the object's face stands out of the taxels' noise.
+    pub fn shows_pattern(&self, hold: &Hold) -> bool {
+        // A ripple's deviation is half its height, and the taxels' evidence adds up as a root.
+        let signal = RIPPLE.start / 2.0 * hold.squeeze / (CELLS as f64).sqrt();
+        let noise = TAXEL_NOISE * self.robot.faults.pad_noise;
+        self.robot.sensors.has_taxels() && signal > PLAINLY * noise
     }
 
     /// Whether the wrist's noise, at its distance from the pads, is a twist that the grip would not hold.

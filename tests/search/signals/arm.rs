@@ -16,7 +16,7 @@ pub const WRIST_DISTANCE: f64 = 0.14;
 pub const HAND_COM: [f64; 3] = [0.0, 0.0, -0.08];
 /// A UR's wrist is this many times noisier while the arm moves: 0.34 N against 0.12 N.
 pub const MOVING_NOISE: f64 = 2.8;
-/// Metres: a sensor's error of torque over its error of force, by the data sheets of ATI's Axia.
+/// Metres: a sensor's error of torque over its error of force, taken as about its radius.
 const TORQUE_ERROR: f64 = 0.03;
 /// The share of the noise's deviation that is slow, and the seconds over which it is correlated.
 const SLOW_SHARE: f64 = 0.5;

@@ -25,6 +25,8 @@ pub enum Input {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Damage {
+    /// The whole message is lost, which is the best that a monitor can make of a bad one.
+    Withheld,
     Zeroed,
     NotANumber,
     Negated,
@@ -84,7 +86,7 @@ impl Recording<'_> {
         RANGE_OVER_GRIP * self.case.object.squeeze
     }
 
-    /// Damages the values if the glitch is due, and tells whether it was.
+    /// Damages the values of the next message if the glitch is due, and tells whether it was.
     pub(super) fn spoil(
         &mut self,
         input: Input,
@@ -96,8 +98,12 @@ impl Recording<'_> {
         let Some(glitch) = self.glitch.take_if(is_due) else {
             return false;
         };
+        if glitch.damage == Damage::Withheld {
+            self.withheld = Some(self.messages.len());
+        }
         for value in values {
             *value = match glitch.damage {
+                Damage::Withheld => *value,
                 Damage::Zeroed => 0.0,
                 Damage::NotANumber => f64::NAN,
                 Damage::Negated => -*value,

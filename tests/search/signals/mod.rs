@@ -24,6 +24,8 @@ struct Recording<'a> {
     history: &'a History,
     glitch: Option<Glitch>,
     messages: Vec<Message>,
+    /// The index of a message that is not to be sent.
+    withheld: Option<usize>,
 }
 
 /// In the order of their arrival.
@@ -33,6 +35,7 @@ pub fn publish(case: &Case, history: &History, glitch: Option<Glitch>) -> Vec<Me
         history,
         glitch,
         messages: Vec::new(),
+        withheld: None,
     };
     let sensors = case.robot.sensors;
     recording.publish_poses();
@@ -44,6 +47,9 @@ pub fn publish(case: &Case, history: &History, glitch: Option<Glitch>) -> Vec<Me
     }
     if let Some(sensing) = sensors.fingertips {
         recording.publish_fingertips(sensing);
+    }
+    if let Some(index) = recording.withheld {
+        recording.messages.remove(index);
     }
     recording.messages.sort_by_key(|message| message.time);
     recording.messages

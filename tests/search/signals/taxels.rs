@@ -1,5 +1,7 @@
 //! Spreads a pad's load over its cells, as the simulator's elastic pad would once it has settled.
 
+use std::ops::Range;
+
 use rand::Rng;
 use rand::rngs::StdRng;
 
@@ -7,6 +9,8 @@ use crate::simulator::pad::{CELLS, PITCH, SIDE, place};
 use crate::simulator::sensor::Taxels;
 use crate::world::history::{Hold, PadLoad, length};
 
+/// The share by which an object's texture changes the pressure, about as on the elastic pad.
+pub const RIPPLE: Range<f64> = 0.1..0.3;
 /// Each round caps the cells that slide, and shares their load among the rest.
 const ROUNDS: usize = 6;
 /// The share of the friction in use from which every cell slides.
@@ -28,7 +32,7 @@ impl Face {
     pub fn draw(reach: f64, shows_cells: bool, random: &mut StdRng) -> Self {
         Self {
             crown: random.random_range(0.5..0.85),
-            ripple: random.random_range(0.1..0.3),
+            ripple: random.random_range(RIPPLE),
             phase: random.random_range(0.0..6.0),
             reach,
             shows_cells,
@@ -71,9 +75,8 @@ impl Face {
             for _ in 0..ROUNDS {
                 let bends = bends(load, centre, &stiffnesses);
                 stiffnesses = std::array::from_fn(|cell| {
-                    (hold.mu * pushes[cell] / length(bends[cell]))
-                        .min(1.0)
-                        .max(1e-9)
+                    (hold.mu * pushes[cell] / length(bends[cell]).max(f64::MIN_POSITIVE))
+                        .clamp(1e-9, 1.0)
                 });
             }
         }

@@ -9,7 +9,7 @@ use super::body::Body;
 use super::history::{Ending, Grasp};
 use super::jaws::Drive;
 use crate::case::object::LIGHTEST_GRIP;
-use crate::case::program::{Action, Step};
+use crate::case::program::{Action, Axis, Step};
 
 /// Only a closing quicker than this overshoots, and the peak is gone in as many seconds.
 const OVERSHOOT_TIME: f64 = 0.2;
@@ -21,13 +21,6 @@ const CHANGEOVER: f64 = 0.3;
 const EASED_USE: f64 = 0.5;
 /// Times the usual squeeze.
 const TIGHTEST: f64 = 5.0;
-/// The load over the friction, at the end of a step that means to lose the object.
-const EXCESS: f64 = 1.6;
-/// About that of oiled steel.
-const SLICKEST: f64 = 0.05;
-/// Seconds that such a step waits for the object to go, and then for the monitor to say so.
-const LONGEST_SLIDE: f64 = 2.0;
-const AFTERMATH: f64 = 0.9;
 /// Metres that a move stays above the table.
 const CLEARANCE: f64 = 0.05;
 
@@ -57,8 +50,11 @@ impl<'a> World<'a> {
                 way.z = way.z.max((self.rise_to_press(0.0) + CLEARANCE).min(0.0));
                 self.travel(way, seconds);
             }
-            Action::Turn { radians, across } => {
-                let axis = if across { Vector3::y() } else { Vector3::x() };
+            Action::Turn { radians, about } => {
+                let axis = match about {
+                    Axis::Closing => Vector3::x(),
+                    Axis::Across => Vector3::y(),
+                };
                 self.turn(axis * radians, 0.0, seconds);
             }
             Action::Pour { radians, share } => self.turn(Vector3::x() * radians, share, seconds),
@@ -93,7 +89,7 @@ impl<'a> World<'a> {
     }
 
     /// Like `during`, for as long as there is an object to change.
-    fn affect(&mut self, seconds: f64, change: impl Fn(&mut Body<'a>, f64)) {
+    pub(super) fn affect(&mut self, seconds: f64, change: impl Fn(&mut Body<'a>, f64)) {
         self.during(seconds, |world, share| {
             if let Some(body) = &mut world.body {
                 change(body, share);
@@ -105,11 +101,11 @@ impl<'a> World<'a> {
         }
     }
 
-    fn weight(&self) -> f64 {
+    pub(super) fn weight(&self) -> f64 {
         self.body.as_ref().map_or(0.0, Body::weight)
     }
 
-    fn friction(&self) -> f64 {
+    pub(super) fn friction(&self) -> f64 {
         2.0 * self.case.object.mu * self.jaws.setting
     }
 
@@ -118,12 +114,12 @@ impl<'a> World<'a> {
     }
 
     /// The squeeze that holds so many times the weight.
-    fn squeeze_for(&self, weights: f64) -> f64 {
+    pub(super) fn squeeze_for(&self, weights: f64) -> f64 {
         weights * self.weight() / (2.0 * self.case.object.mu)
     }
 
     /// A unit vector in the pads' plane, in the world's axes.
-    fn along_pads(&self, direction: f64) -> Vector3<f64> {
+    pub(super) fn along_pads(&self, direction: f64) -> Vector3<f64> {
         let angle = direction - self.case.robot.attitude;
         self.pose.rotation * Vector3::new(0.0, angle.sin(), -angle.cos())
     }
@@ -140,12 +136,12 @@ impl<'a> World<'a> {
         });
     }
 
-    fn lift(&mut self, metres: f64, seconds: f64) {
+    pub(super) fn lift(&mut self, metres: f64, seconds: f64) {
         let rise = metres + self.rise_to_press(0.0);
         self.travel(Vector3::z() * rise, seconds);
     }
 
-    fn lower(&mut self, force: f64, seconds: f64) {
+    pub(super) fn lower(&mut self, force: f64, seconds: f64) {
         let rise = self.rise_to_press(force * self.friction());
         // An arm takes longer over a way too long to go at under 1 g.
         self.travel(Vector3::z() * rise, seconds.max(rise.abs().sqrt()));
@@ -251,73 +247,5 @@ impl<'a> World<'a> {
             self.tick();
         }
         self.wait(CHANGEOVER);
-    }
-
-    fn await_loss(&mut self) {
-        let deadline = self.history.duration() + LONGEST_SLIDE;
-        while self.history.duration() < deadline && self.is_sliding() {
-            self.tick();
-        }
-        if let Some(body) = &mut self.body {
-            body.pull = Vector3::zeros();
-        }
-        let now = self.history.duration();
-        let end = self.history.grasps.last().unwrap().end.min(now);
-        self.wait(end + AFTERMATH - now);
-    }
-
-    fn is_sliding(&self) -> bool {
-        let hold = self.history.moments.last().unwrap().hold;
-        hold.is_some_and(|hold| hold.is_sliding)
-    }
-
-    /// The jaws lose force, and nothing has told them to.
-    fn weaken(&mut self, squeeze: f64, seconds: f64) {
-        let faded = 1.0 - squeeze / self.jaws.setting;
-        self.during(seconds, |world, share| {
-            if world.body.is_some() {
-                world.jaws.kept_share = 1.0 - faded * share;
-            }
-        });
-    }
-
-    fn fade(&mut self, seconds: f64) {
-        self.weaken(self.squeeze_for(1.0 / EXCESS), seconds);
-        self.await_loss();
-    }
-
-    fn overload(&mut self, seconds: f64) {
-        let Some(body) = &self.body else { return };
-        let mass = body.mass;
-        let factor = EXCESS * self.friction() / body.weight();
-        self.affect(seconds, |body, share| {
-            body.mass = mass * (1.0 + (factor - 1.0) * share)
-        });
-        self.await_loss();
-    }
-
-    fn pull_out(&mut self, direction: f64, seconds: f64) {
-        let pull = (EXCESS * self.friction() + self.weight()) * self.along_pads(direction);
-        self.affect(seconds, |body, share| body.pull = pull * share);
-        self.await_loss();
-    }
-
-    fn make_slick(&mut self, seconds: f64) {
-        let mu = self.case.object.mu;
-        let slick = (self.weight() / (2.0 * EXCESS * self.jaws.setting)).max(SLICKEST);
-        self.affect(seconds, |body, share| body.mu = mu + (slick - mu) * share);
-        self.await_loss();
-    }
-
-    fn leave_on_table(&mut self, share: f64, seconds: f64) {
-        let weak = self.squeeze_for(share);
-        if weak >= LIGHTEST_GRIP {
-            self.lower(0.0, OVERSHOOT_TIME);
-            self.weaken(weak, OVERSHOOT_TIME);
-        } else if let Some(body) = &mut self.body {
-            body.is_stuck_to_table = true;
-        }
-        self.lift(2.0 * CLEARANCE, seconds.max(0.3));
-        self.await_loss();
     }
 }

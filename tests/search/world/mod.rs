@@ -4,6 +4,7 @@ mod actions;
 mod body;
 pub mod history;
 mod jaws;
+mod losses;
 
 use nalgebra::{Isometry3, Point3, Vector3};
 
