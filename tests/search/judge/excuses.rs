@@ -1,0 +1,99 @@
+//! What no sensor of a hand could have told. Only the physics and the sensors decide that, and
+//! never what the monitor said.
+
+use crate::case::Case;
+use crate::simulator::story::GRAVITY;
+use crate::world::TICK;
+use crate::world::history::{Ending, Grasp, History, Hold, Surroundings};
+
+/// The apparent use of friction that must end `STABLE`: a tenth past the default `min_load_margin`.
+const PLAIN_STRAIN: f64 = 1.1 / 1.5;
+/// Seconds for which a monitor can put off `LOST`, to see whether the jaws open.
+const PATIENCE: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Excuse {
+    UnfeltWeight,
+    UnfeltSlide,
+    UnseenOpening,
+    FaintTouch,
+    NoisyTwist,
+}
+
+impl Excuse {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::UnfeltWeight => "no sensor feels the weight, and nothing else stands in for it",
+            Self::UnfeltSlide => "no pattern moves on taxels, and the forces show a margin",
+            Self::UnseenOpening => "no command, jaws or support showed that it was let go",
+            Self::FaintTouch => "the squeeze read under the threshold of a touch",
+            Self::NoisyTwist => "the wrist's noise is a twist that the grip would not hold",
+        }
+    }
+}
+
+fn is_blind_to_object(case: &Case, grasp: &Grasp) -> bool {
+    case.robot.sensors.fingertips.is_none() && case.robot.locks && !case.feels(grasp.weight)
+}
+
+/// For not knowing that the object has gone, while the jaws are still on its place.
+pub fn for_unnoticed_loss(case: &Case, grasp: &Grasp) -> Option<Excuse> {
+    let has_gone = matches!(grasp.ending, Ending::Lost | Ending::Released);
+    (has_gone && is_blind_to_object(case, grasp)).then_some(Excuse::UnfeltWeight)
+}
+
+pub fn for_unnoticed_slide(case: &Case, hold: &Hold) -> Option<Excuse> {
+    let shows = case.shows_pattern(hold) || case.apparent_use(hold) > PLAIN_STRAIN;
+    (!shows).then_some(Excuse::UnfeltSlide)
+}
+
+/// For doubting a safe hold.
+pub fn for_doubt(case: &Case, grasp: &Grasp, hold: &Hold) -> Option<Excuse> {
+    let has_no_load = !case.robot.sensors.mass && !case.feels(grasp.weight);
+    if has_no_load || case.robot.sensors.wrist && is_blind_to_object(case, grasp) {
+        return Some(Excuse::UnfeltWeight);
+    }
+    for_alarm(case, hold)
+}
+
+pub fn for_alarm(case: &Case, hold: &Hold) -> Option<Excuse> {
+    if case.is_faint(hold.squeeze) {
+        return Some(Excuse::FaintTouch);
+    }
+    case.has_noisy_twist(hold).then_some(Excuse::NoisyTwist)
+}
+
+pub fn for_false_loss(case: &Case, history: &History, time: f64) -> Option<Excuse> {
+    let grasp = history.grasp_at(time)?;
+    if time >= grasp.opening && grasp.ending == Ending::Released {
+        return (!shows_release(case, history, grasp)).then_some(Excuse::UnseenOpening);
+    }
+    let hold = history.at(time).hold?;
+    let is_aloft = hold.surroundings != Surroundings::Support;
+    (is_aloft && case.is_faint(hold.squeeze)).then_some(Excuse::FaintTouch)
+}
+
+fn shows_release(case: &Case, history: &History, grasp: &Grasp) -> bool {
+    let sensors = &case.robot.sensors;
+    sensors.command
+        || sensors.joint && opens_in_time(case, history, grasp)
+        || shows_support(case, history, grasp)
+}
+
+/// Whether the jaws had plainly opened soon after the touch was last felt.
+fn opens_in_time(case: &Case, history: &History, grasp: &Grasp) -> bool {
+    let holds = history.holds_between(grasp.opening, grasp.end);
+    let felt_ticks = holds
+        .take_while(|hold| !case.is_faint(hold.squeeze))
+        .count();
+    let last_felt = grasp.opening + felt_ticks as f64 * TICK;
+    let travel = history.at(last_felt + PATIENCE).gap - history.at(grasp.opening).gap;
+    travel > case.plain_travel()
+}
+
+/// Whether a weight that would have been felt was plainly not on the hand when it opened.
+fn shows_support(case: &Case, history: &History, grasp: &Grasp) -> bool {
+    let is_shown =
+        |hold: Hold| hold.surroundings == Surroundings::Support && case.feels(hold.mass * GRAVITY);
+    history.at(grasp.opening).hold.is_some_and(is_shown)
+}
