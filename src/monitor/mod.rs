@@ -155,7 +155,7 @@ impl Monitor {
 
     /// What the force sensors may learn from their next sample.
     pub fn belief(&self) -> Belief {
-        let mut belief = self.grasp.belief();
+        let mut belief = self.grasp.belief(&self.settings);
         belief.freedom.is_empty &= self.is_sighted;
         belief
     }

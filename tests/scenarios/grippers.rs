@@ -258,7 +258,7 @@ fn a_franka_hand_holds_and_loses_at_15_hertz() {
     stay(&mut rig, 0.0);
     assert_eq!(
         rig.states(),
-        [NoData, Empty, Touching, Stable, Slipping, Lost]
+        [NoData, Empty, Touching, Stable, Marginal, Slipping, Lost]
     );
 }
 

@@ -24,6 +24,9 @@ use slip::{Cones, Slip};
 use surface::{Surface, Travelled};
 use touching::Presence;
 
+/// Seconds without a sample after which any force is believed: the default timeout of a source.
+const LONG_GAP: f64 = 0.1;
+
 /// Whether a force points more up than across.
 pub fn points_up(force: &Vector3<f64>, down: &Vector3<f64>) -> bool {
     -force.dot(down) > force.cross(down).norm()
@@ -192,7 +195,7 @@ impl TrackedContact {
         let force = local(contact, &touch.exerted);
         let is_measured = touch.sensed.is_measured();
         self.signal.errors = touch.sensor.unwrap_or_default();
-        if is_measured && !self.signal.admits(&force, &contact.friction) {
+        if is_measured && interval < LONG_GAP && !self.signal.admits(&force, &contact.friction) {
             self.withheld = interval;
             return;
         }

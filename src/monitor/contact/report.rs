@@ -29,9 +29,11 @@ impl TrackedContact {
     pub fn contact(&self) -> Contact {
         let mut contact = self.touch.contact.clone();
         contact.name.clone_from(&self.name);
-        // The place where the filtered push acts, which follows a jumping point smoothly.
+        // A simulator's point jumps, and the place where its filtered push acts does not.
+        if self.touch.sensor.is_none() {
         let push = self.wrenches[0].moved(&Point3::origin(), &contact.position);
         contact.position += push.force.cross(&push.torque) / push.force.norm_squared().max(f64::MIN_POSITIVE);
+        }
         contact.friction = self.friction_in_use();
         contact.max_force = match self.touch.limit {
             ForceLimit::Present => Some(self.normal_force()),

@@ -12,8 +12,8 @@ const OPENING_WINDOW: f64 = 0.5;
 const BACKING_OFF: f64 = 0.005;
 /// Jaws that are not where the object was settle the matter in about 50 ms.
 const ELSEWHERE: f64 = 150.0;
-/// Jaws at their empty stop may hold a sheet or a cloth, which its weight or a flag can show.
-const AT_EMPTY_STOP: f64 = 40.0;
+/// Jaws that are shut or moving may hold a sheet or a sponge, which another sensor can show.
+const UNLIKELY: f64 = 40.0;
 
 pub struct Jaws {
     settings: GripperSettings,
@@ -21,6 +21,8 @@ pub struct Jaws {
     pub read_at: Time,
     /// Where they last came to rest, and since when.
     rest: (f64, Time),
+    /// They left their last rest so slowly that they still count as stalled.
+    creeps: bool,
     /// The furthest that they have shut since they last opened.
     tightest: f64,
     /// Where they hold the object, and how fast it may yet give, in strokes a second.
@@ -45,6 +47,7 @@ impl Jaws {
             closure: f64::NAN,
             read_at: Time::MIN,
             rest: (f64::NAN, Time::MIN),
+            creeps: false,
             tightest: 0.0,
             grip: 0.0,
             give: f64::INFINITY,
@@ -69,6 +72,8 @@ impl Jaws {
         if before.is_nan() {
             self.rest = (closure, after(now, -self.settings.stall_time));
         } else if (closure - self.rest.0).abs() > stall_travel {
+            let is_slow = (closure - self.rest.0).abs() <= self.settings.tolerance;
+            self.creeps = is_slow && seconds_between(self.rest.1, now) >= self.settings.stall_time;
             self.rest = (closure, now);
         }
         if self.is_short_of_goal() {
@@ -127,7 +132,7 @@ impl Jaws {
     /// The clock has jumped back. The command stands, since nobody sends it again.
     pub fn restart(&mut self, now: Time) {
         self.asked = self.asked.map(|(_, from)| (now, from));
-        self.rest.1 = now;
+        self.rest.1 = after(now, -self.settings.stall_time);
         self.told_to_open_until = None;
     }
 
@@ -163,7 +168,7 @@ impl Jaws {
     }
 
     pub fn is_still(&self) -> bool {
-        seconds_between(self.rest.1, self.read_at) >= self.settings.stall_time
+        self.creeps || seconds_between(self.rest.1, self.read_at) >= self.settings.stall_time
     }
 
     /// They are at neither stop, and not where they were told to be.
@@ -197,14 +202,16 @@ impl Jaws {
         self.has_run_on().then_some(Cause::JawsClosing).or(yielding)
     }
 
-    pub fn evidence(&self) -> Evidence {
+    pub fn evidence(&self, holds: bool) -> Evidence {
         let has_arrived = self.is_shut() || (self.command.is_some() && !self.is_short_of_goal());
         if self.is_wide_open() || (self.has_parted() && !self.is_told_to_close()) {
             Evidence::against_held(ELSEWHERE, "the jaws have opened")
         } else if self.has_run_on() && has_arrived {
             Evidence::against_held(ELSEWHERE, "the jaws have run on past where it was")
         } else if self.is_shut() {
-            Evidence::against_held(AT_EMPTY_STOP, "the jaws are shut")
+            Evidence::against_held(UNLIKELY, "the jaws are shut")
+        } else if !holds && !self.is_still() {
+            Evidence::against_held(UNLIKELY, "the jaws are still moving")
         } else {
             Evidence::default()
         }

@@ -74,6 +74,8 @@ pub struct Load {
     /// The standard deviations of that force's passing error, and of its lasting one.
     pub noise: f64,
     pub bias: f64,
+    /// The part of the lasting error that comes with travel.
+    pub drift: f64,
     /// The force, averaged for as long as its noise requires, and the most that it errs.
     pub force: Vector3<f64>,
     pub error: f64,

@@ -8,8 +8,8 @@ use crate::sensing::{CLOSING_TIME, RESIDUE, smoothing};
 
 /// A firm push, or none at all, settles the matter in about 30 ms.
 const DECISIVE: f64 = 250.0;
-/// Pads that can have met are taken to have, unless a load says otherwise within about 0.2 s.
-const PADS_MEET: f64 = 40.0;
+/// Pads that may only be touching each other, or only remember a grip, are taken to unless a load says otherwise within about 0.2 s.
+const LIKELY_EMPTY: f64 = 40.0;
 /// A push that has another explanation is worth a hint: odds of 3 to 1 in 0.1 s.
 const HINT: f64 = 10.0;
 
@@ -41,17 +41,19 @@ pub fn may_be_offset(contact: &TrackedContact, settings: &MonitorSettings) -> bo
 
 /// From 0, where the sensor could read this push with nothing on it, to 1.
 fn firmness(contact: &TrackedContact, settings: &MonitorSettings) -> f64 {
-    if !contact.is_touching() || may_be_offset(contact, settings) {
+    let is_faint = contact.push() < settings.contact_force || may_be_offset(contact, settings);
+    if is_faint || !contact.is_touching() {
         return 0.0;
     }
     let may_stay = RESIDUE * contact.signal.errors.recent_push;
-    (contact.push() / may_stay).min(1.0).powi(2)
+    (contact.push() / may_stay).min(1.0).powi(4)
 }
 
 /// `may_meet`: the pads could be pressing on each other. `may_be_stripped`: the object could have
 /// left a part of itself between them, as a bottle does its cap.
 pub fn of_pushes(
     contacts: &Contacts,
+    holds: bool,
     may_meet: bool,
     may_be_stripped: bool,
     settings: &MonitorSettings,
@@ -63,7 +65,10 @@ pub fn of_pushes(
         return Evidence::against_held(DECISIVE, "the fingers feel nothing");
     };
     if may_meet {
-        return Evidence::against_held(PADS_MEET, "the fingers have closed on each other");
+        return Evidence::against_held(LIKELY_EMPTY, "the fingers have closed on each other");
+    }
+    if holds && *firmest == 0.0 && contacts.are_whole() {
+        return Evidence::against_held(LIKELY_EMPTY, "the fingers read no more than they would empty");
     }
     // One finger can brush against anything, but opposed ones need an object between them.
     let needed = settings.min_contacts.saturating_sub(settings.presumed_contacts);
@@ -76,7 +81,7 @@ pub fn of_pushes(
     Evidence {
         against_empty,
         against_gone,
-        against_held: if opposed.is_none() { HINT * (1.0 - firmest) } else { 0.0 },
+        against_held: if opposed.is_none() { LIKELY_EMPTY * (1.0 - firmest) } else { 0.0 },
         finding: "too few fingers press",
     }
 }

@@ -166,11 +166,17 @@ impl FingertipLoad {
         let gain = self.squeeze_gain(contacts);
         let twists = |contact: &TrackedContact| contact.signal.force(Reported).w != 0.0;
         let has_torque = contacts.touching().count() > 2 || contacts.touching().any(twists);
+        // The imbalance acts along the pushes. It hides a weight only as far as that does too.
+        let by_push = net.xyz() - sums.by_friction.xyz();
+        let felt = net - by_push.cap_magnitude(imbalance + unsteady).insert_fixed_rows::<3>(3, 0.0);
+        let along = |down| contacts.touching().map(move |tip| tip.touch.contact.normal.dot(&down).abs());
+        let hidden = (imbalance + unsteady) * loads.down.into_iter().flat_map(along).fold(0.0, f64::max);
         Load {
-            wrench: on_object(net) * gain,
+            wrench: on_object(if hidden > floors[0] { net } else { felt }) * gain,
             sensor: center,
-            force: -net.xyz() * gain,
-            error: errors[0] * gain,
+            force: -felt.xyz() * gain,
+            error: (floors[0] + hidden) * gain,
+            drift: 0.0,
             torque_error: if has_torque {
                 errors[1] * length * gain
             } else {
@@ -179,7 +185,7 @@ impl FingertipLoad {
             is_significant,
             least: settings.min_load,
             noise: sums.variance[0].sqrt().hypot(SWAY * net.xyz().norm()).hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS) * gain,
-            bias: (errors[0] - floors[0] + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,
+            bias: (hidden + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,
             per_kilogram: per_kilogram(loads.carrier, &center),
         }
     }

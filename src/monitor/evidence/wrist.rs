@@ -116,6 +116,7 @@ impl AveragedWrist {
             least,
             noise: Vector3::new(wrist.noise[0] + wrist.bias[0], SWAY * newest.force.norm(), LEAST_NOISE * least).norm(),
             bias: wrist.offset_error + left,
+            drift: wrist.offset_error,
             per_kilogram: per_kilogram(support, center),
         }
     }

@@ -21,13 +21,15 @@ const BEARING_TIME: f64 = 0.3;
 pub const FIRM: f64 = 0.8;
 /// Steps in which an object falls out of a pad: it covers 5 cm.
 const FALL_STEPS: usize = 10;
-/// A load that had these shares of its weight so shortly before it went was surely taken, and
-/// surely fell. A person takes 0.2 s or more.
-const TAKEN_OR_FALLEN: [f64; 2] = [0.55, 0.85];
+/// A load that loses these shares of its weight in that time was surely taken, and surely fell.
+/// A person takes 0.2 s or more.
+const TAKEN_OR_FALLEN: [f64; 2] = [0.55, 0.8];
 /// Seconds for which a load that went at once goes on speaking for a drop.
 const VANISHING_TIME: f64 = 0.3;
 /// Metres that a hand moves before a supported object would drag on it or hang from it.
 const STRAYING: f64 = 0.01;
+/// Metres of travel over which a sensor's drift with the pose is averaged.
+const DRIFT_TRAVEL: f64 = 0.1;
 /// The share by which a weight may differ from itself, as it sways or after a jolt.
 const SAME_WEIGHT: f64 = 0.2;
 
@@ -43,9 +45,10 @@ pub struct Burden {
     pub may_hang: bool,
     /// The load that has lately hung on the hand, in units of a kilogram's.
     borne: f64,
+    hung_steps: usize,
     /// What the sensor has lately read beyond the weighed mass, which may be its own drift.
     unexplained: Vector3<f64>,
-    /// The last few loads, newest first, as shares of the weight.
+    /// What hung in the last few steps, newest first, as shares of the weight.
     recent: VecDeque<f64>,
     /// The weight has gone, and nothing pushes in its place.
     pub is_unloaded: bool,
@@ -62,7 +65,7 @@ pub struct Burden {
 
 impl Burden {
     pub fn has_borne(&self) -> bool {
-        self.borne > 0.0
+        self.hung_steps > FALL_STEPS
     }
 
     /// The hand has moved on since its load went.
@@ -75,6 +78,14 @@ impl Burden {
         (course.position - self.unhung_at).norm() > STRAYING && !self.is_unloaded
     }
 
+    /// No sensor gives the load. If none ever does, the object is taken to be in the air.
+    pub fn follow_blindly(&mut self, is_ever_measured: bool) {
+        self.may_hang = false;
+        if !is_ever_measured {
+            self.falls = 1.0;
+        }
+    }
+
     /// `squeeze` is given where the fingers measure it, and `mass` once the object is weighed.
     pub fn follow(&mut self, load: &Load, squeeze: Option<&Squeeze>, mass: Option<f64>, course: &Course) {
         let down = load.per_kilogram.try_normalize(0.0);
@@ -83,11 +94,15 @@ impl Burden {
         self.is_pushed_up = is_felt && down.is_some_and(|down| points_up(&load.force, &down));
         self.may_hang = is_felt && down.is_some_and(|down| points_up(&-load.force, &down));
         if self.may_hang || (is_felt && down.is_none()) {
-            self.borne += (size / load.gravity() - self.borne) * smoothing(STEP, BEARING_TIME);
+            self.hung_steps += 1;
+            let weight = smoothing(STEP, BEARING_TIME).max(1.0 / self.hung_steps as f64);
+            let borne = self.borne + (size / load.gravity() - self.borne) * weight;
+            // Without gravity, nothing shows that what is left of a pull is a weight.
+            self.borne = if down.is_some() { borne } else { borne.max(self.borne) };
         }
         // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
         let may_fall = down.is_some() && (squeeze.is_none() || course.aloft > 0.5);
-        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing));
+        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing), course.speed * STEP);
         if !self.is_unloaded {
             self.loaded_at = course.position;
         }
@@ -112,37 +127,39 @@ impl Burden {
         self.falls += (f64::from(pulls) - self.falls) * weight;
     }
 
-    fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64) {
-        let weight = mass.unwrap_or(self.borne) * load.gravity();
+    fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64, travel: f64) {
+        let weight = mass.unwrap_or(self.borne * f64::from(self.has_borne())) * load.gravity();
         let newest = load.wrench.force;
         let beyond = newest - load.per_kilogram * mass.unwrap_or(0.0);
         self.is_weight_back = weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
-        let drift = self.unexplained.cap_magnitude(SIGNIFICANT * load.bias);
+        let drift = self.unexplained;
         let less_drift = |force: Vector3<f64>| {
             if (force - drift).norm() < force.norm() { force - drift } else { force }
         };
         self.remainder = less_drift(newest);
         let (size, mean_size) = (self.remainder.norm(), less_drift(load.force).norm());
         if mass.is_some() && size > weight / 2.0 {
-            self.unexplained += (beyond - self.unexplained) * smoothing(STEP, FORGETTING_TIME);
+            let beyond = beyond.cap_magnitude(SIGNIFICANT * load.drift);
+            self.unexplained += (beyond - self.unexplained) * smoothing(travel, DRIFT_TRAVEL);
         }
 
         // A step shows through a lasting error, and a slow change does not.
         let is_short = mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
         self.recent.truncate(FALL_STEPS);
-        self.recent.push_front(size / weight.max(load.least));
+        let hanging = self.remainder.dot(&load.per_kilogram) / load.gravity();
+        self.recent.push_front((hanging / weight.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0));
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
         if !is_short {
             (self.vanished, self.residue) = (0.0, 0.0);
-        } else if size < RESIDUE * weight + load.noise + load.bias {
-            let before = self.recent.iter().copied().fold(0.0, f64::max);
+        } else if weight > load.error - load.bias {
+            let fall = self.recent.iter().copied().fold(0.0, f64::max) - self.recent[0];
             let [taken, fallen] = TAKEN_OR_FALLEN;
-            let is_sudden = ((before - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
+            let is_sudden = ((fall - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
             self.vanished = self.vanished.max(is_sudden);
             // What stays of a load that was never weighed may be the weight itself.
             self.residue = self.residue.max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
         }
-        let is_plain = self.residue > 0.0 || weight - mean_size > load.error;
+        let is_plain = self.vanished > 0.0 || weight - mean_size > load.error;
         let is_within_error = mean_size <= load.error + load.bias + self.residue * f64::from(!self.is_pushed_up);
         self.is_unloaded = is_short && is_plain && is_within_error;
     }

@@ -141,9 +141,8 @@ impl Filter {
             if is_hanging && !self.burden.is_unloaded {
                 self.mass.update(load, &seen.center, seen.travel);
             }
-        } else if !seen.measures_load {
-            // With nothing to show otherwise, the object is taken to be in the air.
-            self.burden.falls = 1.0;
+        } else {
+            self.burden.follow_blindly(seen.measures_load);
         }
 
         let is_doubted = seen.evidence.iter().any(|(_, evidence)| evidence.against_held > 0.0);
@@ -217,7 +216,7 @@ impl Filter {
         let is_no_weight = load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
         let may_be_on_hand = witness == Witness::Wrist && is_no_weight;
         let most = if may_be_on_hand { TOUCH_EVIDENCE } else { WEIGHT_EVIDENCE };
-        let remainder = force.norm().min(self.burden.remainder.norm().max(force.norm() - SIGNIFICANT * load.bias));
+        let remainder = force.norm().min(self.burden.remainder.norm().max(force.norm() - SIGNIFICANT * load.drift));
         let unborne = (remainder - self.burden.residue).max(0.0);
         let of_nothing = estimate::cost(unborne.powi(2) / variance).min(most * STEP);
         HYPOTHESES.map(|hypothesis| {

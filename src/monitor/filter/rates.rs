@@ -18,9 +18,9 @@ const SETTLES: f64 = 3.0;
 /// An object leaves the hand, with no warning and once a sensor doubts it.
 const LEAVES: f64 = 0.3;
 const LEAVES_IN_DOUBT: f64 = 3.0;
-/// Once its weight has vanished, or the hand has left without it: surely within 0.1 s, which a
+/// Once its weight has vanished, or the hand has left without it: surely within 0.15 s, which a
 /// load that only passes through zero does not last.
-const HAS_LEFT: f64 = 25.0;
+const HAS_LEFT: f64 = 15.0;
 /// Within one step.
 const AT_ONCE: f64 = 1e4;
 /// Metres that a hand moves before its object has left or met a table.
@@ -35,6 +35,10 @@ pub struct Cues {
     pub holds: bool,
     /// Enough fingers touch.
     pub presses: bool,
+    /// None does, of a hand that would feel it.
+    pub is_untouched: bool,
+    /// A slip has been reported, and the grasp has not been firm since.
+    pub has_slipped: bool,
     /// The jaws stand where an object may have stopped them, and a sign says that one has.
     pub may_be_stopped: bool,
     pub is_stopped: bool,
@@ -55,8 +59,8 @@ fn lost_share(cues: &Cues, course: &Course, burden: &Burden) -> f64 {
     // Jaws that keep shut in mid-air let go of nothing, and an object too light to feel hangs there.
     let is_unsupported = cues.has_jaws || !burden.has_borne();
     let in_mid_air = course.aloft * f64::from(is_unsupported);
-    let against_command = f64::from(cues.is_told_to_close);
-    burden.falls.max(in_mid_air).max(against_command)
+    let is_unmeant = f64::from(cues.is_told_to_close || cues.has_slipped);
+    burden.falls.max(in_mid_air).max(is_unmeant)
 }
 
 /// `rates[from][to]`. `is_doubted`: a sensor speaks against any object.
@@ -87,6 +91,7 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
     let is_possible = (cues.presses || cues.may_be_stopped) && !cues.is_wide_open;
     let leaves = match (is_doubted, cues.holds) {
         (_, false) if !is_possible => AT_ONCE,
+        _ if cues.is_untouched && !burden.may_hang => AT_ONCE,
         (true, _) => LEAVES_IN_DOUBT,
         (false, true) => LEAVES * may_have_slid,
         (false, false) => LEAVES,

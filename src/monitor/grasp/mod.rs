@@ -10,6 +10,7 @@ pub use contacts::{Contacts, MAX_CONTACTS};
 pub use phase::Phase;
 
 use crate::mechanics::{Contact, Wrench};
+use crate::monitor::contact::signal::Smoothing::Steady;
 use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
 use crate::monitor::evidence::{Jaws, may_be_offset};
 use crate::monitor::filter::{FIRM, Filter, Hypothesis, STEP, SURE};
@@ -41,6 +42,7 @@ pub struct Grasp {
     /// Set from a slip until the grasp is seen firm again, even if its contacts end meanwhile.
     slipped: bool,
     was_empty: bool,
+    is_untouched: bool,
 }
 
 impl Grasp {
@@ -141,13 +143,15 @@ impl Grasp {
     }
 
     /// What the force sensors may learn from their next sample.
-    pub fn belief(&self) -> Belief {
+    pub fn belief(&self, settings: &MonitorSettings) -> Belief {
+        let feels = |tip: &&TrackedContact| tip.signal.force(Steady).xyz().norm() >= settings.contact_force;
         let closure = self.witnesses.jaws.as_ref().map(|jaws| jaws.closure);
         let closure = closure.filter(|closure| closure.is_finite()).unwrap_or(0.0);
         let freedom = Freedom {
             is_empty: self.filter.held() < 1.0 - SURE && !self.phase.holds(),
             is_clear: self.witnesses.jaws_are(Jaws::is_wide_open),
             place: Vector3::x() * closure / CLEARING_TRAVEL,
+            is_lone: settings.min_contacts > 1 && self.contacts.all.iter().filter(feels).count() <= 1,
             ..Freedom::default()
         };
         let is_unloaded = self.filter.is_unloaded();
@@ -248,10 +252,15 @@ impl Grasp {
         let means_to_release = is_meant || paused;
         let mut has_opened = false;
         let due = self.next_step.unwrap_or(now);
-        if seconds_between(now, due) <= EARLY * STEP {
+        let is_unloaded = self.filter.is_unloaded();
+        self.witnesses.read_loads(&self.contacts, loads, is_unloaded, settings, now);
+        // The end of the last contact does not wait for the next step.
+        let is_untouched = self.contacts.lingering().next().is_none();
+        let was_untouched = std::mem::replace(&mut self.is_untouched, is_untouched);
+        if seconds_between(now, due) <= EARLY * STEP || (is_untouched && !was_untouched) {
             self.next_step = Some(after(due.max(after(now, -STEP)), STEP));
             has_opened = self.witnesses.jaws.as_mut().is_some_and(Jaws::take_opening);
-            let situation = Situation { phase: self.phase, means_to_release, has_opened, now };
+            let situation = Situation { phase: self.phase, means_to_release, has_opened, has_slipped: self.slipped };
             if std::env::var_os("GM_TRACE").is_some() { eprint!("{:.2} ", (now % 1_000_000_000_000) as f64 / 1e9); } // TEMP
             self.witnesses.step(&mut self.filter, &self.contacts, loads, situation, settings);
             self.look_for_motion(settings);
@@ -262,7 +271,7 @@ impl Grasp {
         let seen = Observation {
             object: self.object(now),
             is_full: self.contacts.touching().count() >= settings.min_contacts,
-            is_untouched: self.contacts.lingering().next().is_none(),
+            is_untouched,
             means_to_release,
         };
         let before = self.phase;

@@ -3,10 +3,10 @@
 use super::{Contacts, Phase};
 use crate::monitor::MonitorSettings;
 use crate::monitor::evidence::{
-    AveragedWrist, FingertipLoad, Jaws, Sign, Squeeze, Witness, of_pushes,
+    AveragedWrist, FingertipLoad, Jaws, Load, Sign, Squeeze, Witness, of_pushes,
 };
-use crate::monitor::filter::{Cues, Filter, Hypothesis, Observation, STEP};
-use crate::sensing::{Loads, Time};
+use crate::monitor::filter::{Cues, Filter, Hypothesis, Observation};
+use crate::sensing::{Loads, Time, seconds_between};
 
 /// Metres: what two simulated pads give under a firm grip. Nearer than this, they have met.
 const MEETING_GAP: f64 = 0.000_5;
@@ -23,6 +23,9 @@ pub struct Witnesses {
     pub fingertips: FingertipLoad,
     pub wrist: AveragedWrist,
     widest_gap: f64,
+    /// By the wrist and by the fingertips, and when they were read.
+    loads: [Option<Load>; 2],
+    read_at: Option<Time>,
 }
 
 /// What the grasp knows besides.
@@ -31,7 +34,7 @@ pub struct Situation {
     pub phase: Phase,
     pub means_to_release: bool,
     pub has_opened: bool,
-    pub now: Time,
+    pub has_slipped: bool,
 }
 
 impl Witnesses {
@@ -42,6 +45,19 @@ impl Witnesses {
     pub fn pads_meet(&self, contacts: &Contacts) -> bool {
         let is_closed = |gap: f64| gap < MEETING_GAP && self.widest_gap > gap + PARTED_GAP;
         self.jaws_are(Jaws::is_shut) || contacts.gap().is_some_and(is_closed)
+    }
+
+    /// The margins need the load more often than the filter steps.
+    pub fn read_loads(&mut self, contacts: &Contacts, loads: &Loads, is_unloaded: bool, settings: &MonitorSettings, now: Time) {
+        let interval = seconds_between(self.read_at.replace(now).unwrap_or(now), now).abs();
+        self.squeeze.update(contacts, interval);
+        let is_full = contacts.touching().count() >= settings.min_contacts && contacts.are_whole();
+        let shear = (is_full && contacts.measure_load(settings)).then(|| {
+            self.fingertips.update(contacts, loads, is_unloaded, &self.squeeze, settings, now)
+        });
+        let (center, least) = (contacts.center(), settings.wrist_min_load);
+        let wrist = loads.wrist.map(|wrist| self.wrist.update(&wrist, &center, least, interval));
+        self.loads = [wrist, shear];
     }
 
     pub fn step(
@@ -55,27 +71,18 @@ impl Witnesses {
         let holds = situation.phase.holds();
         let center = contacts.center();
         self.widest_gap = self.widest_gap.max(contacts.gap().unwrap_or(0.0));
-        self.squeeze.update(contacts, STEP);
-        let is_full = contacts.touching().count() >= settings.min_contacts;
-        let by_contacts = contacts.measure_load(settings);
-        let shear = (by_contacts && is_full && contacts.are_whole()).then(|| {
-            let is_unloaded = filter.is_unloaded();
-            let (tips, now) = (&mut self.fingertips, situation.now);
-            tips.update(contacts, loads, is_unloaded, &self.squeeze, settings, now)
-        });
-        let wrist = loads.wrist.map(|wrist| self.wrist.update(&wrist, &center, settings.wrist_min_load, STEP));
-
+        let is_lingering = contacts.lingering().next().is_some();
         let mut evidence = Vec::new();
         if settings.senses_touch {
             let is_just_lost = matches!(situation.phase, Phase::Lost { is_clear: false, .. });
             let may_meet = is_just_lost || self.pads_meet(contacts);
             let may_be_stripped = filter.course.aloft > 0.5 && filter.burden.is_unloaded;
-            evidence.push((Witness::Push, of_pushes(contacts, may_meet, may_be_stripped, settings)));
+            evidence.push((Witness::Push, of_pushes(contacts, holds, may_meet, may_be_stripped, settings)));
         }
         if let Some(jaws) = &self.jaws {
             self.stall.reading = jaws.stall();
             evidence.extend([
-                (Witness::Jaws, jaws.evidence()),
+                (Witness::Jaws, jaws.evidence(holds)),
                 (Witness::Stall, self.stall.evidence(holds, "the jaws have reached their command")),
                 (Witness::Effort, self.effort.evidence(holds, "the gripper's effort has ended")),
                 (Witness::Flag, self.flag.evidence(holds, "the gripper's driver reports no object")),
@@ -88,15 +95,16 @@ impl Witnesses {
             may_be_stopped: settings.presumed_contacts > 0 && self.jaws_are(|jaws| jaws.is_still() && (jaws.is_midway() || self.flag.is_on())),
             is_stopped: [&self.stall, &self.effort, &self.flag].iter().any(|sign| sign.is_on()),
             is_wide_open: self.jaws_are(Jaws::is_wide_open),
+            is_untouched: settings.senses_touch && contacts.lingering().all(|tip| tip.touch.is_presumed),
+            has_slipped: situation.has_slipped,
             means_to_release: situation.means_to_release,
             has_opened: situation.has_opened,
             has_jaws: self.jaws.is_some(),
             is_told_to_close: self.jaws_are(Jaws::is_told_to_close),
         };
-        let is_lingering = contacts.lingering().next().is_some();
         filter.step(&Observation {
-            loads: [wrist, shear],
-            measures_load: wrist.is_some() || by_contacts || !is_lingering,
+            loads: self.loads,
+            measures_load: loads.wrist.is_some() || contacts.measure_load(settings) || !is_lingering,
             evidence: &evidence,
             cues,
             squeeze: (is_lingering && contacts.measure_force() || !is_lingering && settings.senses_touch).then_some(&self.squeeze),

@@ -50,6 +50,8 @@ pub struct Freedom {
     pub is_empty: bool,
     /// Nothing is within reach, as with the jaws wide open.
     pub is_clear: bool,
+    /// No other finger feels a force, and one finger alone holds nothing.
+    pub is_lone: bool,
     /// Where the sensor is, in a unit of travel over which no touch keeps its force.
     pub place: Vector3<f64>,
     /// Newtons by which travel can have moved the offset since it was last found right.
@@ -163,8 +165,11 @@ impl Zero {
         let scatter = WANDER + SIGNIFICANT * self.noise(Force).behind(1.0 / block.count);
         // A sensor that reads nothing at all has been tared by its driver, or let go of.
         let is_untouched = self.freedom.is_clear || travel >= 1.0 || unread <= WANDER;
-        if self.first_force.is_some() || (is_untouched && step.min(unread) < max_jump) {
-            self.allowance = f64::INFINITY;
+        let is_plausible = step.min(unread) < max_jump;
+        match self.first_force {
+            Some(_) if !(is_plausible || is_untouched || self.freedom.is_lone) => return false,
+            None if !(is_plausible && is_untouched) => {}
+            _ => self.allowance = f64::INFINITY,
         }
         if step > scatter && step <= self.allowance {
             self.offset_blocks = 0.0;

@@ -69,7 +69,8 @@ pub struct Wrist {
     admitted: Option<Wrench>,
     axes: Axes,
     clipping: Clipping,
-    envelope: Envelope,
+    /// Of the reading, and of what the averaging leaves of it.
+    envelopes: [Envelope; 2],
     pace: Pace,
     /// The recent readings less the offset, with their stamps, oldest first.
     history: VecDeque<(Time, Wrench)>,
@@ -244,16 +245,17 @@ impl Wrist {
     /// The hand shakes with its object, and only the object's share of that loads the grasp.
     fn follow_vibration(&mut self, on_object: Wrench, wrist: &WristSettings, frames: Frames) {
         let noise = SIGNIFICANT * MOVING_NOISE * self.zero.noise(Force).behind(1.0);
-        self.envelope
-            .push(on_object, 2.0 * HAND_RADIUS, noise, frames.now);
         let load = self.load.load;
+        for (envelope, load) in self.envelopes.iter_mut().zip([on_object, load]) {
+            envelope.push(load, 2.0 * HAND_RADIUS, noise, frames.now);
+        }
         let weight = load.force.norm();
         let both = weight + wrist.hand_mass * frames.settings.gravity;
         let share = weight / both.max(f64::MIN_POSITIVE);
-        let swing = self.envelope.peak().unwrap_or(load) - load;
+        let [swing, left] = self.envelopes.each_ref().map(|envelope| envelope.peak().unwrap_or(load) - load);
         self.load.vibration = swing * share;
         // To the weighing, the hand's own shaking is noise.
-        self.load.noise[0] = self.load.noise[0].hypot(swing.force.norm() / SIGNIFICANT);
+        self.load.noise[0] = self.load.noise[0].hypot(left.force.norm() / SIGNIFICANT);
     }
 }
 
