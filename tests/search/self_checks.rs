@@ -6,6 +6,7 @@ use crate::case::program::Action;
 use crate::case::{Case, Chance};
 use crate::judge::finding::Kind;
 use crate::judge::outcomes;
+use crate::report::calibration::Calibration;
 use crate::run::{Run, time_of};
 use crate::signals::taxels::Face;
 use crate::simulator::sensor::resultant;
@@ -114,4 +115,17 @@ fn the_judge_passes_the_truth_and_catches_each_lie() {
         state => state,
     };
     assert_eq!(failures_of(cries_wolf), [FalseLoss, FalseAlarm, NotStable]);
+}
+
+#[test]
+fn a_probability_that_is_always_off_by_a_tenth_scores_a_hundredth() {
+    let mut run = Run::new(&Case::draw(SEED, 0), None);
+    for status in run.statuses.iter_mut().flatten() {
+        let is_held = run.history.at(time_of(status)).hold.is_some();
+        let probability = if is_held { "0.9" } else { "0.1" };
+        status.extras = vec![("held_probability".into(), probability.into())];
+    }
+    let table = Calibration::of(&run).to_string();
+    assert!(table.contains("0.900       1.000"), "{table}");
+    assert!(table.contains("Brier score: 0.0100"), "{table}");
 }

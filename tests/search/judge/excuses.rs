@@ -32,14 +32,14 @@ impl Excuse {
     }
 }
 
-fn is_blind_to_object(case: &Case, grasp: &Grasp) -> bool {
-    case.robot.sensors.fingertips.is_none() && case.robot.locks && !case.feels(grasp.weight)
+fn is_blind_to_object(case: &Case, weight: f64) -> bool {
+    case.robot.sensors.fingertips.is_none() && case.robot.locks && !case.feels(weight)
 }
 
 /// For not knowing that the object has gone, while the jaws are still on its place.
 pub fn for_unnoticed_loss(case: &Case, grasp: &Grasp) -> Option<Excuse> {
     let has_gone = matches!(grasp.ending, Ending::Lost | Ending::Released);
-    (has_gone && is_blind_to_object(case, grasp)).then_some(Excuse::UnfeltWeight)
+    (has_gone && is_blind_to_object(case, grasp.weight)).then_some(Excuse::UnfeltWeight)
 }
 
 pub fn for_unnoticed_slide(case: &Case, hold: &Hold) -> Option<Excuse> {
@@ -48,9 +48,10 @@ pub fn for_unnoticed_slide(case: &Case, hold: &Hold) -> Option<Excuse> {
 }
 
 /// For doubting a safe hold.
-pub fn for_doubt(case: &Case, grasp: &Grasp, hold: &Hold) -> Option<Excuse> {
-    let has_no_load = !case.robot.sensors.mass && !case.feels(grasp.weight);
-    if has_no_load || case.robot.sensors.wrist && is_blind_to_object(case, grasp) {
+pub fn for_doubt(case: &Case, hold: &Hold) -> Option<Excuse> {
+    let weight = hold.mass * GRAVITY;
+    let has_no_load = !case.robot.sensors.mass && !case.feels(weight);
+    if has_no_load || case.robot.sensors.wrist && is_blind_to_object(case, weight) {
         return Some(Excuse::UnfeltWeight);
     }
     for_alarm(case, hold)
@@ -75,25 +76,15 @@ pub fn for_false_loss(case: &Case, history: &History, time: f64) -> Option<Excus
 
 fn shows_release(case: &Case, history: &History, grasp: &Grasp) -> bool {
     let sensors = &case.robot.sensors;
-    sensors.command
-        || sensors.joint && opens_in_time(case, history, grasp)
-        || shows_support(case, history, grasp)
-}
-
-/// Whether the jaws had plainly opened soon after the touch was last felt.
-fn opens_in_time(case: &Case, history: &History, grasp: &Grasp) -> bool {
     let holds = history.holds_between(grasp.opening, grasp.end);
     let felt_ticks = holds
         .take_while(|hold| !case.is_faint(hold.squeeze))
         .count();
     let last_felt = grasp.opening + felt_ticks as f64 * TICK;
     let travel = history.at(last_felt + PATIENCE).gap - history.at(grasp.opening).gap;
-    travel > case.plain_travel()
-}
-
-/// Whether a weight that would have been felt was plainly not on the hand when it opened.
-fn shows_support(case: &Case, history: &History, grasp: &Grasp) -> bool {
-    let is_shown =
-        |hold: Hold| hold.surroundings == Surroundings::Support && case.feels(hold.mass * GRAVITY);
-    history.at(grasp.opening).hold.is_some_and(is_shown)
+    let has_opened = sensors.joint && travel > case.plain_travel();
+    let was_put_down = history
+        .holds_between(last_felt - case.sensing_delay(), last_felt)
+        .all(|hold| hold.surroundings == Surroundings::Support && case.feels(hold.mass * GRAVITY));
+    sensors.command || has_opened || was_put_down
 }

@@ -14,6 +14,8 @@ const FAR: f64 = 0.002;
 /// As in the field trial: the seconds by which `LOST` may come before and after the last touch.
 const EARLY_LOSS: f64 = 0.3;
 const LATE_LOSS: f64 = 0.5;
+/// Seconds: the defaults of `gripper.stall_time` and `settle_time`. A shorter touch arms no alarm.
+const BRUSH: f64 = 0.25;
 /// As in the field trial: the use of friction from which `SLIPPING` is fair, and `MARGINAL`.
 const STRAINED: f64 = 0.7;
 const TIGHT: f64 = 0.6;
@@ -145,11 +147,12 @@ fn missed_drops(run: &Run) -> Vec<Finding> {
             status,
         ))
     };
+    let is_established = |grasp: &Grasp| grasp.end - grasp.start > BRUSH + run.case.sensing_delay();
     let lost = run
         .history
         .grasps
         .iter()
-        .filter(|grasp| grasp.ending == Ending::Lost);
+        .filter(|grasp| grasp.ending == Ending::Lost && is_established(grasp));
     lost.filter_map(missed).collect()
 }
 
@@ -193,12 +196,10 @@ fn not_stable(run: &Run) -> Vec<Finding> {
             let hangs_still = hold.surroundings == Surroundings::Nothing && hold.slid() < FAR;
             moment.is_told_to_shut && hangs_still && case.worst_use(hold) < ROOMY
         });
-        match safe_hold.zip(run.history.grasp_at(time)) {
+        match safe_hold {
             None => last_unsafe = time,
             Some(_) if time - last_unsafe < SETTLING + case.latency() => {}
-            Some((hold, grasp)) => {
-                safe_looks.push((time, status, excuses::for_doubt(case, grasp, &hold)))
-            }
+            Some(hold) => safe_looks.push((time, status, excuses::for_doubt(case, &hold))),
         }
     }
     let all = too_seldom_stable(&safe_looks, true);

@@ -20,9 +20,10 @@ const CONTACT_FORCE: f64 = 0.5;
 const PLAIN_TRAVEL: f64 = 0.05;
 /// Deviations by which a signal stands out of its noise.
 const PLAINLY: f64 = 3.0;
-/// Of the simulator's pads: the most noise of a taxel, in newtons, and the least gain.
+/// Of the simulator's pads: the most noise of a taxel, in newtons, and the range of their gain.
 const TAXEL_NOISE: f64 = 0.0078;
 const LEAST_GAIN: f64 = 0.8;
+const MOST_GAIN: f64 = 1.2;
 
 impl Case {
     /// Seconds in which the monitor must have answered a change.
@@ -70,7 +71,8 @@ impl Case {
     /// Whether some sensor can tell a load of so many newtons from none.
     pub fn feels(&self, load: f64) -> bool {
         let sensors = &self.robot.sensors;
-        let at_wrist = WRIST_MIN_LOAD.max(PLAINLY * self.moving_wrist_noise());
+        let at_wrist = (WRIST_MIN_LOAD + PLAINLY * self.robot.faults.wrist_noise)
+            .max(PLAINLY * self.moving_wrist_noise());
         let pad_noise = TAXEL_NOISE * self.robot.faults.pad_noise * (2.0 * CELLS as f64).sqrt();
         let at_pads = (MIN_LOAD + PLAINLY * pad_noise) / self.pad_gain();
         sensors.wrist && load > at_wrist || sensors.measures_shear() && load > at_pads
@@ -140,7 +142,10 @@ impl Case {
         } else {
             0.0
         };
-        felt.max(self.stated_load(hold)) / (2.0 * self.lowest_mu() * self.known_squeeze(hold))
+        let has_fingertips = self.robot.sensors.fingertips.is_some();
+        let gain = if has_fingertips { MOST_GAIN } else { 1.0 };
+        felt.max(self.stated_load(hold) / gain)
+            / (2.0 * self.lowest_mu() * self.known_squeeze(hold))
     }
 
     /// The share of the friction in use, by the truth or by the parameters, whichever is worse.

@@ -80,11 +80,13 @@ impl Recording<'_> {
                 reading = fresh;
             }
             let [x, y, z, torque @ ..] = reading;
-            let mut wrench = Wrench {
-                force: [x, y, z],
-                torque,
+            // The torque goes in as a force, so that one range serves both.
+            let mut sent = [[x, y, z], torque.map(|part| part / TORQUE_ERROR)];
+            self.spoil(Input::Wrist, time, WRIST_RANGE, sent.as_flattened_mut());
+            let wrench = Wrench {
+                force: sent[0],
+                torque: sent[1].map(|part| part * TORQUE_ERROR),
             };
-            self.spoil(Input::Wrist, time, WRIST_RANGE, &mut wrench.force);
             let header = header(time, "wrist");
             self.messages
                 .push(message(time, "/wrist", &WrenchStamped { header, wrench }));

@@ -12,6 +12,8 @@ use crate::simulator::story::{GRAVITY, PATCH_RADIUS};
 
 /// The share of the friction that is left for shear, however great the twist.
 const LEAST_SHEAR_SHARE: f64 = 0.3;
+/// A person who pulls down or aside with under this share of the weight is as good as a table.
+const SLIGHT_PULL: f64 = 0.2;
 
 pub struct Body<'a> {
     case: &'a Case,
@@ -88,8 +90,9 @@ impl<'a> Body<'a> {
         let mut surroundings = Surroundings::Nothing;
         if borne != 0.0 || self.pull != Vector3::zeros() {
             load += pose.inverse_transform_vector(&(self.pull + borne * Vector3::z()));
+            let pushes_up = self.pull.xy().norm() <= self.pull.z + SLIGHT_PULL * self.weight();
             // Rounding must not hide a support that bears exactly the weight.
-            let is_supported = borne > 0.999 * self.weight();
+            let is_supported = borne > 0.999 * self.weight() && pushes_up;
             surroundings = if is_supported {
                 Surroundings::Support
             } else {
