@@ -62,6 +62,9 @@ pub fn decide(
         State::Slipping | State::Marginal if held.finding.cause == Cause::Supported => {
             held.finding.means(State::Touching)
         }
+        State::Slipping if grasp.is_seating(now) => {
+            verdict(State::Touching, Cause::Supported, "the object is seating as the hand closes")
+        }
         State::Stable if grasp.filter.held() < SURE => {
             let reason = format!("the object may have gone: {}", grasp.filter.finding);
             verdict(State::Touching, Cause::Unsure, reason)

@@ -14,9 +14,9 @@ pub struct Jaws {
 }
 
 impl GripperSettings {
-    /// 0 is open and 1 closed. Overshoot past either stop is not a movement of the jaws.
+    /// 0 is open and 1 closed. A command may lie beyond the closed stop.
     pub(super) fn closure(&self, position: f64) -> f64 {
-        ((position - self.open) / (self.closed - self.open)).clamp(0.0, 1.0)
+        ((position - self.open) / (self.closed - self.open)).max(0.0)
     }
 
     pub(super) fn flag(&self, value: f64) -> Reading {
@@ -57,7 +57,8 @@ impl Jaws {
             self.effort = effort;
         }
 
-        let closure = gripper.closure(*position);
+        // Overshoot past a stop is not a movement of the jaws.
+        let closure = gripper.closure(*position).min(1.0);
         let step = self.closure.map_or(0.0, |last| (closure - last).abs());
         if !self.closure_gate.admits(step, gripper.slip_travel) {
             return Ok(Reading::Stored);

@@ -158,7 +158,7 @@ fn pads_that_meet_after_a_drop_are_no_grasp() {
 #[test]
 fn a_release_in_mid_air_is_no_loss() {
     let expected = |rig: &mut Rig| drop(rig.command(Command::ExpectRelease));
-    let opened = |rig: &mut Rig| rig.hold_at(0.004, 0.016, 19.0, WEIGHT);
+    let opened = |rig: &mut Rig| rig.hold_at(0.02, 0.016, 15.0, WEIGHT);
     let commanded = |rig: &mut Rig| rig.send("/command", &0.0);
     for announce in [&expected as &dyn Fn(&mut Rig), &opened, &commanded] {
         let mut rig = Rig::carrying(&format!("{GRIPPER}\ngripper.command.topic: /command"));

@@ -11,6 +11,10 @@ use crate::sensing::NOTABLE_CHANGE;
 /// creep. More keeps people's steady holds on a uSkin pad `MARGINAL`.
 const HYSTERESIS: f64 = 1.03;
 
+/// A grasp with this many times the margin that it needs only shifts its forces, when one of
+/// several contacts is at its cone.
+const SPARE: f64 = 3.0;
+
 pub struct Judged {
     pub solution: Solution,
     /// The first margin that is not known to be over its threshold.
@@ -40,7 +44,10 @@ impl Judged {
         }
         let is_troubled = |(_, is_troubled): &(u64, bool)| *is_troubled;
         let holds_without_troubled = match &solution.without_troubled {
-            Some(without) => shortfall(without, None, settings).is_none(),
+            Some(without) => {
+                let has_spare = solution.analysis.load_margin >= SPARE * settings.min_load_margin;
+                has_spare || shortfall(without, None, settings).is_none()
+            }
             None => !solution.basis.contacts.iter().any(is_troubled),
         };
         Self {

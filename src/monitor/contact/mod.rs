@@ -285,6 +285,9 @@ impl TrackedContact {
         self.reported_slide = flagged.or(grasp.slide.filter(|_| self.touch.is_presumed));
         if let Some(cause) = self.reported_slide {
             self.slip.on_sign(cause);
+        } else if let Some(cause) = grasp.slide {
+            // Fingers that feel the object know more than the jaws, unless it is tapered.
+            self.slip.on_risk(cause);
         }
         let is_checked =
             self.surface

@@ -1,6 +1,7 @@
 //! What the jaws and their command say. Positions are closures: 0 is open and 1 shut.
 
 use super::Evidence;
+use super::grip::{Grip, Pressing};
 use crate::monitor::Cause;
 use crate::sensing::{GripperSettings, Time, after, seconds_between};
 
@@ -12,6 +13,8 @@ const OPENING_WINDOW: f64 = 0.5;
 const BACKING_OFF: f64 = 0.005;
 /// Jaws that are not where the object was settle the matter in about 50 ms.
 const ELSEWHERE: f64 = 150.0;
+/// The share of the stroke that no held object gives unless it is squeezed harder.
+const LONGEST_GIVE: f64 = 0.12;
 /// Jaws that are shut or moving may hold a sheet or a sponge, which another sensor can show.
 const UNLIKELY: f64 = 40.0;
 
@@ -25,11 +28,9 @@ pub struct Jaws {
     creeps: bool,
     /// The furthest that they have shut since they last opened.
     tightest: f64,
-    /// Where they hold the object, and how fast it may yet give, in strokes a second.
-    grip: f64,
-    give: f64,
-    /// How much further than the grip they have been told to squeeze.
-    tightening: f64,
+    grip: Grip,
+    /// They have run on in this grasp, so they are not jaws that lock.
+    pub run_freely: bool,
     command: Option<f64>,
     /// The furthest that they have been told to shut since they were last told to open.
     tightest_command: f64,
@@ -49,9 +50,8 @@ impl Jaws {
             rest: (f64::NAN, Time::MIN),
             creeps: false,
             tightest: 0.0,
-            grip: 0.0,
-            give: f64::INFINITY,
-            tightening: 0.0,
+            grip: Grip::default(),
+            run_freely: false,
             tightest_command: f64::NAN,
             asked: None,
             told_to_open_until: None,
@@ -63,8 +63,8 @@ impl Jaws {
         self.settings = settings;
     }
 
-    /// `has_grip`: an object is where the jaws last held it. Otherwise their grip is where they are.
-    pub fn on_joint(&mut self, closure: f64, has_grip: bool, now: Time) {
+    /// `pressing` is given while they have a grasp.
+    pub fn on_joint(&mut self, closure: f64, pressing: Option<Pressing>, now: Time) {
         let interval = seconds_between(self.read_at, now).clamp(0.0, self.settings.timeout);
         let before = std::mem::replace(&mut self.closure, closure);
         self.read_at = now;
@@ -92,34 +92,33 @@ impl Jaws {
             self.has_opened |= self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
         }
 
-        // A soft object gives ever more slowly, and one that slides out lets the jaws speed up.
         let rested = seconds_between(self.rest.1, now);
-        self.give = self.give.min(self.settings.tolerance / rested);
-        let sunk = (closure - self.grip).max(0.0);
-        let crept = sunk.min(self.give * interval);
-        let squeezed = (sunk - crept).min(self.tightening);
-        self.tightening -= squeezed;
-        self.grip += crept + squeezed;
         let has_caught_it = self.has_run_on() && self.stall() == Some(true);
-        if !has_grip || has_caught_it {
-            (self.grip, self.tightening) = (closure, 0.0);
-            self.give = self.settings.tolerance / self.settings.stall_time;
+        let has_eased = closure < self.grip.closure && rested > OPENING_WINDOW && !self.is_told_to_close();
+        self.run_freely = pressing.is_some() && (self.run_freely || has_caught_it);
+        match pressing {
+            Some(pressing) if !has_caught_it && !has_eased => {
+                let most_speed = self.settings.tolerance / rested.max(self.settings.stall_time);
+                self.grip.follow(closure, pressing, most_speed, interval);
+            }
+            _ => self.grip = Grip::new(closure, &self.settings),
         }
     }
 
     /// Tells whether they are told to open.
     pub fn on_command(&mut self, command: f64, now: Time) -> bool {
+        let was_told_to_close = self.is_told_to_close();
         let before = self.command.replace(command).unwrap_or(self.closure);
-        let tightest = self.tightest_command.max(before);
-        self.tightening += (command - tightest).max(0.0);
-        self.tightest_command = tightest.max(command);
+        if before.is_finite() {
+            self.grip.on_command(command - before);
+        }
         // A goal may ramp towards open, and the grip ends before it has passed the jaws.
-        let needed = if self.is_told_to_close() {
-            self.settings.release_travel
-        } else {
-            self.settings.tolerance
-        };
-        if tightest - command > needed {
+        let tightest = self.tightest_command.max(before);
+        let has_ramped = tightest - command > self.settings.release_travel;
+        let is_past_jaws = was_told_to_close || command < self.closure - self.settings.slip_travel;
+        let has_jumped = before - command > self.settings.tolerance && is_past_jaws;
+        self.tightest_command = tightest.max(command);
+        if has_ramped || (has_jumped && !self.is_told_to_close()) {
             self.tightest_command = command;
             self.told_to_open_until = Some(after(now, OPENING_WINDOW));
             self.has_opened |= !self.is_told_to_close();
@@ -157,14 +156,19 @@ impl Jaws {
         self.told_to_open_until.is_some_and(|until| now <= until)
     }
 
+    /// A command would have told of an opening before the contacts ended.
+    pub fn has_command(&self) -> bool {
+        self.command.is_some()
+    }
+
     /// They are told to open, or have backed off from their grip with no command against it.
     pub fn mean_to_open(&self, now: Time) -> bool {
-        self.is_told_to_open(now) || (self.grip - self.closure > BACKING_OFF && !self.is_told_to_close())
+        self.is_told_to_open(now) || (self.grip.closure - self.closure > BACKING_OFF && !self.is_told_to_close())
     }
 
     fn is_short_of_goal(&self) -> bool {
         let goal = self.command.or(self.settings.closes_fully.then_some(1.0));
-        goal.is_some_and(|goal| goal - self.closure > self.settings.tolerance)
+        goal.is_some_and(|goal| goal.min(1.0) - self.closure > self.settings.tolerance)
     }
 
     pub fn is_still(&self) -> bool {
@@ -188,11 +192,11 @@ impl Jaws {
     }
 
     pub fn has_run_on(&self) -> bool {
-        self.closure - self.grip > self.settings.slip_travel
+        self.closure - self.grip.closure > self.settings.slip_travel
     }
 
     fn has_parted(&self) -> bool {
-        self.grip - self.closure > self.settings.slip_travel
+        self.grip.closure - self.closure > self.settings.slip_travel
     }
 
     /// What their motion says of the object that they hold.
@@ -206,8 +210,10 @@ impl Jaws {
         let has_arrived = self.is_shut() || (self.command.is_some() && !self.is_short_of_goal());
         if self.is_wide_open() || (self.has_parted() && !self.is_told_to_close()) {
             Evidence::against_held(ELSEWHERE, "the jaws have opened")
-        } else if self.has_run_on() && has_arrived {
-            Evidence::against_held(ELSEWHERE, "the jaws have run on past where it was")
+        } else if self.has_run_on() {
+            let run = (self.closure - self.grip.closure - self.settings.slip_travel) / LONGEST_GIVE;
+            let sureness = run.powi(2).clamp(f64::from(has_arrived), 1.0);
+            Evidence::against_held(ELSEWHERE * sureness, "the jaws have run on past where it was")
         } else if self.is_shut() {
             Evidence::against_held(UNLIKELY, "the jaws are shut")
         } else if !holds && !self.is_still() {

@@ -1,5 +1,6 @@
 //! What each sensor's reading says to the filter. No file here knows of another sensor.
 
+mod grip;
 mod jaws;
 mod push;
 mod shear;
@@ -8,6 +9,7 @@ mod wrist;
 
 use nalgebra::{Point3, Vector3};
 
+pub use grip::Pressing;
 pub use jaws::Jaws;
 pub use push::{Squeeze, may_be_offset, of_pushes};
 pub use shear::FingertipLoad;

@@ -42,7 +42,7 @@ pub fn may_be_offset(contact: &TrackedContact, settings: &MonitorSettings) -> bo
 /// From 0, where the sensor could read this push with nothing on it, to 1.
 fn firmness(contact: &TrackedContact, settings: &MonitorSettings) -> f64 {
     let is_faint = contact.push() < settings.contact_force || may_be_offset(contact, settings);
-    if is_faint || !contact.is_touching() {
+    if (is_faint && contact.touch.sensed.is_measured()) || !contact.is_touching() {
         return 0.0;
     }
     let may_stay = RESIDUE * contact.signal.errors.recent_push;

@@ -53,6 +53,14 @@ pub struct FingertipLoad {
 }
 
 impl FingertipLoad {
+    /// The mismatch is the sensors', so it stands until another closing replaces it.
+    pub fn restart(&mut self) {
+        *self = Self {
+            mismatch: self.mismatch,
+            ..Self::default()
+        };
+    }
+
     /// Makes a contact what it would be if the sensors agreed, which is what the load refers to.
     /// Otherwise the mechanics would spend friction on balancing their errors.
     pub fn reconcile(&self, tracked: &TrackedContact) -> Contact {

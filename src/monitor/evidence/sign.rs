@@ -7,7 +7,7 @@ const SHOWS: f64 = 100.0;
 /// One that has gone off takes a third of a second for that, so a bad sample at 15 Hz passes.
 const DENIES: f64 = 30.0;
 
-/// Jaws that lock keep their sign after a drop, so it speaks only against a hand that never
+/// Jaws that lock keep their sign after a drop, so theirs speaks only against a hand that never
 /// grasped. A sign that has not come on may be blind to this object, so its absence says nothing.
 #[derive(Default)]
 pub struct Sign {
@@ -21,11 +21,12 @@ impl Sign {
     }
 
     /// `finding` says that the sign has gone.
-    pub fn evidence(&mut self, holds: bool, finding: &'static str) -> Evidence {
+    pub fn evidence(&mut self, holds: bool, may_lock: bool, finding: &'static str) -> Evidence {
         self.has_shown = self.is_on() || (self.has_shown && holds);
         match self.reading {
             Some(true) => Evidence {
                 against_empty: SHOWS,
+                against_gone: if may_lock { 0.0 } else { SHOWS },
                 ..Evidence::default()
             },
             Some(false) if self.has_shown => Evidence::against_held(DENIES, finding),

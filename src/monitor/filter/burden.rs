@@ -9,7 +9,7 @@ use super::STEP;
 use super::course::Course;
 use crate::monitor::contact::points_up;
 use crate::monitor::evidence::{Load, Squeeze};
-use crate::sensing::{RESIDUE, SIGNIFICANT, smoothing};
+use crate::sensing::{CLOSING_TIME, RESIDUE, SIGNIFICANT, smoothing};
 
 /// Seconds in which a load is believed to have come, or to have passed to a support.
 const TAKING_TIME: f64 = 0.04;
@@ -26,6 +26,8 @@ const FALL_STEPS: usize = 10;
 const TAKEN_OR_FALLEN: [f64; 2] = [0.55, 0.8];
 /// Seconds for which a load that went at once goes on speaking for a drop.
 const VANISHING_TIME: f64 = 0.3;
+/// The same for a load that went by degrees, which leaves the odds about even.
+const DWINDLING_TIME: f64 = 0.15;
 /// Metres that a hand moves before a supported object would drag on it or hang from it.
 const STRAYING: f64 = 0.01;
 /// Metres of travel over which a sensor's drift with the pose is averaged.
@@ -48,12 +50,19 @@ pub struct Burden {
     hung_steps: usize,
     /// What the sensor has lately read beyond the weighed mass, which may be its own drift.
     unexplained: Vector3<f64>,
-    /// What hung in the last few steps, newest first, as shares of the weight.
-    recent: VecDeque<f64>,
+    /// The last few loads, newest first.
+    recent: VecDeque<Vector3<f64>>,
     /// The weight has gone, and nothing pushes in its place.
     pub is_unloaded: bool,
     /// It has just gone at once, from a hand that was not landing.
     pub vanished: f64,
+    /// It has just gone in any way, so it was taken or has slid out.
+    pub dwindled: f64,
+    /// Where gravity is unknown: the way of the load that came with the closing, and the mean way
+    /// of the one that came later.
+    seating: Option<Vector3<f64>>,
+    later: Vector3<f64>,
+    steps: usize,
     /// What the sensor reads beyond its drift, and newtons that it may keep of the weight.
     pub remainder: Vector3<f64>,
     pub residue: f64,
@@ -91,7 +100,11 @@ impl Burden {
         let down = load.per_kilogram.try_normalize(0.0);
         let size = load.force.norm();
         let is_felt = size > load.error;
-        self.is_pushed_up = is_felt && down.is_some_and(|down| points_up(&load.force, &down));
+        if down.is_none() {
+            self.presume_down(is_felt.then(|| load.force / size));
+        }
+        let likely_down = down.or(self.presumed_down());
+        self.is_pushed_up = is_felt && likely_down.is_some_and(|down| points_up(&load.force, &down));
         self.may_hang = is_felt && down.is_some_and(|down| points_up(&-load.force, &down));
         if self.may_hang || (is_felt && down.is_none()) {
             self.hung_steps += 1;
@@ -102,7 +115,9 @@ impl Burden {
         }
         // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
         let may_fall = down.is_some() && (squeeze.is_none() || course.aloft > 0.5);
-        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing), course.speed * STEP);
+        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing), course);
+        let in_the_air = if course.has_moved { course.aloft } else { 1.0 };
+        self.dwindled = if self.is_unloaded { self.dwindled * (1.0 - smoothing(STEP, DWINDLING_TIME)) } else { in_the_air };
         if !self.is_unloaded {
             self.loaded_at = course.position;
         }
@@ -112,8 +127,12 @@ impl Burden {
 
         let is_level = |down: Vector3<f64>| load.force.dot(&down) < RESIDUE * size;
         let has_hung = self.borne * load.gravity() > load.error;
-        let is_taken_off = is_felt && has_hung && down.is_some_and(is_level);
-        let pulls = load.is_significant && !self.is_pushed_up && !is_taken_off;
+        let is_taken_off = is_felt && has_hung && likely_down.is_some_and(is_level);
+        // An object too light to feel hangs once the hand has risen. What drags on fingers that
+        // are already opening is no new load.
+        let is_lifted = course.aloft > 0.5 && !self.is_unloaded;
+        let is_opening = squeeze.is_some_and(|squeeze| squeeze.kept() < FIRM) && self.falls < 0.5;
+        let pulls = (load.is_significant || is_lifted) && !(self.is_pushed_up || is_taken_off || is_opening);
         // In a place the load goes first, and the squeeze after it. In a drop they go together.
         let has_gone_first = squeeze.map(|squeeze| {
             let is_firm = squeeze.kept() >= FIRM;
@@ -127,7 +146,25 @@ impl Burden {
         self.falls += (f64::from(pulls) - self.falls) * weight;
     }
 
-    fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64, travel: f64) {
+    /// Where gravity is unknown, the way that a load has hung for a while.
+    pub fn presumed_down(&self) -> Option<Vector3<f64>> {
+        self.later.try_normalize(0.5)
+    }
+
+    /// A grasp starts on a support, so what comes with the closing is no weight. The next load is.
+    fn presume_down(&mut self, way: Option<Vector3<f64>>) {
+        self.steps += 1;
+        if self.steps as f64 * STEP <= CLOSING_TIME {
+            self.seating = way;
+        }
+        self.seating.take_if(|seating| way.is_none_or(|way| way.dot(seating) < 0.0));
+        let is_against = |way: &Vector3<f64>| self.presumed_down().is_some_and(|down| way.dot(&down) < 0.5);
+        if let Some(way) = way.filter(|way| self.seating.is_none() && !is_against(way)) {
+            self.later += (way - self.later) * smoothing(STEP, BEARING_TIME);
+        }
+    }
+
+    fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64, course: &Course) {
         let weight = mass.unwrap_or(self.borne * f64::from(self.has_borne())) * load.gravity();
         let newest = load.wrench.force;
         let beyond = newest - load.per_kilogram * mass.unwrap_or(0.0);
@@ -140,19 +177,24 @@ impl Burden {
         let (size, mean_size) = (self.remainder.norm(), less_drift(load.force).norm());
         if mass.is_some() && size > weight / 2.0 {
             let beyond = beyond.cap_magnitude(SIGNIFICANT * load.drift);
-            self.unexplained += (beyond - self.unexplained) * smoothing(travel, DRIFT_TRAVEL);
+            self.unexplained += (beyond - self.unexplained) * smoothing(course.speed * STEP, DRIFT_TRAVEL);
         }
 
         // A step shows through a lasting error, and a slow change does not.
         let is_short = mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
         self.recent.truncate(FALL_STEPS);
-        let hanging = self.remainder.dot(&load.per_kilogram) / load.gravity();
-        self.recent.push_front((hanging / weight.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0));
+        self.recent.push_front(self.remainder);
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
         if !is_short {
             (self.vanished, self.residue) = (0.0, 0.0);
         } else if weight > load.error - load.bias {
-            let fall = self.recent.iter().copied().fold(0.0, f64::max) - self.recent[0];
+            // In mid-air, a push that ends at once should have left the weight.
+            let is_in_the_air = course.aloft > 0.5 && size <= load.error;
+            let fall = |before: &Vector3<f64>| {
+                let change = before - self.remainder;
+                if is_in_the_air { change.norm() } else { change.dot(&load.per_kilogram) / load.gravity() }
+            };
+            let fall = self.recent.iter().map(fall).fold(0.0, f64::max) / weight;
             let [taken, fallen] = TAKEN_OR_FALLEN;
             let is_sudden = ((fall - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
             self.vanished = self.vanished.max(is_sudden);

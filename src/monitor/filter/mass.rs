@@ -15,6 +15,8 @@ const FREE_TRAVEL: f64 = 0.02;
 /// Metres from the grip within which an object is taken to have its centre, and to be pushed: a
 /// little more than the opening of a Franka Hand or a Robotiq 2F-85.
 const REACH: f64 = 0.1;
+/// Seconds for which a lever must stay short: longer than an arm's jerk.
+const PIVOT_TIME: f64 = 0.1;
 
 /// The normal equations of a span in which the load was one object's weight.
 #[derive(Clone, Copy, Default)]
@@ -68,7 +70,7 @@ impl Fit {
         let weight = s * self.mass();
         let torque = self.torque(load, s) - center.coords.cross(&weight);
         let unknown = (load.force - weight).norm() + (weight.cross_matrix() * unseen).norm();
-        let error = load.torque_error + REACH * unknown + PAD_RADIUS * weight.norm();
+        let error = load.torque_error + REACH * unknown + PAD_RADIUS * (weight.norm() + load.least);
         torque.norm() + error < (1.0 - NOTABLE_CHANGE) * offset.cross(&weight).norm()
     }
 }
@@ -79,6 +81,8 @@ pub struct MassFit {
     /// Another load, and where the hand was when it came.
     candidate: Fit,
     start: Option<Vector3<f64>>,
+    /// Seconds for which the weight's lever has been shorter than it was.
+    shortened_for: f64,
     pub is_pivoting: bool,
     /// The sensors have shown a torque that says where the weight acts.
     has_torque: bool,
@@ -93,7 +97,12 @@ impl MassFit {
         let position = travel.map(|travel| travel.position);
         self.has_torque |= load.is_significant && load.torque_error.is_finite();
         if let Some(fit) = self.weighed.as_mut().filter(|fit| fit.explains(load, s)) {
-            self.is_pivoting = fit.has_pivoted(load, s, center);
+            // The hand's own inertia also twists a wrist, but only for moments.
+            self.shortened_for = (self.shortened_for + STEP) * f64::from(fit.has_pivoted(load, s, center));
+            self.is_pivoting = self.shortened_for >= PIVOT_TIME;
+            if self.shortened_for > 0.0 && !self.is_pivoting {
+                return;
+            }
             if self.is_pivoting {
                 fit.arms = Matrix3::zeros();
                 fit.moments = Vector3::zeros();

@@ -15,7 +15,7 @@ const UNANNOUNCED_GRASPS: f64 = 0.003;
 const BUMPS: f64 = 0.05;
 /// A push comes to rest or lets go.
 const SETTLES: f64 = 3.0;
-/// An object leaves the hand, with no warning and once a sensor doubts it.
+/// A touch ends that is not yet a grasp, and an object leaves once a sensor doubts it.
 const LEAVES: f64 = 0.3;
 const LEAVES_IN_DOUBT: f64 = 3.0;
 /// Once its weight has vanished, or the hand has left without it: surely within 0.15 s, which a
@@ -56,9 +56,8 @@ fn lost_share(cues: &Cues, course: &Course, burden: &Burden) -> f64 {
     if cues.means_to_release || !cues.holds {
         return 0.0;
     }
-    // Jaws that keep shut in mid-air let go of nothing, and an object too light to feel hangs there.
-    let is_unsupported = cues.has_jaws || !burden.has_borne();
-    let in_mid_air = course.aloft * f64::from(is_unsupported);
+    // Jaws that keep shut in mid-air let go of nothing.
+    let in_mid_air = course.aloft * f64::from(cues.has_jaws);
     let is_unmeant = f64::from(cues.is_told_to_close || cues.has_slipped);
     burden.falls.max(in_mid_air).max(is_unmeant)
 }
@@ -82,8 +81,6 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
     add(Pushed, Resting, SETTLES * (-travels).exp());
     add(Pushed, Hanging, SETTLES * f64::from(burden.may_hang) + travels);
     add(Hanging, Pushed, BUMPS + by_travel(course.descent));
-    // A load that has gone by degrees was taken, or slid out, unless the hand was putting it down.
-    let may_have_slid = burden.falls * (1.0 - course.landing) * f64::from(burden.is_unloaded);
     add(Hanging, Resting, SETTLES * f64::from(burden.is_unloaded));
 
     // An object is thought to leave only where some sensor shows a cause. Otherwise a long, quiet
@@ -93,7 +90,7 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
         (_, false) if !is_possible => AT_ONCE,
         _ if cues.is_untouched && !burden.may_hang => AT_ONCE,
         (true, _) => LEAVES_IN_DOUBT,
-        (false, true) => LEAVES * may_have_slid,
+        (false, true) => LEAVES_IN_DOUBT * burden.dwindled * f64::from(burden.is_unloaded),
         (false, false) => LEAVES,
     };
     let lost = lost_share(cues, course, burden);
@@ -103,7 +100,7 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
     }
     // A weight that goes at once has fallen, and a hand that moves away and feels nothing is empty.
     let left = if cues.means_to_release { Empty } else { Gone };
-    let has_left = burden.vanished.max(f64::from(burden.has_strayed(course))) * f64::from(cues.holds && burden.is_unloaded);
+    let has_left = burden.vanished.max(f64::from(burden.has_strayed(course) || cues.has_slipped)) * f64::from(cues.holds && burden.is_unloaded);
     for held in [Resting, Pushed, Hanging] {
         add(held, left, HAS_LEFT * has_left);
     }

@@ -12,15 +12,15 @@ pub use phase::Phase;
 use crate::mechanics::{Contact, Wrench};
 use crate::monitor::contact::signal::Smoothing::Steady;
 use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
-use crate::monitor::evidence::{Jaws, may_be_offset};
+use crate::monitor::evidence::{Jaws, Pressing, may_be_offset};
 use crate::monitor::filter::{FIRM, Filter, Hypothesis, STEP, SURE};
 use crate::monitor::{Cause, MonitorSettings, Weight};
-use crate::sensing::{Belief, Freedom, Loads, Time, Touch, after, seconds_between};
+use crate::sensing::{Belief, CLOSING_TIME, Freedom, Loads, Time, Touch, after, seconds_between};
 use phase::{Object, Observation};
 use witnesses::{Situation, Witnesses};
 
-/// A squeeze over this share of its recent level has not begun to fall: real pads creep by 3%.
-const WHOLE: f64 = 0.97;
+/// Seconds that jaws may take to show an opening, after the contacts have ended: two samples at 15 Hz.
+const OPENING_DELAY: f64 = 0.15;
 /// The share of the stroke that a touching finger would feel: 2 mm of a 40 mm jaw, which is more
 /// than an object gives at a steady force.
 const CLEARING_TRAVEL: f64 = 0.05;
@@ -42,6 +42,7 @@ pub struct Grasp {
     /// Set from a slip until the grasp is seen firm again, even if its contacts end meanwhile.
     slipped: bool,
     was_empty: bool,
+    established_at: Time,
     is_untouched: bool,
 }
 
@@ -101,7 +102,13 @@ impl Grasp {
 
     /// The hand bears the object, or may.
     pub fn would_fall(&self) -> bool {
-        self.filter.burden.falls.max(self.filter.course.aloft) > 0.5 && !self.is_pushed_up()
+        self.filter.burden.falls > 0.5 && !self.is_pushed_up()
+    }
+
+    /// The hand has only just closed, on an object that has not left its support.
+    pub fn is_seating(&self, now: Time) -> bool {
+        let is_new = seconds_between(self.established_at, now) < CLOSING_TIME;
+        is_new && self.was_empty && !self.filter.course.has_moved && !self.filter.burden.may_hang
     }
 
     /// The squeeze is falling on an object that something else supports.
@@ -172,7 +179,7 @@ impl Grasp {
         }
         let fades = self.contacts.lingering().map(|tip| tip.signal.fade());
         let context = GraspContext {
-            down: self.down,
+            down: self.down.or(self.filter.burden.presumed_down()),
             is_held,
             is_loaded: self.would_fall() || self.is_pushed_up(),
             is_letting_go: self.is_letting_go() && !self.slipped,
@@ -184,14 +191,16 @@ impl Grasp {
     }
 
     pub fn on_joint(&mut self, closure: f64, effort: Option<f64>, settings: &MonitorSettings, now: Time) {
-        // Jaws that move under a whole squeeze move with their object.
-        let is_felt = self.contacts.touching().any(|tip| tip.touch.sensed.is_measured());
-        let is_whole = is_felt && self.contacts.total_force() >= WHOLE * self.witnesses.squeeze.recent;
-        let has_grip = self.phase.grips() && (!is_whole || self.witnesses.pads_meet(&self.contacts));
+        let pressing = if self.contacts.touching().any(|tip| tip.touch.is_presumed) {
+            Pressing::Assumed(self.contacts.largest_force())
+        } else {
+            Pressing::Measured(self.contacts.total_force())
+        };
+        let pressing = self.phase.grips().then_some(pressing);
         let Some((jaws, gripper)) = self.witnesses.jaws.as_mut().zip(settings.gripper.as_ref()) else {
             return;
         };
-        jaws.on_joint(closure, has_grip, now);
+        jaws.on_joint(closure, pressing, now);
         let presses = effort.zip(gripper.holding_effort).map(|(effort, least)| effort >= least);
         self.witnesses.effort.reading = presses.filter(|_| !jaws.is_shut());
     }
@@ -276,7 +285,7 @@ impl Grasp {
         };
         let before = self.phase;
         self.phase = before.next(&seen, settings.settle_time, now);
-        self.on_phase_change(before, seen.is_untouched, loads);
+        self.on_phase_change(before, seen.is_untouched, loads, now);
         let is_pushed_apart = self.phase.holds() && !means_to_release;
         let lets_go = before.holds() && !self.phase.holds() && is_meant;
         (has_opened && !is_pushed_apart) || lets_go
@@ -288,7 +297,8 @@ impl Grasp {
         self.gone_since = (held < 1.0 - SURE && is_gone).then(|| self.gone_since.unwrap_or(now));
         // Jaws that report slowly may yet show that they were opening.
         let is_unheard = self.witnesses.jaws_are(|jaws| {
-            Some(jaws.read_at) < self.gone_since && !jaws.is_told_to_close()
+            let is_awaited = |since| jaws.read_at < after(since, OPENING_DELAY);
+            self.gone_since.is_some_and(is_awaited) && !jaws.has_command() && !jaws.has_run_on()
         });
         if held >= SURE {
             Object::Held
@@ -301,9 +311,10 @@ impl Grasp {
         }
     }
 
-    fn on_phase_change(&mut self, before: Phase, is_untouched: bool, loads: &Loads) {
+    fn on_phase_change(&mut self, before: Phase, is_untouched: bool, loads: &Loads, now: Time) {
         let (held, holds) = (before.holds(), self.phase.holds());
         if holds && !held {
+            self.established_at = now;
             self.id = self.id.wrapping_add(1);
         }
         if held && !holds {
@@ -328,7 +339,7 @@ impl Grasp {
         }
         if !holds && is_untouched {
             self.was_empty |= self.filter.held() < 1.0 - SURE;
-            self.witnesses.fingertips = Default::default();
+            self.witnesses.fingertips.restart();
         }
         if matches!(self.phase, Phase::Lost { is_clear: true, .. }) && loads.wrist.is_none() {
             self.filter.forget_object();
@@ -344,14 +355,15 @@ impl Grasp {
             }
         }
         let is_calm = !self.contacts.lingering().any(TrackedContact::is_slipping);
-        if self.is_firm() && is_calm {
-            self.slipped = false;
+        // In mid-air, even a slide upwards is somebody pulling the object out.
+        if self.is_firm() && (is_calm || self.filter.course.aloft > 0.5) {
+            self.slipped = !is_calm;
         }
     }
 
     fn forget_grasp(&mut self) {
         self.witnesses.wrist = Default::default();
-        self.witnesses.fingertips = Default::default();
+        self.witnesses.fingertips.restart();
         self.release_expected_until = None;
         self.slipped = false;
     }

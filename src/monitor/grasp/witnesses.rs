@@ -76,16 +76,16 @@ impl Witnesses {
         if settings.senses_touch {
             let is_just_lost = matches!(situation.phase, Phase::Lost { is_clear: false, .. });
             let may_meet = is_just_lost || self.pads_meet(contacts);
-            let may_be_stripped = filter.course.aloft > 0.5 && filter.burden.is_unloaded;
+            let may_be_stripped = filter.course.aloft > 0.5 && filter.burden.is_unloaded && filter.mass.mass().is_some();
             evidence.push((Witness::Push, of_pushes(contacts, holds, may_meet, may_be_stripped, settings)));
         }
         if let Some(jaws) = &self.jaws {
             self.stall.reading = jaws.stall();
             evidence.extend([
                 (Witness::Jaws, jaws.evidence(holds)),
-                (Witness::Stall, self.stall.evidence(holds, "the jaws have reached their command")),
-                (Witness::Effort, self.effort.evidence(holds, "the gripper's effort has ended")),
-                (Witness::Flag, self.flag.evidence(holds, "the gripper's driver reports no object")),
+                (Witness::Stall, self.stall.evidence(holds, !jaws.run_freely, "the jaws have reached their command")),
+                (Witness::Effort, self.effort.evidence(holds, true, "the gripper's effort has ended")),
+                (Witness::Flag, self.flag.evidence(holds, true, "the gripper's driver reports no object")),
             ]);
         }
         let felt = contacts.touching().filter(|tip| !tip.touch.is_presumed).count();
@@ -102,8 +102,11 @@ impl Witnesses {
             has_jaws: self.jaws.is_some(),
             is_told_to_close: self.jaws_are(Jaws::is_told_to_close),
         };
+        // Pads that have closed on each other since show only their own errors as a load.
+        let has_collapsed = situation.phase.is_lost() || self.jaws_are(Jaws::has_run_on);
+        let is_hollow = has_collapsed && self.pads_meet(contacts);
         filter.step(&Observation {
-            loads: self.loads,
+            loads: [self.loads[0], self.loads[1].filter(|_| !is_hollow)],
             measures_load: loads.wrist.is_some() || contacts.measure_load(settings) || !is_lingering,
             evidence: &evidence,
             cues,

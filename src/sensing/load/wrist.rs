@@ -27,6 +27,8 @@ const HAND_RADIUS: f64 = 0.05;
 /// Newtons by which the offset drifts for each metre that the hand travels, as one standard
 /// deviation. Users of Franka and UR arms report a few newtons across the workspace.
 const DRIFT_WITH_POSE: f64 = 1.5;
+/// Seconds of readings that are kept: five poses at 10 Hz.
+const HISTORY: f64 = 0.5;
 
 /// What is known of the hand besides the wrist's reading.
 pub struct Hand {
@@ -174,7 +176,7 @@ impl Wrist {
 
         let averaged = hand
             .fit
-            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit)?)));
+            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit, hand.is_moving)?)));
         let (reading, share, support, sure_motion) = match averaged {
             Some((fit, (reading, share))) => {
                 let support = Support {
@@ -224,9 +226,10 @@ impl Wrist {
         reading: Wrench,
         stamp: Option<Time>,
         fit: &MotionFit,
+        is_moving: bool,
     ) -> Option<(Wrench, f64)> {
         let stamp = stamp?;
-        let oldest = after(stamp, -3.0 * WINDOW);
+        let oldest = after(stamp, -HISTORY);
         self.history
             .retain(|(earlier, _)| (oldest..stamp).contains(earlier));
         self.history.push_back((stamp, reading));
@@ -237,8 +240,9 @@ impl Wrist {
             weights += weight;
             squares += weight * weight;
         }
-        let is_covered =
-            weights > 0.0 && fit.start >= oldest && seconds_between(stamp, fit.end) < WINDOW / 2.0;
+        // Slow poses make the load late, which only the inertia of a moving hand is worth.
+        let lag = seconds_between(fit.start, stamp);
+        let is_covered = weights > 0.0 && fit.start >= oldest && (is_moving || lag < 2.0 * WINDOW) && fit.end <= after(stamp, WINDOW);
         is_covered.then(|| (sum * (1.0 / weights), squares / (weights * weights)))
     }
 
