@@ -62,20 +62,24 @@ pub fn decide(
         State::Slipping | State::Marginal if held.finding.cause == Cause::Supported => {
             held.finding.means(State::Touching)
         }
-        State::Slipping if grasp.is_seating(now) => {
-            verdict(State::Touching, Cause::Supported, "the object is seating as the hand closes")
+        State::Slipping if before != State::Slipping && settings.scene.is_none() && (grasp.is_seating(now) || !grasp.would_fall()) => {
+            let reason = format!("{}, but something supports it", held.finding.reason);
+            verdict(State::Touching, Cause::Supported, reason)
         }
-        State::Stable if grasp.filter.held() < SURE => {
-            let reason = format!("the object may have gone: {}", grasp.filter.finding);
-            verdict(State::Touching, Cause::Unsure, reason)
-        }
+        // An assumed squeeze says nothing once the jaws have left their grip.
+        State::Stable if settings.presumed_contacts > 0 && grasp.witnesses.jaws_are(|jaws| jaws.back_off(false)) => being_released(),
         State::Stable if loads.wrist.is_some_and(|wrist| wrist.is_clipped) => {
             let reason = "the wrist sensor is at the end of its range, so the load may be more";
             verdict(State::Marginal, Cause::Clipped, reason)
         }
-        State::Stable => wrong_mass(grasp, loads, settings).unwrap_or(held),
+        State::Stable => wrong_mass(grasp, loads, settings).or_else(|| unsure(grasp)).unwrap_or(held),
         _ => held,
     })
+}
+
+fn unsure(grasp: &Grasp) -> Option<Verdict> {
+    let reason = || format!("the object may have gone: {}", grasp.filter.finding);
+    (grasp.filter.held() < SURE).then(|| verdict(State::Touching, Cause::Unsure, reason()))
 }
 
 fn wrong_mass(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> Option<Verdict> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::monitor::MonitorSettings;
 use crate::sensing::{
-    CROSS_TALK_DRIFT, MOST_CROSS_TALK, SensingSettings, SourceKind, SourceSettings,
+    CROSS_TALK_DRIFT, SensingSettings, SourceKind, SourceSettings,
 };
 
 /// One of the monitor's services, and how far this hand has it.
@@ -53,9 +53,9 @@ struct Hand {
     has_squeeze: bool,
     /// The grams from which a load is told from none, where a sensor measures the load.
     lightest: Option<f64>,
-    /// The least and the most grams that cross-talk adds to that for each newton of squeeze, where
-    /// the fingers measure the load.
-    hidden_per_newton: Option<[f64; 2]>,
+    /// The most grams that cross-talk adds to that for each newton of squeeze, where the fingers
+    /// measure the load.
+    hidden_per_newton: Option<f64>,
 }
 
 /// A scene has no sensors, and so none of these.
@@ -74,7 +74,7 @@ pub fn abilities(sensing: &SensingSettings, monitor: &MonitorSettings) -> Vec<Ab
         has_mass: sensing.object.mass.is_some(),
         has_squeeze: sensing.squeeze.is_some(),
         lightest: least_load.map(grams),
-        hidden_per_newton: is_by_contacts.then(|| [CROSS_TALK_DRIFT, MOST_CROSS_TALK].map(grams)),
+        hidden_per_newton: is_by_contacts.then(|| grams(CROSS_TALK_DRIFT)),
     };
     let extents = [
         ("early warning", hand.early_warning().into()),
@@ -145,10 +145,10 @@ impl Hand {
                 "only if the jaws then shut. A wrist sensor would show it in jaws that lock".into()
             }
             (_, Some(grams)) => match self.hidden_per_newton {
-                Some([least, most]) => format!(
-                    "yes, from {grams:.0} g plus noise. With cross-talk, add {least:.0} to \
+                Some(most) => format!(
+                    "yes, from {grams:.0} g plus noise. With cross-talk, add up to \
                      {most:.0} g for each newton of all the fingers' squeeze. Lighter ones look \
-                     released"
+                     released, unless TF shows the lift"
                 ),
                 None => {
                     format!("yes, from {grams:.0} g, or more in noise. Lighter ones look released")

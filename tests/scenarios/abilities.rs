@@ -67,8 +67,8 @@ fn after_a_drop(cross_talk: f64, grams: f64) -> State {
 fn the_lightest_drop_that_is_promised_is_the_lightest_that_is_seen() {
     let promise = &told("grasp_monitor", "")[2];
     assert!(promise.contains("from 20 g plus noise"), "{promise}");
-    assert!(promise.contains("5 to 20 g for each newton"), "{promise}");
-    for (cross_talk, lightest) in [(0.0, 20.0), (0.15, 20.0 + 5.0 * 80.0)] {
+    assert!(promise.contains("up to 5 g for each newton"), "{promise}");
+    for (cross_talk, lightest) in [(0.0, 20.0), (0.2, 20.0 + 5.0 * 80.0)] {
         let ends = [0.8, 1.2].map(|share| after_a_drop(cross_talk, share * lightest));
         assert_eq!(ends, [Empty, Lost], "with a cross-talk of {cross_talk}");
     }

@@ -158,12 +158,17 @@ fn pads_that_meet_after_a_drop_are_no_grasp() {
 #[test]
 fn a_release_in_mid_air_is_no_loss() {
     let expected = |rig: &mut Rig| drop(rig.command(Command::ExpectRelease));
-    let opened = |rig: &mut Rig| rig.hold_at(0.02, 0.016, 15.0, WEIGHT);
+    let opened = |rig: &mut Rig| {
+        rig.run(0.05, RATE, |rig, share| {
+            rig.send_joint("jaw", 0.02 - 0.004 * share, 0.0);
+            rig.press(20.0 - 5.0 * share, WEIGHT);
+        })
+    };
     let commanded = |rig: &mut Rig| rig.send("/command", &0.0);
     for announce in [&expected as &dyn Fn(&mut Rig), &opened, &commanded] {
         let mut rig = Rig::carrying(&format!("{GRIPPER}\ngripper.command.topic: /command"));
         announce(&mut rig);
-        rig.fade(0.2, 20.0, 0.0, 0.6);
+        rig.fade(0.2, 15.0, 0.0, 0.6);
         rig.hold(0.1, 0.0, 0.0);
         assert_eq!(rig.states(), [Stable, Touching, Empty]);
         assert!(rig.warnings.is_empty() && rig.regrasps.is_empty());

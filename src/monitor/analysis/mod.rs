@@ -12,7 +12,7 @@ pub use solver::{Job, Solution, Solver};
 
 use crate::mechanics::Gates;
 use crate::monitor::grasp::Grasp;
-use crate::monitor::{Cause, MonitorSettings};
+use crate::monitor::{Cause, LoadSource, MonitorSettings};
 use crate::sensing::{Loads, Time, after, seconds_between};
 use basis::{Basis, kinds};
 use steady::SteadyLoad;
@@ -197,6 +197,9 @@ impl Analysis {
         let last = self.result().map_or(now, |last| last.solution.basis.time);
         let interval = seconds_between(last, judged.solution.basis.time).max(0.0);
         judged.model(&mut grasp.contacts, grasp.phase.holds(), interval, settings);
+        if judged.solution.load_source == LoadSource::Wrist && judged.solution.analysis.load_margin < 1.0 {
+            grasp.on_overload(now);
+        }
         let since = self.collapsed_since.unwrap_or(now);
         self.collapsed_since = (judged.has_collapsed() && grasp.is_watched()).then_some(since);
         self.result = Some(judged);

@@ -285,9 +285,9 @@ impl TrackedContact {
         self.reported_slide = flagged.or(grasp.slide.filter(|_| self.touch.is_presumed));
         if let Some(cause) = self.reported_slide {
             self.slip.on_sign(cause);
-        } else if let Some(cause) = grasp.slide {
+        } else if grasp.slide == Some(Cause::JawsClosing) {
             // Fingers that feel the object know more than the jaws, unless it is tapered.
-            self.slip.on_risk(cause);
+            self.slip.on_risk(Cause::JawsClosing);
         }
         let is_checked =
             self.surface

@@ -26,9 +26,16 @@ pub struct Jaws {
     rest: (f64, Time),
     /// They left their last rest so slowly that they still count as stalled.
     creeps: bool,
+    /// They left it towards open.
+    last_opened: bool,
+    /// Seconds between their last two readings.
+    pub interval: f64,
     /// The furthest that they have shut since they last opened.
     tightest: f64,
     grip: Grip,
+    /// The widest that they have been in this grasp, and whether the fingers measure its squeeze.
+    widest: f64,
+    is_felt: bool,
     /// They have run on in this grasp, so they are not jaws that lock.
     pub run_freely: bool,
     command: Option<f64>,
@@ -49,8 +56,12 @@ impl Jaws {
             read_at: Time::MIN,
             rest: (f64::NAN, Time::MIN),
             creeps: false,
+            last_opened: false,
+            interval: 0.0,
             tightest: 0.0,
             grip: Grip::default(),
+            widest: 0.0,
+            is_felt: false,
             run_freely: false,
             tightest_command: f64::NAN,
             asked: None,
@@ -67,12 +78,13 @@ impl Jaws {
     pub fn on_joint(&mut self, closure: f64, pressing: Option<Pressing>, now: Time) {
         let interval = seconds_between(self.read_at, now).clamp(0.0, self.settings.timeout);
         let before = std::mem::replace(&mut self.closure, closure);
-        self.read_at = now;
+        (self.read_at, self.interval) = (now, interval);
         let stall_travel = self.settings.tolerance / 2.0;
         if before.is_nan() {
             self.rest = (closure, after(now, -self.settings.stall_time));
         } else if (closure - self.rest.0).abs() > stall_travel {
             let is_slow = (closure - self.rest.0).abs() <= self.settings.tolerance;
+            self.last_opened = closure < self.rest.0;
             self.creeps = is_slow && seconds_between(self.rest.1, now) >= self.settings.stall_time;
             self.rest = (closure, now);
         }
@@ -94,7 +106,8 @@ impl Jaws {
 
         let rested = seconds_between(self.rest.1, now);
         let has_caught_it = self.has_run_on() && self.stall() == Some(true);
-        let has_eased = closure < self.grip.closure && rested > OPENING_WINDOW && !self.is_told_to_close();
+        self.is_felt = matches!(pressing, Some(Pressing::Measured(_)));
+        let has_eased = self.is_felt && self.has_parted() && rested > OPENING_WINDOW && !self.is_told_to_close();
         self.run_freely = pressing.is_some() && (self.run_freely || has_caught_it);
         match pressing {
             Some(pressing) if !has_caught_it && !has_eased => {
@@ -103,6 +116,7 @@ impl Jaws {
             }
             _ => self.grip = Grip::new(closure, &self.settings),
         }
+        self.widest = if closure < self.grip.closure { self.widest.min(closure) } else { closure };
     }
 
     /// Tells whether they are told to open.
@@ -144,6 +158,15 @@ impl Jaws {
         self.closure < self.settings.tolerance
     }
 
+    pub fn is_opening(&self) -> bool {
+        self.last_opened && !self.is_still() && !self.is_told_to_close()
+    }
+
+    pub fn have_let_go(&self) -> bool {
+        let has_left = self.grip.closure - self.closure > LONGEST_GIVE || (self.has_parted() && self.is_still());
+        self.is_wide_open() || (has_left && !self.is_told_to_close())
+    }
+
     pub fn is_shut(&self) -> bool {
         self.closure > 1.0 - self.settings.tolerance
     }
@@ -152,18 +175,26 @@ impl Jaws {
         self.command.is_some() && self.is_short_of_goal()
     }
 
-    fn is_told_to_open(&self, now: Time) -> bool {
+    pub fn is_told_to_open(&self, now: Time) -> bool {
         self.told_to_open_until.is_some_and(|until| now <= until)
     }
 
-    /// A command would have told of an opening before the contacts ended.
-    pub fn has_command(&self) -> bool {
-        self.command.is_some()
+    /// No command would have told of an opening, and they have not gone on closing.
+    pub fn may_yet_open(&self) -> bool {
+        self.command.is_none() && !self.have_turned()
     }
 
-    /// They are told to open, or have backed off from their grip with no command against it.
-    pub fn mean_to_open(&self, now: Time) -> bool {
-        self.is_told_to_open(now) || (self.grip.closure - self.closure > BACKING_OFF && !self.is_told_to_close())
+    fn have_turned(&self) -> bool {
+        self.closure - self.widest.min(self.grip.closure) > BACKING_OFF
+    }
+
+    /// They are leaving their grip, with no command against it. While the fingers `feel` the
+    /// object, a little of that is only its grip easing.
+    pub fn back_off(&self, feel: bool) -> bool {
+        let least = if feel { self.settings.release_travel } else { BACKING_OFF };
+        let is_moving = seconds_between(self.rest.1, self.read_at) <= OPENING_WINDOW;
+        let is_leaving = self.grip.closure - self.closure > least && (is_moving || self.has_parted());
+        (self.is_wide_open() || (is_leaving && !self.have_turned())) && !self.is_told_to_close()
     }
 
     fn is_short_of_goal(&self) -> bool {
@@ -208,12 +239,14 @@ impl Jaws {
 
     pub fn evidence(&self, holds: bool) -> Evidence {
         let has_arrived = self.is_shut() || (self.command.is_some() && !self.is_short_of_goal());
+        // A soft object can follow the jaws for a little way, in either direction.
+        let travel = (self.closure - self.grip.closure).abs() - self.settings.slip_travel;
+        let sureness = |is_plain| (travel / LONGEST_GIVE).powi(2).clamp(f64::from(is_plain), 1.0);
         if self.is_wide_open() || (self.has_parted() && !self.is_told_to_close()) {
-            Evidence::against_held(ELSEWHERE, "the jaws have opened")
+            let is_plain = self.is_wide_open() || self.command.is_some() || self.is_felt;
+            Evidence::against_held(ELSEWHERE * sureness(is_plain), "the jaws have opened")
         } else if self.has_run_on() {
-            let run = (self.closure - self.grip.closure - self.settings.slip_travel) / LONGEST_GIVE;
-            let sureness = run.powi(2).clamp(f64::from(has_arrived), 1.0);
-            Evidence::against_held(ELSEWHERE * sureness, "the jaws have run on past where it was")
+            Evidence::against_held(ELSEWHERE * sureness(has_arrived), "the jaws have run on past where it was")
         } else if self.is_shut() {
             Evidence::against_held(UNLIKELY, "the jaws are shut")
         } else if !holds && !self.is_still() {

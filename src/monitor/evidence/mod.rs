@@ -73,6 +73,8 @@ pub struct Load {
     pub sensor: Point3<f64>,
     /// The load of one kilogram at the contacts at that instant, or zero where gravity is unknown.
     pub per_kilogram: Vector3<f64>,
+    /// The seconds over which a step in it is spread.
+    pub span: f64,
     /// The standard deviations of that force's passing error, and of its lasting one.
     pub noise: f64,
     pub bias: f64,

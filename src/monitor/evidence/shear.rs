@@ -192,6 +192,7 @@ impl FingertipLoad {
             },
             is_significant,
             least: settings.min_load,
+            span: settings.filter_time,
             noise: sums.variance[0].sqrt().hypot(SWAY * net.xyz().norm()).hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS) * gain,
             bias: (hidden + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,
             per_kilogram: per_kilogram(loads.carrier, &center),

@@ -104,7 +104,7 @@ impl AveragedWrist {
         let error = left + ((LAGS[0] + 1.0) * self.noise + wrist.bias[0] + wrist.offset_error).max(least / 2.0);
         let mut torque_error = f64::INFINITY;
         if wrist.has_torque {
-            torque_error = SIGNIFICANT * wrist.noise[1] + wrist.bias[1];
+            torque_error = SIGNIFICANT * wrist.noise[1] + wrist.bias[1] + LEAST_NOISE * least * arm.norm();
         }
         Load {
             wrench: newest,
@@ -114,6 +114,7 @@ impl AveragedWrist {
             torque_error,
             is_significant: quick.xyz().norm() > error,
             least,
+            span: wrist.span,
             noise: Vector3::new(wrist.noise[0] + wrist.bias[0], SWAY * newest.force.norm(), LEAST_NOISE * least).norm(),
             bias: wrist.offset_error + left,
             drift: wrist.offset_error,

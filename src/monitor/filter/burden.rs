@@ -21,6 +21,8 @@ const BEARING_TIME: f64 = 0.3;
 pub const FIRM: f64 = 0.8;
 /// Steps in which an object falls out of a pad: it covers 5 cm.
 const FALL_STEPS: usize = 10;
+/// Steps for which a falling load is taken to go on falling.
+const LOOKING_AHEAD: usize = 3;
 /// A load that loses these shares of its weight in that time was surely taken, and surely fell.
 /// A person takes 0.2 s or more.
 const TAKEN_OR_FALLEN: [f64; 2] = [0.55, 0.8];
@@ -40,6 +42,7 @@ const SAME_WEIGHT: f64 = 0.2;
 pub struct Burden {
     /// The object would fall if the fingers let go.
     pub falls: f64,
+    pulls: bool,
     /// The load over the squeeze, while the grip was firm and the load pulled.
     ratio: f64,
     pub is_pushed_up: bool,
@@ -58,14 +61,18 @@ pub struct Burden {
     pub vanished: f64,
     /// It has just gone in any way, so it was taken or has slid out.
     pub dwindled: f64,
-    /// Where gravity is unknown: the way of the load that came with the closing, and the mean way
+    /// Where gravity is unknown: the largest load that came with the closing, and the mean way
     /// of the one that came later.
-    seating: Option<Vector3<f64>>,
+    seating: Vector3<f64>,
     later: Vector3<f64>,
     steps: usize,
-    /// What the sensor reads beyond its drift, and newtons that it may keep of the weight.
-    pub remainder: Vector3<f64>,
-    pub residue: f64,
+    /// Newtons that a sensor may keep of the weight, and that it may still show of it just now.
+    residue: f64,
+    leeway: f64,
+    /// The load is under half of the weight.
+    pub is_short: bool,
+    /// Jaws that feel nothing have lifted something that weighs nothing.
+    pub is_weightless: bool,
     pub is_weight_back: bool,
     /// Where the hand was when it last had its load, and when that last did not hang.
     loaded_at: Vector3<f64>,
@@ -73,6 +80,10 @@ pub struct Burden {
 }
 
 impl Burden {
+    pub fn would_fall(&self) -> bool {
+        (self.pulls || self.falls > 0.5) && !self.is_pushed_up
+    }
+
     pub fn has_borne(&self) -> bool {
         self.hung_steps > FALL_STEPS
     }
@@ -101,7 +112,7 @@ impl Burden {
         let size = load.force.norm();
         let is_felt = size > load.error;
         if down.is_none() {
-            self.presume_down(is_felt.then(|| load.force / size));
+            self.presume_down(load.force * f64::from(is_felt));
         }
         let likely_down = down.or(self.presumed_down());
         self.is_pushed_up = is_felt && likely_down.is_some_and(|down| points_up(&load.force, &down));
@@ -109,12 +120,13 @@ impl Burden {
         if self.may_hang || (is_felt && down.is_none()) {
             self.hung_steps += 1;
             let weight = smoothing(STEP, BEARING_TIME).max(1.0 / self.hung_steps as f64);
-            let borne = self.borne + (size / load.gravity() - self.borne) * weight;
+            let borne = self.borne + ((size - load.noise - load.bias).max(0.0) / load.gravity() - self.borne) * weight;
             // Without gravity, nothing shows that what is left of a pull is a weight.
             self.borne = if down.is_some() { borne } else { borne.max(self.borne) };
         }
         // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
-        let may_fall = down.is_some() && (squeeze.is_none() || course.aloft > 0.5);
+        let may_fall = down.is_some() && squeeze.is_none_or(|squeeze| course.aloft > 0.5 && squeeze.kept() >= FIRM);
+        self.is_weightless = squeeze.is_none() && !is_felt && mass.is_some_and(|mass| mass * load.gravity() < RESIDUE * load.least);
         self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing), course);
         let in_the_air = if course.has_moved { course.aloft } else { 1.0 };
         self.dwindled = if self.is_unloaded { self.dwindled * (1.0 - smoothing(STEP, DWINDLING_TIME)) } else { in_the_air };
@@ -126,12 +138,12 @@ impl Burden {
         }
 
         let is_level = |down: Vector3<f64>| load.force.dot(&down) < RESIDUE * size;
-        let has_hung = self.borne * load.gravity() > load.error;
+        let has_hung = self.has_borne() && self.borne * load.gravity() > load.error;
         let is_taken_off = is_felt && has_hung && likely_down.is_some_and(is_level);
         // An object too light to feel hangs once the hand has risen. What drags on fingers that
         // are already opening is no new load.
         let is_lifted = course.aloft > 0.5 && !self.is_unloaded;
-        let is_opening = squeeze.is_some_and(|squeeze| squeeze.kept() < FIRM) && self.falls < 0.5;
+        let is_opening = squeeze.is_some_and(|squeeze| squeeze.kept() < FIRM) && self.falls < 0.5 && has_hung && !is_lifted;
         let pulls = (load.is_significant || is_lifted) && !(self.is_pushed_up || is_taken_off || is_opening);
         // In a place the load goes first, and the squeeze after it. In a drop they go together.
         let has_gone_first = squeeze.map(|squeeze| {
@@ -143,6 +155,7 @@ impl Burden {
         });
         let is_explained = f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
         let weight = smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
+        self.pulls = pulls;
         self.falls += (f64::from(pulls) - self.falls) * weight;
     }
 
@@ -152,16 +165,31 @@ impl Burden {
     }
 
     /// A grasp starts on a support, so what comes with the closing is no weight. The next load is.
-    fn presume_down(&mut self, way: Option<Vector3<f64>>) {
+    fn presume_down(&mut self, load: Vector3<f64>) {
         self.steps += 1;
         if self.steps as f64 * STEP <= CLOSING_TIME {
-            self.seating = way;
+            if load.norm() > self.seating.norm() {
+                self.seating = load;
+            }
+        } else if load.dot(&self.seating) <= 0.0 {
+            self.seating = Vector3::zeros();
+            let is_along = |way: &Vector3<f64>| self.presumed_down().is_none_or(|down| way.dot(&down) > 0.5);
+            if let Some(way) = load.try_normalize(0.0).filter(is_along) {
+                self.later += (way - self.later) * smoothing(STEP, BEARING_TIME);
+            }
         }
-        self.seating.take_if(|seating| way.is_none_or(|way| way.dot(seating) < 0.0));
-        let is_against = |way: &Vector3<f64>| self.presumed_down().is_some_and(|down| way.dot(&down) < 0.5);
-        if let Some(way) = way.filter(|way| self.seating.is_none() && !is_against(way)) {
-            self.later += (way - self.later) * smoothing(STEP, BEARING_TIME);
-        }
+    }
+
+    /// A sensor's force, less what its drift and a weight that has just gone may leave in it.
+    pub fn unborne(&self, force: &Vector3<f64>, load: &Load) -> Vector3<f64> {
+        let force = self.less_drift(*force, load);
+        let down = load.per_kilogram / load.gravity();
+        force - down * force.dot(&down).clamp(0.0, self.leeway)
+    }
+
+    fn less_drift(&self, force: Vector3<f64>, load: &Load) -> Vector3<f64> {
+        let shifted = force - self.unexplained.cap_magnitude(SIGNIFICANT * load.drift);
+        if shifted.norm() < force.norm() { shifted } else { force }
     }
 
     fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64, course: &Course) {
@@ -169,21 +197,19 @@ impl Burden {
         let newest = load.wrench.force;
         let beyond = newest - load.per_kilogram * mass.unwrap_or(0.0);
         self.is_weight_back = weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
-        let drift = self.unexplained;
-        let less_drift = |force: Vector3<f64>| {
-            if (force - drift).norm() < force.norm() { force - drift } else { force }
-        };
-        self.remainder = less_drift(newest);
-        let (size, mean_size) = (self.remainder.norm(), less_drift(load.force).norm());
+        let remainder = self.less_drift(newest, load);
+        let (size, mean_size) = (remainder.norm(), self.less_drift(load.force, load).norm());
         if mass.is_some() && size > weight / 2.0 {
             let beyond = beyond.cap_magnitude(SIGNIFICANT * load.drift);
             self.unexplained += (beyond - self.unexplained) * smoothing(course.speed * STEP, DRIFT_TRAVEL);
         }
 
         // A step shows through a lasting error, and a slow change does not.
-        let is_short = mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
-        self.recent.truncate(FALL_STEPS);
-        self.recent.push_front(self.remainder);
+        let is_missed = weight >= (1.0 - RESIDUE) * load.least;
+        let is_short = is_missed && mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
+        self.is_short = is_short;
+        self.recent.truncate(FALL_STEPS.max((load.span / STEP) as usize));
+        self.recent.push_front(remainder);
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
         if !is_short {
             (self.vanished, self.residue) = (0.0, 0.0);
@@ -191,10 +217,10 @@ impl Burden {
             // In mid-air, a push that ends at once should have left the weight.
             let is_in_the_air = course.aloft > 0.5 && size <= load.error;
             let fall = |before: &Vector3<f64>| {
-                let change = before - self.remainder;
+                let change = before - remainder;
                 if is_in_the_air { change.norm() } else { change.dot(&load.per_kilogram) / load.gravity() }
             };
-            let fall = self.recent.iter().map(fall).fold(0.0, f64::max) / weight;
+            let fall = (self.recent.iter().map(fall).fold(0.0, f64::max) - load.noise) / weight;
             let [taken, fallen] = TAKEN_OR_FALLEN;
             let is_sudden = ((fall - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
             self.vanished = self.vanished.max(is_sudden);
@@ -202,7 +228,10 @@ impl Burden {
             self.residue = self.residue.max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
         }
         let is_plain = self.vanished > 0.0 || weight - mean_size > load.error;
-        let is_within_error = mean_size <= load.error + load.bias + self.residue * f64::from(!self.is_pushed_up);
+        // A load that is still falling has not shown where it will end.
+        let earlier = self.recent.get(LOOKING_AHEAD).map_or(0.0, Vector3::norm);
+        self.leeway = self.residue + self.vanished * (earlier - size).max(0.0);
+        let is_within_error = self.unborne(&load.force, load).norm() <= load.error + load.bias;
         self.is_unloaded = is_short && is_plain && is_within_error;
     }
 }

@@ -10,6 +10,8 @@ const JITTER: f64 = 0.001;
 /// A hand that goes down this fast, in m/s, may well be putting its object down. An arm that eases
 /// to a stop lands at a few millimetres a second.
 const LANDING_SPEED: f64 = 0.003;
+/// A faster descent than this, in m/s, explains a landing no longer.
+const PLAIN_DESCENT: f64 = 0.012;
 /// Seconds for which a descent explains a landing, since the load is known later than the motion.
 const LANDING_TIME: f64 = 0.2;
 /// Metres of rise that take an object off its table, or of descent that may put it back.
@@ -29,18 +31,19 @@ pub struct Course {
 }
 
 impl Course {
-    /// `is_carrying`: a weight hangs on the hand, which is then in the air wherever it came from.
-    pub fn follow(&mut self, travel: Option<Travel>, is_carrying: bool) {
+    /// A hand that `is_carrying` a weight is in the air, wherever it came from. One that
+    /// `is_pushed_up` rises only as far as its support gives.
+    pub fn follow(&mut self, travel: Option<Travel>, is_carrying: bool, is_pushed_up: bool) {
         let velocity = travel.map_or(Vector3::zeros(), |travel| travel.velocity);
         self.position = travel.map_or(self.position, |travel| travel.position);
         self.speed = (velocity.norm() - JITTER).max(0.0);
         self.descent = (-velocity.z - JITTER).max(0.0);
         self.recent_descent *= 1.0 - smoothing(STEP, LANDING_TIME);
-        self.recent_descent = self.recent_descent.max(self.descent);
+        self.recent_descent = self.recent_descent.max(self.descent.min(PLAIN_DESCENT));
         self.landing = 1.0 - (-(self.recent_descent / LANDING_SPEED).powi(2)).exp();
         self.has_moved |= self.speed > LANDING_SPEED;
 
-        let rise = (velocity.z - JITTER).max(0.0) - self.descent;
+        let rise = (velocity.z - JITTER).max(0.0) * f64::from(!is_pushed_up) - self.descent;
         self.aloft = (self.aloft + rise * STEP / LIFT).clamp(0.0, 1.0);
         if is_carrying && self.has_moved {
             self.aloft = self.aloft.max(1.0 - self.landing);

@@ -15,8 +15,8 @@ const FREE_TRAVEL: f64 = 0.02;
 /// Metres from the grip within which an object is taken to have its centre, and to be pushed: a
 /// little more than the opening of a Franka Hand or a Robotiq 2F-85.
 const REACH: f64 = 0.1;
-/// Seconds for which a lever must stay short: longer than an arm's jerk.
-const PIVOT_TIME: f64 = 0.1;
+/// Seconds for which a lever must stay short: longer than a knock.
+const PIVOT_TIME: f64 = 0.04;
 
 /// The normal equations of a span in which the load was one object's weight.
 #[derive(Clone, Copy, Default)]
@@ -62,16 +62,17 @@ impl Fit {
         Some((inverse * moments, inverse * prior))
     }
 
-    /// An object that swings down in the jaws keeps its weight, and its lever shortens.
-    fn has_pivoted(&self, load: &Load, s: &Vector3<f64>, center: &Point3<f64>) -> bool {
+    /// An object that swings down in the jaws keeps its weight, and its lever shortens. This is by
+    /// how many times its error.
+    fn shortening(&self, load: &Load, s: &Vector3<f64>, center: &Point3<f64>) -> f64 {
         let Some((offset, unseen)) = self.offset(center) else {
-            return false;
+            return 0.0;
         };
         let weight = s * self.mass();
         let torque = self.torque(load, s) - center.coords.cross(&weight);
         let unknown = (load.force - weight).norm() + (weight.cross_matrix() * unseen).norm();
-        let error = load.torque_error + REACH * unknown + PAD_RADIUS * (weight.norm() + load.least);
-        torque.norm() + error < (1.0 - NOTABLE_CHANGE) * offset.cross(&weight).norm()
+        let error = load.torque_error + REACH * unknown + PAD_RADIUS * weight.norm();
+        ((1.0 - NOTABLE_CHANGE) * offset.cross(&weight).norm() - torque.norm()) / error
     }
 }
 
@@ -98,12 +99,16 @@ impl MassFit {
         self.has_torque |= load.is_significant && load.torque_error.is_finite();
         if let Some(fit) = self.weighed.as_mut().filter(|fit| fit.explains(load, s)) {
             // The hand's own inertia also twists a wrist, but only for moments.
-            self.shortened_for = (self.shortened_for + STEP) * f64::from(fit.has_pivoted(load, s, center));
+            let shortening = fit.shortening(load, s, center);
+            let change = if shortening > 1.0 { STEP } else { -STEP };
+            self.shortened_for = (self.shortened_for + change).max(0.0);
             self.is_pivoting = self.shortened_for >= PIVOT_TIME;
-            if self.shortened_for > 0.0 && !self.is_pivoting {
+            // A slow pivot must not be averaged in before it is plain.
+            if shortening > 0.5 && !self.is_pivoting {
                 return;
             }
             if self.is_pivoting {
+                self.shortened_for = 0.0;
                 fit.arms = Matrix3::zeros();
                 fit.moments = Vector3::zeros();
             }

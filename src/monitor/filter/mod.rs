@@ -17,7 +17,7 @@ pub use rates::Cues;
 use self::Hypothesis::{Empty, Gone, Hanging, Pushed, Resting};
 use super::evidence::{Evidence, Load, Squeeze, Witness};
 use crate::monitor::contact::points_up;
-use crate::sensing::{SIGNIFICANT, Travel, smoothing};
+use crate::sensing::{Travel, smoothing};
 use burden::Burden;
 use course::Course;
 use estimate::Estimate;
@@ -38,12 +38,12 @@ const WEIGHT_EVIDENCE: f64 = 400.0;
 const TOUCH_EVIDENCE: f64 = 40.0;
 /// The share of a steady load by which it changes in a second, as in pouring.
 const LOAD_DRIFT: f64 = 0.15;
-/// Log-likelihood a second that a push costs, since it would explain any load.
-const PUSH_COST: f64 = 10.0;
 /// Seconds over which a sensor's disagreement is averaged.
 const TRUST_TIME: f64 = 1.0;
 /// The share of its weight that a sensor keeps, however long the others contradict it.
 const LEAST_TRUST: f64 = 0.25;
+
+const NO_WEIGHT: &str = "the hand does not carry its weight";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Hypothesis {
@@ -97,7 +97,7 @@ impl Default for Filter {
             course: Course::default(),
             burden: Burden::default(),
             mass: MassFit::default(),
-            finding: "",
+            finding: NO_WEIGHT,
         }
     }
 }
@@ -126,6 +126,7 @@ impl Filter {
     }
 
     pub fn forget_object(&mut self) {
+        self.finding = NO_WEIGHT;
         self.course = Course::default();
         self.burden = Burden::default();
         self.mass = MassFit::default();
@@ -135,7 +136,7 @@ impl Filter {
         let loads = seen.loads.iter().flatten();
         let load = loads.min_by(|a, b| a.error.total_cmp(&b.error));
         let is_hanging = self.chance(Hanging) > 0.5;
-        self.course.follow(seen.travel, is_hanging && self.burden.may_hang);
+        self.course.follow(seen.travel, is_hanging && self.burden.may_hang, self.burden.is_pushed_up);
         if let Some(load) = load {
             self.burden.follow(load, seen.squeeze, self.mass.mass(), &self.course);
             if is_hanging && !self.burden.is_unloaded {
@@ -151,7 +152,7 @@ impl Filter {
         for (witness, load) in [Witness::Wrist, Witness::Shear].into_iter().zip(&seen.loads) {
             if let Some(load) = load {
                 let cost = self.measure(witness, load);
-                costs.push((witness, cost, "its weight has gone from the hand"));
+                costs.push((witness, cost, NO_WEIGHT));
             }
         }
         for (witness, evidence) in seen.evidence {
@@ -194,7 +195,7 @@ impl Filter {
         let drift = LOAD_DRIFT * size * STEP.sqrt();
         match to {
             Empty | Gone => estimate = Estimate::default(),
-            Pushed => estimate = Estimate::touched(carried, size + load.least),
+            Pushed => estimate = Estimate::touched(carried, 2.0 * size + load.least),
             Resting if from == to => estimate.doubt_force(drift),
             Resting => estimate = Estimate::touched(carried, load.least),
             Hanging if from == to => estimate.doubt_mass(drift / load.gravity()),
@@ -214,20 +215,16 @@ impl Filter {
         let variance = CORRELATED_STEPS * load.noise.powi(2) + load.bias.powi(2);
         let force = &load.wrench.force;
         let is_no_weight = load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
-        let may_be_on_hand = witness == Witness::Wrist && is_no_weight;
+        let may_be_on_hand = witness == Witness::Wrist && (is_no_weight || self.burden.is_short);
         let most = if may_be_on_hand { TOUCH_EVIDENCE } else { WEIGHT_EVIDENCE };
-        let remainder = force.norm().min(self.burden.remainder.norm().max(force.norm() - SIGNIFICANT * load.drift));
-        let unborne = (remainder - self.burden.residue).max(0.0);
+        let unborne = self.burden.unborne(force, load).norm();
         let of_nothing = estimate::cost(unborne.powi(2) / variance).min(most * STEP);
         HYPOTHESES.map(|hypothesis| {
             let estimate = &mut self.estimates[hypothesis as usize];
             match hypothesis {
                 Empty | Gone => of_nothing,
-                Pushed => {
-                    estimate.update(force, &load.per_kilogram, variance);
-                    PUSH_COST * STEP
-                }
-                Resting | Hanging => estimate.update(force, &load.per_kilogram, variance).min(WEIGHT_EVIDENCE * STEP),
+                Pushed => estimate.update(force, &load.per_kilogram, variance).min(0.0),
+                _ => estimate.update(force, &load.per_kilogram, variance).min(WEIGHT_EVIDENCE * STEP),
             }
         })
     }
@@ -239,7 +236,7 @@ impl Filter {
                 let trust = 1.0 - (1.0 - LEAST_TRUST) * self.disagreements[*witness as usize];
                 trust * cost[hypothesis as usize]
             });
-            *chance *= (-trusted.sum::<f64>() - rates::unfollowed(hypothesis) * STEP).exp();
+            *chance *= (-trusted.sum::<f64>()).exp();
         }
         let total: f64 = self.chances.iter().sum();
         for chance in &mut self.chances {

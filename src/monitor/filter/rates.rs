@@ -42,10 +42,13 @@ pub struct Cues {
     /// The jaws stand where an object may have stopped them, and a sign says that one has.
     pub may_be_stopped: bool,
     pub is_stopped: bool,
-    pub is_wide_open: bool,
+    /// They are wide open, or on their way there.
+    pub is_opening: bool,
     /// A command, a service, a pause or the jaws' motion says that the hand lets go.
     pub means_to_release: bool,
     pub has_opened: bool,
+    /// Jaws that feel nothing are plainly wider than their object.
+    pub have_let_go: bool,
     /// The jaws would have shown a release, and their command keeps them shut.
     pub has_jaws: bool,
     pub is_told_to_close: bool,
@@ -72,7 +75,7 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
     let travels = by_travel(course.speed);
 
     if cues.presses || (cues.may_be_stopped && cues.is_stopped) {
-        add(Empty, Resting, GRASPS * f64::from(!cues.is_wide_open));
+        add(Empty, Resting, GRASPS * f64::from(!cues.is_opening));
     } else if cues.may_be_stopped {
         add(Empty, Resting, UNANNOUNCED_GRASPS);
     }
@@ -85,10 +88,11 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
 
     // An object is thought to leave only where some sensor shows a cause. Otherwise a long, quiet
     // hold would end in a loss.
-    let is_possible = (cues.presses || cues.may_be_stopped) && !cues.is_wide_open;
+    let is_possible = (cues.presses || cues.may_be_stopped) && !cues.is_opening;
     let leaves = match (is_doubted, cues.holds) {
         (_, false) if !is_possible => AT_ONCE,
         _ if cues.is_untouched && !burden.may_hang => AT_ONCE,
+        _ if cues.have_let_go => AT_ONCE,
         (true, _) => LEAVES_IN_DOUBT,
         (false, true) => LEAVES_IN_DOUBT * burden.dwindled * f64::from(burden.is_unloaded),
         (false, false) => LEAVES,
@@ -105,15 +109,14 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
         add(held, left, HAS_LEFT * has_left);
     }
 
+    // An object that is too light to weigh may as well have stayed on its table.
+    let is_moot = f64::from(cues.holds && burden.is_weightless);
+    add(Hanging, Gone, SETTLES * is_moot);
+    add(Gone, Hanging, SETTLES * is_moot);
+
     let is_let_go = cues.has_opened || (cues.holds && cues.means_to_release);
     add(Gone, Empty, AT_ONCE * f64::from(is_let_go));
     add(Gone, Resting, UNANNOUNCED_GRASPS * f64::from(cues.presses));
     add(Gone, Hanging, LEAVES * f64::from(burden.is_weight_back));
     rates
-}
-
-/// A hand without an object is knocked as often as one with, though no hypothesis follows that.
-/// Without this cost, an object that rests for long would fade into a loss.
-pub fn unfollowed(hypothesis: Hypothesis) -> f64 {
-    if hypothesis == Gone { BUMPS } else { 0.0 }
 }

@@ -19,11 +19,14 @@ use crate::sensing::{Belief, CLOSING_TIME, Freedom, Loads, Time, Touch, after, s
 use phase::{Object, Observation};
 use witnesses::{Situation, Witnesses};
 
-/// Seconds that jaws may take to show an opening, after the contacts have ended: two samples at 15 Hz.
-const OPENING_DELAY: f64 = 0.15;
+/// Seconds that jaws may take to show an opening after the contacts have ended: two samples at 15 Hz
+/// if the object hung, and a slow opening's if it was supported.
+const OPENING_DELAYS: [f64; 2] = [0.15, 0.35];
 /// The share of the stroke that a touching finger would feel: 2 mm of a 40 mm jaw, which is more
 /// than an object gives at a steady force.
 const CLEARING_TRAVEL: f64 = 0.05;
+/// Seconds in which an overloaded object has slid out of any pad.
+const SLIDING_TIME: f64 = 0.5;
 /// The share of a step by which the filter may run early, so that jitter skips none.
 const EARLY: f64 = 0.25;
 
@@ -42,6 +45,7 @@ pub struct Grasp {
     /// Set from a slip until the grasp is seen firm again, even if its contacts end meanwhile.
     slipped: bool,
     was_empty: bool,
+    overloaded_until: Option<Time>,
     established_at: Time,
     is_untouched: bool,
 }
@@ -102,13 +106,13 @@ impl Grasp {
 
     /// The hand bears the object, or may.
     pub fn would_fall(&self) -> bool {
-        self.filter.burden.falls > 0.5 && !self.is_pushed_up()
+        self.filter.burden.would_fall()
     }
 
     /// The hand has only just closed, on an object that has not left its support.
     pub fn is_seating(&self, now: Time) -> bool {
         let is_new = seconds_between(self.established_at, now) < CLOSING_TIME;
-        is_new && self.was_empty && !self.filter.course.has_moved && !self.filter.burden.may_hang
+        is_new && self.was_empty && self.contacts.touching().all(TrackedContact::measures_shear) && !self.filter.course.has_moved && !self.filter.burden.may_hang
     }
 
     /// The squeeze is falling on an object that something else supports.
@@ -214,6 +218,13 @@ impl Grasp {
         self.slipped = true;
     }
 
+    /// The analysis has found more load than the grasp holds, which jaws that feel nothing cannot show.
+    pub fn on_overload(&mut self, now: Time) {
+        if self.filter.course.aloft > 0.5 {
+            self.overloaded_until = Some(after(now, SLIDING_TIME));
+        }
+    }
+
     pub fn forget_friction(&mut self) {
         self.contacts
             .frictions()
@@ -257,10 +268,12 @@ impl Grasp {
     ) -> bool {
         self.down = loads.down;
         let is_expected = self.release_expected_until.is_some_and(|until| now <= until);
-        let is_meant = is_expected || self.witnesses.jaws_are(|jaws| jaws.mean_to_open(now));
+        let feel = self.slipped || self.contacts.touching().any(|tip| tip.touch.sensed.is_measured());
+        let is_meant = is_expected || self.witnesses.jaws_are(|jaws| jaws.is_told_to_open(now) || jaws.back_off(feel));
         let means_to_release = is_meant || paused;
         let mut has_opened = false;
         let due = self.next_step.unwrap_or(now);
+        self.follow_slips();
         let is_unloaded = self.filter.is_unloaded();
         self.witnesses.read_loads(&self.contacts, loads, is_unloaded, settings, now);
         // The end of the last contact does not wait for the next step.
@@ -269,7 +282,7 @@ impl Grasp {
         if seconds_between(now, due) <= EARLY * STEP || (is_untouched && !was_untouched) {
             self.next_step = Some(after(due.max(after(now, -STEP)), STEP));
             has_opened = self.witnesses.jaws.as_mut().is_some_and(Jaws::take_opening);
-            let situation = Situation { phase: self.phase, means_to_release, has_opened, has_slipped: self.slipped };
+            let situation = Situation { phase: self.phase, means_to_release, has_opened, has_slipped: self.slipped || self.overloaded_until.is_some_and(|until| now <= until) };
             if std::env::var_os("GM_TRACE").is_some() { eprint!("{:.2} ", (now % 1_000_000_000_000) as f64 / 1e9); } // TEMP
             self.witnesses.step(&mut self.filter, &self.contacts, loads, situation, settings);
             self.look_for_motion(settings);
@@ -278,7 +291,7 @@ impl Grasp {
             self.filter.assume(Hypothesis::Gone);
         }
         let seen = Observation {
-            object: self.object(now),
+            object: self.object(means_to_release, settings, now),
             is_full: self.contacts.touching().count() >= settings.min_contacts,
             is_untouched,
             means_to_release,
@@ -291,18 +304,22 @@ impl Grasp {
         (has_opened && !is_pushed_apart) || lets_go
     }
 
-    fn object(&mut self, now: Time) -> Object {
+    fn object(&mut self, means_to_release: bool, settings: &MonitorSettings, now: Time) -> Object {
         let held = self.filter.held();
         let is_gone = self.filter.chance(Hypothesis::Gone) > self.filter.chance(Hypothesis::Empty);
         self.gone_since = (held < 1.0 - SURE && is_gone).then(|| self.gone_since.unwrap_or(now));
         // Jaws that report slowly may yet show that they were opening.
         let is_unheard = self.witnesses.jaws_are(|jaws| {
-            let is_awaited = |since| jaws.read_at < after(since, OPENING_DELAY);
-            self.gone_since.is_some_and(is_awaited) && !jaws.has_command() && !jaws.has_run_on()
+            let delay = OPENING_DELAYS[usize::from(!self.would_fall())];
+            // A slip is reason enough, once the jaws have been read since the last touch.
+            let delay = if self.slipped { delay.min(2.0 * jaws.interval - settings.dropout_time) } else { delay };
+            let is_awaited = |since| jaws.read_at < after(since, delay);
+            self.gone_since.is_some_and(is_awaited) && jaws.may_yet_open()
         });
+        let is_gone = is_gone && !(means_to_release && self.phase.holds());
         if held >= SURE {
             Object::Held
-        } else if held >= 1.0 - SURE || is_unheard {
+        } else if held >= 1.0 - SURE || (is_unheard && is_gone) {
             Object::Unsure
         } else if is_gone {
             Object::Gone
@@ -354,6 +371,9 @@ impl Grasp {
                 contact.slip.on_sign(Cause::Pivots);
             }
         }
+    }
+
+    fn follow_slips(&mut self) {
         let is_calm = !self.contacts.lingering().any(TrackedContact::is_slipping);
         // In mid-air, even a slide upwards is somebody pulling the object out.
         if self.is_firm() && (is_calm || self.filter.course.aloft > 0.5) {
@@ -364,7 +384,7 @@ impl Grasp {
     fn forget_grasp(&mut self) {
         self.witnesses.wrist = Default::default();
         self.witnesses.fingertips.restart();
-        self.release_expected_until = None;
+        (self.release_expected_until, self.overloaded_until) = (None, None);
         self.slipped = false;
     }
 }

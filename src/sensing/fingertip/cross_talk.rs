@@ -159,7 +159,7 @@ impl CrossTalk {
     /// The share of the push by which the resultant's cross-talk may be wrong.
     pub fn error(&self) -> f64 {
         let slope = self.fitted().map_or(0.0, |line| line.slope.xy().norm());
-        slope.min(CROSS_TALK_DRIFT).max(self.leftover)
+        (CROSS_TALK_DRIFT * slope / MOST_CROSS_TALK).max(self.leftover)
     }
 
     /// The part of a cell's shear that is cross-talk, if a closing has shown it.

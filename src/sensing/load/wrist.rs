@@ -22,13 +22,18 @@ const MOVING_NOISE: f64 = 2.8;
 /// The share of the hand's own load that its stated mass leaves unexplained. It is an assumption:
 /// 20 g of a 1 kg hand, for its cable.
 const HAND_ERROR: f64 = 0.02;
+/// Metres by which its stated centre is off. It is an assumption: the fingers move it that far.
+const HAND_COM_ERROR: f64 = 0.004;
 /// Metres: the radius of gyration of the field trial's 0.9 kg hand, which the stated mass leaves out.
 const HAND_RADIUS: f64 = 0.05;
 /// Newtons by which the offset drifts for each metre that the hand travels, as one standard
 /// deviation. Users of Franka and UR arms report a few newtons across the workspace.
 const DRIFT_WITH_POSE: f64 = 1.5;
-/// Seconds of readings that are kept: five poses at 10 Hz.
+/// Seconds of readings that are kept: four poses at 10 Hz, and their delay.
 const HISTORY: f64 = 0.5;
+/// The share of the hand's inertia that is misjudged, for each second between samples of its pose or
+/// its force: a fifth at 15 Hz, in the quickest simulated moves.
+const COARSENESS: f64 = 3.0;
 
 /// What is known of the hand besides the wrist's reading.
 pub struct Hand {
@@ -49,6 +54,8 @@ pub struct WristLoad {
     pub load: Wrench,
     /// Gravity and the hand's motion at the instant of `load`.
     pub support: Support,
+    /// The seconds over which it is averaged.
+    pub span: f64,
     /// What the peak of any vibration adds.
     pub vibration: Wrench,
     /// Without a torque, nothing says where the force acts.
@@ -79,6 +86,8 @@ pub struct Wrist {
     /// The same behind `filter_time`, and the hand's weight behind it too.
     filtered: Wrench,
     filtered_gravity: Vector3<f64>,
+    /// The recent peak of the hand's own inertia, in newtons.
+    inertia: f64,
     /// The hand's own force and its position when the sensor last rested at its zero.
     hand_at_zero: Vector3<f64>,
     position_at_zero: Option<Vector3<f64>>,
@@ -176,7 +185,7 @@ impl Wrist {
 
         let averaged = hand
             .fit
-            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit, hand.is_moving)?)));
+            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit)?)));
         let (reading, share, support, sure_motion) = match averaged {
             Some((fit, (reading, share))) => {
                 let support = Support {
@@ -202,18 +211,24 @@ impl Wrist {
         };
         let unsure = (own.force - hand.own_load(&sure, wrist).force).norm();
         let misstated = HAND_ERROR * (own.force - self.hand_at_zero).norm();
+        let misplaced = HAND_COM_ERROR * (own.force - self.hand_at_zero).norm();
+        let span = hand.fit.map_or(0.0, |fit| seconds_between(fit.start, fit.end));
+        let inertia = wrist.hand_mass * support.motion.linear_acceleration.norm();
+        self.inertia = inertia.max(self.inertia * (1.0 - smoothing(interval, span)));
+        let coarse = COARSENESS * self.inertia * hand.fit.map_or(0.0, |fit| fit.spacing.max(interval.min(wrist.timeout)));
         let turning = wrist.hand_mass * support.motion.angular_acceleration.norm();
         let motion_factor = if hand.is_moving { MOVING_NOISE } else { 1.0 };
         let is_clipped = |channel| self.clipping.clipped(channel, None).contains(&true);
         self.load = WristLoad {
             load: reading - own,
             support,
+            span,
             has_torque: self.axes.has_all_torques(),
             is_clipped: (0..2).any(is_clipped),
             noise: [Force, Torque].map(|part| motion_factor * self.zero.noise(part).behind(share)),
             bias: [
-                misstated + unsure / 2.0,
-                (misstated + turning * HAND_RADIUS) * HAND_RADIUS,
+                misstated + coarse.max(unsure / 2.0),
+                misplaced + turning * HAND_RADIUS * HAND_RADIUS,
             ],
             ..self.load
         };
@@ -226,7 +241,6 @@ impl Wrist {
         reading: Wrench,
         stamp: Option<Time>,
         fit: &MotionFit,
-        is_moving: bool,
     ) -> Option<(Wrench, f64)> {
         let stamp = stamp?;
         let oldest = after(stamp, -HISTORY);
@@ -240,9 +254,7 @@ impl Wrist {
             weights += weight;
             squares += weight * weight;
         }
-        // Slow poses make the load late, which only the inertia of a moving hand is worth.
-        let lag = seconds_between(fit.start, stamp);
-        let is_covered = weights > 0.0 && fit.start >= oldest && (is_moving || lag < 2.0 * WINDOW) && fit.end <= after(stamp, WINDOW);
+        let is_covered = weights > 0.0 && fit.start >= oldest && fit.end <= after(stamp, WINDOW);
         is_covered.then(|| (sum * (1.0 / weights), squares / (weights * weights)))
     }
 

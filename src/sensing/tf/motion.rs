@@ -9,8 +9,8 @@ use crate::sensing::{SIGNIFICANT, Time, seconds_between};
 
 /// Seconds of poses in the fit. Encoder noise of 0.05 mm at 100 Hz then gives 0.04 m/s^2.
 pub const WINDOW: f64 = 0.1;
-/// Three fix a parabola, and two more show how well it fits.
-const LEAST_POSES: usize = 5;
+/// Three fix a parabola, and one more shows how well it fits.
+const LEAST_POSES: usize = 4;
 
 /// The hand in the world.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,8 @@ pub struct Travel {
 pub struct MotionFit {
     pub start: Time,
     pub end: Time,
+    /// Seconds between its poses.
+    pub spacing: f64,
     /// At the middle, in the grasp frame's axes of that moment.
     pub gravity: Vector3<f64>,
     pub motion: Motion,
@@ -121,6 +123,7 @@ impl PoseHistory {
         self.fit = Some(MotionFit {
             start,
             end,
+            spacing: seconds_between(start, end) / (self.poses.len() - 1) as f64,
             gravity: down * gravity,
             motion: at_middle(|derivative| derivative.fitted),
             sure_motion: at_middle(|derivative| derivative.sure),

@@ -10,6 +10,13 @@ use crate::world::history::{Ending, Grasp, History, Hold, Surroundings};
 const PLAIN_STRAIN: f64 = 1.1 / 1.5;
 /// Seconds for which a monitor can put off `LOST`, to see whether the jaws open.
 const PATIENCE: f64 = 0.3;
+/// Seconds before a drop in which an opening of the jaws would be taken for its cause.
+const FADE_TIME: f64 = 1.0;
+/// A person can take this share of a weight in these seconds, which is the middle of a handover of 0.2 s.
+const MOST_OF_WEIGHT: f64 = 0.8;
+const QUICKEST_TAKING: f64 = 0.1;
+/// Metres that a hand must move away from an object for its absence to show.
+const PARTING: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Excuse {
@@ -18,6 +25,8 @@ pub enum Excuse {
     UnseenOpening,
     FaintTouch,
     NoisyTwist,
+    JawsOpened,
+    SlowExit,
 }
 
 impl Excuse {
@@ -27,6 +36,8 @@ impl Excuse {
             Self::UnfeltSlide => "no pattern moves on taxels, and the forces show a margin",
             Self::UnseenOpening => "no command, jaws or support showed that it was let go",
             Self::FaintTouch => "the squeeze read under the threshold of a touch",
+            Self::JawsOpened => "with no command to say otherwise, the jaws plainly opened as it went",
+            Self::SlowExit => "the weight left locked, bare jaws no faster than a person takes it",
             Self::NoisyTwist => "the wrist's noise is a twist that the grip would not hold",
         }
     }
@@ -40,6 +51,21 @@ fn is_blind_to_object(case: &Case, weight: f64) -> bool {
 pub fn for_unnoticed_loss(case: &Case, grasp: &Grasp) -> Option<Excuse> {
     let has_gone = matches!(grasp.ending, Ending::Lost | Ending::Released);
     (has_gone && is_blind_to_object(case, grasp.weight)).then_some(Excuse::UnfeltWeight)
+}
+
+/// For taking a drop for a release. A soft object pushes free jaws open as their squeeze fades.
+pub fn for_missed_drop(case: &Case, history: &History, grasp: &Grasp) -> Option<Excuse> {
+    let sensors = &case.robot.sensors;
+    let travel = history.at(grasp.end).gap - history.at(grasp.end - FADE_TIME).gap;
+    let has_opened = sensors.joint && !sensors.command && travel > case.plain_travel();
+    let shear_at = |time: f64| history.at(time).hold.map_or(0.0, |hold| hold.shear);
+    let is_gradual = shear_at(grasp.end - QUICKEST_TAKING) < MOST_OF_WEIGHT * grasp.weight;
+    let place = |time: f64| history.at(time).pose.translation.vector;
+    let is_still = (place(grasp.end + PATIENCE) - place(grasp.end)).norm() < PARTING;
+    let is_bare = sensors.fingertips.is_none() && case.robot.locks;
+    for_unnoticed_loss(case, grasp)
+        .or(has_opened.then_some(Excuse::JawsOpened))
+        .or((is_bare && is_gradual && is_still).then_some(Excuse::SlowExit))
 }
 
 pub fn for_unnoticed_slide(case: &Case, hold: &Hold) -> Option<Excuse> {

@@ -137,7 +137,7 @@ fn missed_drops(run: &Run) -> Vec<Finding> {
         if grasp.opening.min(run.history.duration()) < deadline || status.state == State::Lost {
             return None;
         }
-        let excuse = excuses::for_unnoticed_loss(&run.case, grasp);
+        let excuse = excuses::for_missed_drop(&run.case, &run.history, grasp);
         let what = format!("gone at {:.2} s", grasp.end);
         Some(Finding::new(
             Kind::MissedDrop,
