@@ -133,11 +133,12 @@ impl Monitor {
                 false
             }
             (Reading::Command(closure), _) => {
-                let jaws = self.grasp.witnesses.jaws.as_mut();
-                jaws.is_some_and(|jaws| jaws.on_command(closure, now))
+                let harmless = self.settings.gripper.as_ref().map_or(0.0, |gripper| gripper.release_travel);
+                self.grasp.witnesses.command.set(closure, harmless, now);
+                self.grasp.witnesses.read_settings(now)
             }
             (Reading::Flag(is_on), _) => {
-                self.grasp.witnesses.flag.reading = Some(is_on);
+                self.grasp.witnesses.detected.set(f64::from(is_on), 0.0, now);
                 false
             }
             (Reading::Object { is_same }, _) => {

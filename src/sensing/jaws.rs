@@ -4,6 +4,12 @@ use super::decode::messages::JointState;
 use super::reading::check_numbers;
 use super::{Gate, GripperSettings, NOTABLE_CHANGE, Reading, Rejection};
 
+/// No jaws travel this share of their stroke between samples, time after time.
+const LEAP: f64 = 0.1;
+/// The weight of each sample in the share that leap, and the share that no stroke of the jaws reaches.
+const LEAP_WEIGHT: f64 = 0.02;
+const TWO_PUBLISHERS: f64 = 0.3;
+
 #[derive(Default)]
 pub struct Jaws {
     /// The last that were admitted.
@@ -11,6 +17,9 @@ pub struct Jaws {
     pub effort: Option<f64>,
     closure_gate: Gate,
     effort_gate: Gate,
+    /// The last closure as it came, and the share of the recent ones that leapt.
+    newest: f64,
+    leaps: f64,
 }
 
 impl GripperSettings {
@@ -50,15 +59,19 @@ impl Jaws {
             .get(index)
             .filter(|effort| check_numbers("", [*effort]).is_ok())
             .map(|effort| effort.abs());
-        let is_believed = |(last, new): (f64, f64)| {
-            self.effort_gate.admits((new - last).abs(), NOTABLE_CHANGE * last)
-        };
-        if self.effort.zip(effort).is_none_or(is_believed) {
+        let last = self.effort.unwrap_or(f64::NAN);
+        let step = effort.map_or(last, |effort| effort - last).abs();
+        if self.effort.is_none() || self.effort_gate.admits(step, NOTABLE_CHANGE * last) {
             self.effort = effort;
         }
 
         // Overshoot past a stop is not a movement of the jaws.
         let closure = gripper.closure(*position).min(1.0);
+        let has_leapt = (closure - std::mem::replace(&mut self.newest, closure)).abs() > LEAP;
+        self.leaps += (f64::from(has_leapt) - self.leaps) * LEAP_WEIGHT;
+        if self.leaps > TWO_PUBLISHERS {
+            return Err(Rejection::invalid("the joint leaps to and fro, so two nodes may be publishing it"));
+        }
         let step = self.closure.map_or(0.0, |last| (closure - last).abs());
         if !self.closure_gate.admits(step, gripper.slip_travel) {
             return Ok(Reading::Stored);

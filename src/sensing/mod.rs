@@ -17,7 +17,7 @@ pub use decode::cdr::{decode, encode};
 pub use decode::fields::{Fields, selects_many};
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
-pub use errors::gate::Gate;
+pub use errors::gate::{Gate, SLOWEST_STREAM, Setting};
 pub use errors::zero::{Freedom, Noise};
 pub use errors::*;
 pub use feed::{Delivery, Feed, Role, Silence};

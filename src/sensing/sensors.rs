@@ -14,7 +14,7 @@ use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
 use super::{
-    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
+    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, Setting, SourceKind, Squeeze,
     Support, Time,
 };
 
@@ -41,7 +41,7 @@ pub struct Sensors {
     /// The last `JointState` had our joint, so the pads have news too.
     joint_was_read: bool,
     is_wide_open: bool,
-    told_squeeze: Option<f64>,
+    told_squeeze: Setting,
     told_object: ToldObject,
     imu: Imu,
     wrist: Wrist,
@@ -68,7 +68,7 @@ impl Sensors {
             jaws: Jaws::default(),
             joint_was_read: false,
             is_wide_open: false,
-            told_squeeze: None,
+            told_squeeze: Setting::default(),
             told_object: ToldObject::default(),
             imu: Imu::default(),
             wrist: Wrist::default(),
@@ -173,7 +173,7 @@ impl Sensors {
         match role {
             Role::Source(index) => self.read_source(index, bytes, now),
             Role::Joint => self.read_joint(bytes),
-            Role::Command | Role::Detected | Role::Squeeze => self.read_scalar(role, bytes),
+            Role::Command | Role::Detected | Role::Squeeze => self.read_scalar(role, bytes, now),
             Role::Wrist => self.read_wrist(bytes, now),
             Role::Imu => self.read_imu(&decode(bytes)?, now),
             Role::Object => {
@@ -200,7 +200,7 @@ impl Sensors {
         }
         let squeeze = match self.settings.squeeze {
             Some(Squeeze::Newtons(force)) => Some(force),
-            Some(Squeeze::Topic(_)) => self.told_squeeze,
+            Some(Squeeze::Topic(_)) => self.told_squeeze.get(now),
             Some(Squeeze::PerEffort(factor)) => self.jaws.effort.map(|effort| effort * factor),
             None => None,
         };
@@ -230,7 +230,7 @@ impl Sensors {
         })
     }
 
-    fn read_scalar(&mut self, role: Role, bytes: &[u8]) -> Result<Sample, Rejection> {
+    fn read_scalar(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         let known = self.scalars.iter().find(|(known, _)| *known == role);
         let (_, fields) = known.ok_or(Rejection::Unrelated)?;
         let value = fields.read(bytes)?.columns[0][0];
@@ -240,7 +240,7 @@ impl Sensors {
                 sample.reading = Reading::Command(gripper.closure(value));
             }
             (Role::Detected, Some(gripper)) => sample.reading = gripper.flag(value),
-            _ => self.told_squeeze = Some(value.abs()),
+            _ => self.told_squeeze.set(value.abs(), self.settings.contact_force, now),
         }
         Ok(sample)
     }

@@ -202,8 +202,9 @@ impl Score {
             "slipping under 85%",
         );
         if truth.kind == "slick" && slipping.is_infinite() {
-            // Noise can hide that the ratio of a contact that skips is level, but not its skipping.
-            self.check(is_degraded && alarm < slip + 0.05, "no alarm as it slides");
+            // Noise can hide that the ratio of a contact that skips is level, and a skip of one
+            // sample changes no state. A longer one does.
+            self.check(is_degraded && Some(alarm) < truth.lost, "no alarm as it slides");
         } else if truth.kind == "slick" {
             self.figure(
                 "ms from slipping to the loss, friction overstated",

@@ -15,7 +15,7 @@ pub use friction::FrictionInterval;
 
 use crate::mechanics::{ContactForce, Friction, Wrench};
 use crate::monitor::{Cause, ContactState, MonitorSettings};
-use crate::sensing::{CLOSING_TIME, SIGNIFICANT, Sensed, Touch, smoothing};
+use crate::sensing::{CLOSING_TIME, SIGNIFICANT, SLOWEST_STREAM, Sensed, Touch, smoothing};
 use friction::BAND;
 use plateau::{Finding, Forces, Plateau};
 use signal::Smoothing::{Newest, Reported, Steady};
@@ -23,9 +23,6 @@ use signal::{LocalForce, Signal, Smoothing, demand, local};
 use slip::{Cones, Slip};
 use surface::{Surface, Travelled};
 use touching::Presence;
-
-/// Seconds without a sample after which any force is believed: the default timeout of a source.
-const LONG_GAP: f64 = 0.1;
 
 /// Whether a force points more up than across.
 pub fn points_up(force: &Vector3<f64>, down: &Vector3<f64>) -> bool {
@@ -195,7 +192,7 @@ impl TrackedContact {
         let force = local(contact, &touch.exerted);
         let is_measured = touch.sensed.is_measured();
         self.signal.errors = touch.sensor.unwrap_or_default();
-        if is_measured && interval < LONG_GAP && !self.signal.admits(&force, &contact.friction) {
+        if is_measured && interval < SLOWEST_STREAM && !self.signal.admits(&force, &contact.friction) {
             self.withheld = interval;
             return;
         }

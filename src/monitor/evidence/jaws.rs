@@ -111,8 +111,7 @@ impl Jaws {
         self.run_freely = pressing.is_some() && (self.run_freely || has_caught_it);
         match pressing {
             Some(pressing) if !has_caught_it && !has_eased => {
-                let most_speed = self.settings.tolerance / rested.max(self.settings.stall_time);
-                self.grip.follow(closure, pressing, most_speed, interval);
+                self.grip.follow(closure, pressing, rested, interval, &self.settings);
             }
             _ => self.grip = Grip::new(closure, &self.settings),
         }
@@ -124,7 +123,7 @@ impl Jaws {
         let was_told_to_close = self.is_told_to_close();
         let before = self.command.replace(command).unwrap_or(self.closure);
         if before.is_finite() {
-            self.grip.on_command(command - before);
+            self.grip.allow(command - before);
         }
         // A goal may ramp towards open, and the grip ends before it has passed the jaws.
         let tightest = self.tightest_command.max(before);

@@ -49,13 +49,13 @@ fn firmness(contact: &TrackedContact, settings: &MonitorSettings) -> f64 {
     (contact.push() / may_stay).min(1.0).powi(4)
 }
 
-/// `may_meet`: the pads could be pressing on each other. `may_be_stripped`: the object could have
-/// left a part of itself between them, as a bottle does its cap.
+/// `may_meet`: the pads could be pressing on each other. `stripped` is given where the object could
+/// have left a part of itself between them, as a bottle does its cap, and says how surely.
 pub fn of_pushes(
     contacts: &Contacts,
     holds: bool,
     may_meet: bool,
-    may_be_stripped: bool,
+    stripped: Option<f64>,
     settings: &MonitorSettings,
 ) -> Evidence {
     let sensed = contacts.lingering().filter(|tip| !tip.touch.is_presumed);
@@ -74,10 +74,8 @@ pub fn of_pushes(
     let needed = settings.min_contacts.saturating_sub(settings.presumed_contacts);
     let opposed = firmnesses.get(needed.saturating_sub(1));
     let against_empty = opposed.map_or(0.0, |firmness| DECISIVE * firmness);
-    let mut against_gone = HINT * firmest;
-    if !may_be_stripped {
-        against_gone = against_gone.max(against_empty);
-    }
+    let hint = HINT * firmest;
+    let against_gone = stripped.map_or(hint.max(against_empty), |sureness| hint * (1.0 - sureness));
     Evidence {
         against_empty,
         against_gone,

@@ -9,7 +9,7 @@ use super::STEP;
 use super::course::Course;
 use crate::monitor::contact::points_up;
 use crate::monitor::evidence::{Load, Squeeze};
-use crate::sensing::{CLOSING_TIME, RESIDUE, SIGNIFICANT, smoothing};
+use crate::sensing::{CLOSING_TIME, RESIDUE, smoothing};
 
 /// Seconds in which a load is believed to have come, or to have passed to a support.
 const TAKING_TIME: f64 = 0.04;
@@ -33,7 +33,10 @@ const DWINDLING_TIME: f64 = 0.15;
 /// Metres that a hand moves before a supported object would drag on it or hang from it.
 const STRAYING: f64 = 0.01;
 /// Metres of travel over which a sensor's drift with the pose is averaged.
-const DRIFT_TRAVEL: f64 = 0.1;
+const DRIFT_TRAVEL: f64 = 0.05;
+/// The most drift that is believed, in its standard deviations. An arm that estimates its wrench from
+/// its joints drifts that much more than a wrist sensor.
+const MOST_DRIFT: f64 = 10.0;
 /// The share by which a weight may differ from itself, as it sways or after a jolt.
 const SAME_WEIGHT: f64 = 0.2;
 
@@ -69,7 +72,8 @@ pub struct Burden {
     /// Newtons that a sensor may keep of the weight, and that it may still show of it just now.
     residue: f64,
     leeway: f64,
-    /// The load is under half of the weight.
+    /// The load is most of the weight, or under half of it.
+    pub is_whole: bool,
     pub is_short: bool,
     /// Jaws that feel nothing have lifted something that weighs nothing.
     pub is_weightless: bool,
@@ -100,7 +104,7 @@ impl Burden {
 
     /// No sensor gives the load. If none ever does, the object is taken to be in the air.
     pub fn follow_blindly(&mut self, is_ever_measured: bool) {
-        self.may_hang = false;
+        (self.may_hang, self.is_whole) = (false, false);
         if !is_ever_measured {
             self.falls = 1.0;
         }
@@ -120,7 +124,7 @@ impl Burden {
         if self.may_hang || (is_felt && down.is_none()) {
             self.hung_steps += 1;
             let weight = smoothing(STEP, BEARING_TIME).max(1.0 / self.hung_steps as f64);
-            let borne = self.borne + ((size - load.noise - load.bias).max(0.0) / load.gravity() - self.borne) * weight;
+            let borne = self.borne + ((size - load.noise - load.drift).max(0.0) / load.gravity() - self.borne) * weight;
             // Without gravity, nothing shows that what is left of a pull is a weight.
             self.borne = if down.is_some() { borne } else { borne.max(self.borne) };
         }
@@ -139,7 +143,8 @@ impl Burden {
 
         let is_level = |down: Vector3<f64>| load.force.dot(&down) < RESIDUE * size;
         let has_hung = self.has_borne() && self.borne * load.gravity() > load.error;
-        let is_taken_off = is_felt && has_hung && likely_down.is_some_and(is_level);
+        let is_mostly_off = mass.is_some_and(|mass| size < RESIDUE * mass * load.gravity()) && !self.is_carried(course);
+        let is_taken_off = is_felt && has_hung && (is_mostly_off || likely_down.is_some_and(is_level));
         // An object too light to feel hangs once the hand has risen. What drags on fingers that
         // are already opening is no new load.
         let is_lifted = course.aloft > 0.5 && !self.is_unloaded;
@@ -188,7 +193,7 @@ impl Burden {
     }
 
     fn less_drift(&self, force: Vector3<f64>, load: &Load) -> Vector3<f64> {
-        let shifted = force - self.unexplained.cap_magnitude(SIGNIFICANT * load.drift);
+        let shifted = force - self.unexplained.cap_magnitude(MOST_DRIFT * load.drift);
         if shifted.norm() < force.norm() { shifted } else { force }
     }
 
@@ -200,7 +205,7 @@ impl Burden {
         let remainder = self.less_drift(newest, load);
         let (size, mean_size) = (remainder.norm(), self.less_drift(load.force, load).norm());
         if mass.is_some() && size > weight / 2.0 {
-            let beyond = beyond.cap_magnitude(SIGNIFICANT * load.drift);
+            let beyond = beyond.cap_magnitude(MOST_DRIFT * load.drift);
             self.unexplained += (beyond - self.unexplained) * smoothing(course.speed * STEP, DRIFT_TRAVEL);
         }
 
@@ -208,6 +213,7 @@ impl Burden {
         let is_missed = weight >= (1.0 - RESIDUE) * load.least;
         let is_short = is_missed && mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
         self.is_short = is_short;
+        self.is_whole = self.may_hang && mean_size > (1.0 - SAME_WEIGHT) * weight;
         self.recent.truncate(FALL_STEPS.max((load.span / STEP) as usize));
         self.recent.push_front(remainder);
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);

@@ -31,7 +31,7 @@ pub struct Course {
 }
 
 impl Course {
-    /// A hand that `is_carrying` a weight is in the air, wherever it came from. One that
+    /// A hand that `is_carrying` its whole weight is in the air, wherever it came from. One that
     /// `is_pushed_up` rises only as far as its support gives.
     pub fn follow(&mut self, travel: Option<Travel>, is_carrying: bool, is_pushed_up: bool) {
         let velocity = travel.map_or(Vector3::zeros(), |travel| travel.velocity);
@@ -45,8 +45,8 @@ impl Course {
 
         let rise = (velocity.z - JITTER).max(0.0) * f64::from(!is_pushed_up) - self.descent;
         self.aloft = (self.aloft + rise * STEP / LIFT).clamp(0.0, 1.0);
-        if is_carrying && self.has_moved {
-            self.aloft = self.aloft.max(1.0 - self.landing);
+        if is_carrying && self.has_moved && self.descent == 0.0 {
+            (self.aloft, self.recent_descent) = (1.0, 0.0);
         }
     }
 }

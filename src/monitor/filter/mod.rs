@@ -136,7 +136,7 @@ impl Filter {
         let loads = seen.loads.iter().flatten();
         let load = loads.min_by(|a, b| a.error.total_cmp(&b.error));
         let is_hanging = self.chance(Hanging) > 0.5;
-        self.course.follow(seen.travel, is_hanging && self.burden.may_hang, self.burden.is_pushed_up);
+        self.course.follow(seen.travel, is_hanging && self.burden.is_whole, self.burden.is_pushed_up);
         if let Some(load) = load {
             self.burden.follow(load, seen.squeeze, self.mass.mass(), &self.course);
             if is_hanging && !self.burden.is_unloaded {
@@ -215,7 +215,7 @@ impl Filter {
         let variance = CORRELATED_STEPS * load.noise.powi(2) + load.bias.powi(2);
         let force = &load.wrench.force;
         let is_no_weight = load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
-        let may_be_on_hand = witness == Witness::Wrist && (is_no_weight || self.burden.is_short);
+        let may_be_on_hand = witness == Witness::Wrist && (is_no_weight || self.burden.is_short || force.norm() < load.least);
         let most = if may_be_on_hand { TOUCH_EVIDENCE } else { WEIGHT_EVIDENCE };
         let unborne = self.burden.unborne(force, load).norm();
         let of_nothing = estimate::cost(unborne.powi(2) / variance).min(most * STEP);

@@ -3,7 +3,7 @@
 use super::stillness::Stillness;
 use crate::monitor::{Cause, Finding};
 use crate::sensing::{
-    Feed, Lateness, OTHER_CLOCK, Pace, Rejection, Role, Sample, Silence, Stamps, Time,
+    Feed, Lateness, OTHER_CLOCK, Pace, Rejection, Role, SLOWEST_STREAM, Sample, Silence, Stamps, Time,
     seconds_between,
 };
 
@@ -218,11 +218,13 @@ impl Input {
         let Feed {
             topic, name, role, ..
         } = &self.feed;
+        let gap = self.timing.gaps[0];
+        let is_streaming = gap < SLOWEST_STREAM && self.age(now) < INTERVALS_IN_A_TIMEOUT * gap;
         // Transforms are missed where they are needed. Other values stand until they are replaced,
-        // so a replacement that cannot be used leaves them unknown.
+        // so a replacement that cannot be used leaves them unknown, unless another is about to come.
         let is_missed = match role {
             Role::Transforms | Role::StaticTransforms => return None,
-            _ => self.is_overdue(now) || self.feed.timeout.is_infinite(),
+            _ => self.is_overdue(now) || (self.feed.timeout.is_infinite() && !is_streaming),
         };
         let (cause, what) = match &self.problem {
             Some(Rejection::NoTransform(problem)) => (Cause::NoTransform, problem.clone()),

@@ -267,6 +267,7 @@ impl Grasp {
         now: Time,
     ) -> bool {
         self.down = loads.down;
+        self.witnesses.read_settings(now);
         let is_expected = self.release_expected_until.is_some_and(|until| now <= until);
         let feel = self.slipped || self.contacts.touching().any(|tip| tip.touch.sensed.is_measured());
         let is_meant = is_expected || self.witnesses.jaws_are(|jaws| jaws.is_told_to_open(now) || jaws.back_off(feel));
@@ -314,7 +315,7 @@ impl Grasp {
             // A slip is reason enough, once the jaws have been read since the last touch.
             let delay = if self.slipped { delay.min(2.0 * jaws.interval - settings.dropout_time) } else { delay };
             let is_awaited = |since| jaws.read_at < after(since, delay);
-            self.gone_since.is_some_and(is_awaited) && jaws.may_yet_open()
+            self.gone_since.is_some_and(is_awaited) && jaws.may_yet_open() && !self.is_firm()
         });
         let is_gone = is_gone && !(means_to_release && self.phase.holds());
         if held >= SURE {

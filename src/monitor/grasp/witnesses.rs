@@ -6,7 +6,7 @@ use crate::monitor::evidence::{
     AveragedWrist, FingertipLoad, Jaws, Load, Sign, Squeeze, Witness, of_pushes,
 };
 use crate::monitor::filter::{Cues, Filter, Hypothesis, Observation};
-use crate::sensing::{Loads, Time, seconds_between};
+use crate::sensing::{Loads, Setting, Time, seconds_between};
 
 /// Metres: what two simulated pads give under a firm grip. Nearer than this, they have met.
 const MEETING_GAP: f64 = 0.000_5;
@@ -18,7 +18,9 @@ pub struct Witnesses {
     pub jaws: Option<Jaws>,
     stall: Sign,
     pub effort: Sign,
-    pub flag: Sign,
+    flag: Sign,
+    pub command: Setting,
+    pub detected: Setting,
     pub squeeze: Squeeze,
     pub fingertips: FingertipLoad,
     pub wrist: AveragedWrist,
@@ -45,6 +47,13 @@ impl Witnesses {
     pub fn pads_meet(&self, contacts: &Contacts) -> bool {
         let is_closed = |gap: f64| gap < MEETING_GAP && self.widest_gap > gap + PARTED_GAP;
         self.jaws_are(Jaws::is_shut) || contacts.gap().is_some_and(is_closed)
+    }
+
+    /// Takes the command and the flag as far as they are believed, and tells whether the jaws are told to open.
+    pub fn read_settings(&mut self, now: Time) -> bool {
+        self.flag.reading = self.detected.get(now).map(|flag| flag != 0.0);
+        let told = self.jaws.as_mut().zip(self.command.get(now));
+        told.is_some_and(|(jaws, command)| jaws.on_command(command, now))
     }
 
     /// The margins need the load more often than the filter steps.
@@ -77,7 +86,7 @@ impl Witnesses {
             let is_just_lost = matches!(situation.phase, Phase::Lost { is_clear: false, .. });
             let may_meet = is_just_lost || self.pads_meet(contacts);
             let may_be_stripped = filter.course.aloft > 0.5 && filter.burden.is_unloaded && filter.mass.mass().is_some();
-            evidence.push((Witness::Push, of_pushes(contacts, holds, may_meet, may_be_stripped, settings)));
+            evidence.push((Witness::Push, of_pushes(contacts, holds, may_meet, may_be_stripped.then_some(filter.burden.vanished), settings)));
         }
         if let Some(jaws) = &self.jaws {
             self.stall.reading = jaws.stall();
@@ -92,7 +101,7 @@ impl Witnesses {
         let cues = Cues {
             holds,
             presses: felt > 0 && felt + settings.presumed_contacts >= settings.min_contacts,
-            may_be_stopped: settings.presumed_contacts > 0 && self.jaws_are(|jaws| jaws.is_still() && (jaws.is_midway() || self.flag.is_on())),
+            may_be_stopped: settings.presumed_contacts > 0 && self.jaws_are(|jaws| jaws.is_still() && (jaws.is_midway() || (jaws.is_shut() && self.flag.is_on()))),
             is_stopped: [&self.stall, &self.effort, &self.flag].iter().any(|sign| sign.is_on()),
             is_opening: self.jaws_are(|jaws| jaws.is_wide_open() || (situation.phase == Phase::Released && jaws.is_opening())),
             have_let_go: felt == 0 && self.jaws_are(Jaws::have_let_go),

@@ -1,9 +1,12 @@
 //! Keeps one wild sample out of a signal.
 
 use super::SIGNIFICANT;
+use crate::sensing::{Time, after, seconds_between};
 
 /// The weight of each step in the usual one, so that a signal is known to vibrate after one swing.
 const STEP_WEIGHT: f64 = 0.25;
+/// Seconds between the messages of the slowest topic that counts as a stream: 10 Hz.
+pub const SLOWEST_STREAM: f64 = 0.1;
 
 /// A sample that jumps by far more than the signal lately has is left out, and the next one
 /// counts whatever it is. So a real jump arrives one sample late, and a wild one never.
@@ -25,6 +28,32 @@ impl Gate {
     }
 }
 
+/// A value that its publisher may send once, or over and over.
+#[derive(Default)]
+pub struct Setting {
+    value: Option<f64>,
+    /// The newest message and its time, and until when another may yet contradict it.
+    newest: Option<(f64, Time)>,
+    in_doubt_until: Time,
+}
+
+impl Setting {
+    /// In a stream, a change by more than `harmless` waits for the next message, or for when that was due.
+    pub fn set(&mut self, value: f64, harmless: f64, now: Time) {
+        let gap = self.newest.map_or(f64::INFINITY, |(_, then)| seconds_between(then, now).abs());
+        let is_new = |other: f64| (value - other).abs() > harmless;
+        self.value = self.get(now);
+        let is_lone = self.newest.is_some_and(|(last, _)| Some(last) == self.value) && self.value.is_some_and(is_new);
+        self.newest = Some((value, now));
+        self.in_doubt_until = if is_lone && gap < SLOWEST_STREAM { after(now, 2.0 * gap) } else { Time::MIN };
+    }
+
+    pub fn get(&self, now: Time) -> Option<f64> {
+        let newest = self.newest.filter(|(_, then)| !(*then..self.in_doubt_until).contains(&now));
+        newest.map(|(value, _)| value).or(self.value)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -37,6 +66,17 @@ mod tests {
             }
             last
         })
+    }
+
+    #[test]
+    fn a_setting_counts_at_once_unless_it_jumps_in_a_stream() {
+        let mut setting = Setting::default();
+        let mut sent = |value, seconds| {
+            setting.set(value, 0.1, after(0, seconds));
+            [0.0, 0.1].map(|later| setting.get(after(0, seconds + later)).unwrap())
+        };
+        assert_eq!([sent(1.0, 0.0), sent(5.0, 1.0)], [[1.0; 2], [5.0; 2]]);
+        assert_eq!([sent(9.0, 1.01), sent(5.0, 1.02)], [[5.0, 9.0], [5.0; 2]]);
     }
 
     #[test]

@@ -9,6 +9,8 @@ use crate::sensing::{NOTABLE_CHANGE, Time, seconds_between, smoothing};
 const WINDOW: f64 = 0.2;
 /// A step turns once and a single jolt twice.
 const TURNS_OF_A_VIBRATION: u32 = 3;
+/// A knock that throws an object out turns a wrist's load fewer times than this.
+const TURNS_OF_A_KNOCK: u32 = 6;
 
 #[derive(Default)]
 pub struct Envelope {
@@ -53,6 +55,11 @@ impl Envelope {
         if size(&load) > self.peaks[0].0 {
             self.peaks[0] = (size(&load), load);
         }
+    }
+
+    /// It has vibrated for longer than a knock rings.
+    pub fn is_sustained(&self) -> bool {
+        self.turns >= TURNS_OF_A_KNOCK
     }
 
     /// The largest recent load, while it vibrates.

@@ -5,12 +5,15 @@ use std::collections::VecDeque;
 use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
 
 use crate::mechanics::Motion;
-use crate::sensing::{SIGNIFICANT, Time, seconds_between};
+use crate::sensing::{Gate, SIGNIFICANT, Time, seconds_between};
 
 /// Seconds of poses in the fit. Encoder noise of 0.05 mm at 100 Hz then gives 0.04 m/s^2.
 pub const WINDOW: f64 = 0.1;
 /// Three fix a parabola, and one more shows how well it fits.
 const LEAST_POSES: usize = 4;
+/// Metres by which a pose may miss the way that the hand was going, and pass at once: what 5 m/s^2
+/// does between two poses at 30 Hz.
+const HARMLESS_MISS: f64 = 0.005;
 
 /// The hand in the world.
 #[derive(Clone, Copy, Debug)]
@@ -50,13 +53,16 @@ pub struct PoseHistory {
     pub motion: Motion,
     velocity: Vector3<f64>,
     pub fit: Option<MotionFit>,
+    gate: Gate,
+    /// The stamp of a pose that the gate has left out.
+    wild: Option<Time>,
 }
 
 impl PoseHistory {
     /// A pose without a stamp is a static one. `gravity` is its size.
     pub fn push(&mut self, stamp: Option<Time>, pose: Isometry3<f64>, gravity: f64) {
         let last = self.poses.back().map(|(stamp, _)| *stamp);
-        if stamp == last {
+        if stamp == last || stamp.is_some_and(|stamp| !self.admits(stamp, &pose)) {
             return;
         }
         let gap = last
@@ -74,6 +80,19 @@ impl PoseHistory {
         if self.poses.len() >= LEAST_POSES {
             self.refit(stamp, &pose, gravity);
         }
+    }
+
+    fn admits(&mut self, stamp: Time, pose: &Isometry3<f64>) -> bool {
+        let mut newest = self.poses.iter().rev().map(|(stamp, pose)| (*stamp, pose.translation.vector));
+        let Some(((then, last), (earlier, before))) = newest.next().zip(newest.next()) else {
+            return true;
+        };
+        let ahead = seconds_between(then, stamp) / seconds_between(earlier, then);
+        let miss = (pose.translation.vector - last - (last - before) * ahead).norm();
+        if self.wild == Some(stamp) || !self.gate.admits(miss, HARMLESS_MISS) {
+            self.wild = Some(stamp);
+        }
+        self.wild != Some(stamp)
     }
 
     pub fn is_moving(&self) -> bool {
