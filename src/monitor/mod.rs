@@ -22,6 +22,7 @@ mod verdict;
 use std::collections::VecDeque;
 
 pub use analysis::{Job, Solution, Solver};
+pub use filter::SURE;
 pub use freshness::InputHealth;
 pub use settings::{GripForceSettings, MonitorSettings, SlipSettings};
 pub use status::*;

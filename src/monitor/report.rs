@@ -101,6 +101,7 @@ pub fn status(
         regrasp_needed: regrasp.needed,
         regrasp_count: regrasp.count,
         advice: advise(verdict, grasp, solution, settings),
+        held_probability: grasp.filter.held(),
         force_closure: analysis.force_closure,
         form_closure: analysis.form_closure,
         holds: analysis.holds,

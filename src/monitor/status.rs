@@ -147,6 +147,7 @@ pub struct Status {
     pub regrasp_needed: bool,
     pub regrasp_count: u32,
     pub advice: Advice,
+    pub held_probability: f64,
     pub force_closure: bool,
     pub form_closure: bool,
     pub holds: bool,

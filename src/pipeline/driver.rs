@@ -36,6 +36,10 @@ impl<S: FnMut(Job) -> Solution> Driver<S> {
         self.now
     }
 
+    pub fn into_pipeline(self) -> Pipeline {
+        self.pipeline
+    }
+
     /// How many silences were longer than [`LONGEST_SILENCE`].
     pub fn cut_silences(&self) -> u64 {
         self.cut_silences

@@ -9,13 +9,17 @@ mod candidate;
 mod driver;
 mod inputs;
 
+use std::collections::BTreeMap;
+
+use nalgebra::Vector3;
+
 pub use abilities::{Ability, abilities};
 pub use candidate::{CandidateRequest, MAX_CANDIDATE_CONTACTS};
 pub use driver::{Driver, LONGEST_SILENCE};
 pub use inputs::{Input, inputs, transforms_message};
 
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution, State};
-use crate::sensing::{Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
+use crate::sensing::{Calibration, Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
 
 /// Seconds. Timeouts are checked this often, however low the rate of the analysis.
 const CHECK_INTERVAL: f64 = 0.01;
@@ -151,9 +155,18 @@ impl Pipeline {
     pub fn health(&mut self, now: Time) -> Vec<InputHealth> {
         let mut inputs = self.monitor.health(now);
         for input in &mut inputs {
-            input.values.extend(self.sensors.calibration(input.role));
+            let calibration = self.sensors.calibration(input.role);
+            input.values.extend(calibration.into_iter().flat_map(shown));
         }
         inputs
+    }
+
+    /// Of each force sensor, by the group of its parameters, as `wrist` or `sources.left`.
+    pub fn calibrations(&mut self) -> BTreeMap<String, Calibration> {
+        let feeds = self.sensors.settings().feeds().into_iter();
+        feeds
+            .filter_map(|feed| Some((feed.group, self.sensors.calibration(feed.role)?)))
+            .collect()
     }
 
     /// Gives the time to work with, which small corrections of the clock do not turn back.
@@ -179,4 +192,19 @@ impl Pipeline {
         self.latest = Some(now);
         now
     }
+}
+
+fn shown(calibration: Calibration) -> [(String, String); 4] {
+    let axes = |offset: Vector3<f64>, digits: usize| {
+        let axes = [offset.x, offset.y, offset.z].map(|axis| format!("{axis:.digits$}"));
+        format!("[{}]", axes.join(", "))
+    };
+    let noise = calibration.force_noise.behind(1.0);
+    let values = [
+        ("zeroed", calibration.is_zeroed.to_string()),
+        ("offset_force", axes(calibration.offset.force, 3)),
+        ("offset_torque", axes(calibration.offset.torque, 5)),
+        ("noise", format!("{noise:.3}")),
+    ];
+    values.map(|(key, value)| (key.into(), value))
 }

@@ -27,7 +27,7 @@ pub use reading::{
     LARGEST_VALUE, Pad, Reading, Rejection, Sample, Sensed, SensorErrors,
     Taxel, Touch,
 };
-pub use sensors::{Belief, Sensors};
+pub use sensors::{Belief, Calibration, Sensors};
 pub use settings::*;
 pub use tf::motion::Travel;
 pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};

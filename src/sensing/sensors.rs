@@ -4,8 +4,8 @@ use nalgebra::{Isometry3, Vector3};
 
 use super::decode::cdr::decode;
 use super::decode::fields::Fields;
-use super::errors::zero::Channel::{self, Force, Torque};
-use super::errors::zero::Zero;
+use super::errors::zero::Channel::{Force, Torque};
+use super::errors::zero::{Noise, Zero};
 use super::jaws::Jaws;
 use super::load::{Hand, Imu, ToldObject, Wrist};
 use super::messages::{self, JointState, TransformStamped};
@@ -17,6 +17,7 @@ use super::{
     ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
     Support, Time,
 };
+use crate::mechanics::Wrench;
 
 /// Metres of travel over which no touch on a hand keeps its force: more than a table, a plug or a
 /// pad gives.
@@ -29,6 +30,14 @@ pub struct Belief {
     pub freedom: Freedom,
     /// Whatever is in the hand rests on something else.
     pub is_unloaded: bool,
+}
+
+/// What a force sensor has learnt of its own errors.
+#[derive(Clone, Copy)]
+pub struct Calibration {
+    pub is_zeroed: bool,
+    pub offset: Wrench,
+    pub force_noise: Noise,
 }
 
 pub struct Sensors {
@@ -144,29 +153,21 @@ impl Sensors {
         }
     }
 
-    /// A force sensor's offsets and noise, for the diagnostics.
-    pub fn calibration(&mut self, role: Role) -> Vec<(String, String)> {
+    /// `None` unless it is a force sensor that has sent a reading in newtons.
+    pub fn calibration(&mut self, role: Role) -> Option<Calibration> {
         if let Role::Source(index) = role
             && let SourceKind::Mapped(_, mapping) = &self.settings.sources[index].kind
             && mapping.touch_counts.is_some()
         {
-            return Vec::new();
+            return None;
         }
-        let Some(zero) = self.zero_of(role) else {
-            return Vec::new();
-        };
-        let shown = |channel: Channel, digits: usize| {
-            let offset = zero.offset(channel).unwrap_or_default();
-            let axes = [offset.x, offset.y, offset.z].map(|axis| format!("{axis:.digits$}"));
-            format!("[{}]", axes.join(", "))
-        };
-        let values = [
-            ("zeroed", zero.unexplained_force().is_none().to_string()),
-            ("offset_force", shown(Force, 3)),
-            ("offset_torque", shown(Torque, 5)),
-            ("noise", format!("{:.3}", zero.noise(Force).behind(1.0))),
-        ];
-        values.map(|(key, value)| (key.into(), value)).into()
+        let zero = self.zero_of(role)?;
+        let (force, torque) = (zero.offset(Force)?, zero.offset(Torque)?);
+        Some(Calibration {
+            is_zeroed: zero.unexplained_force().is_none(),
+            offset: Wrench { force, torque },
+            force_noise: zero.noise(Force),
+        })
     }
 
     pub fn read(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
