@@ -17,7 +17,7 @@ pub use parameters::{
 };
 pub(crate) use parameters::{
     DEFAULT_NODE, LoggedSensor, MAX_FILE_BYTES, MAX_SOURCES, ReplaySettings, TIME_UNITS,
-    configure_replay, default_number,
+    USUAL_RANGE, configure_replay, default_number,
 };
 #[cfg(feature = "ros")]
 pub(crate) use rcl_check::{check_syntax, explain_rcl_refusal};

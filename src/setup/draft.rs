@@ -9,7 +9,7 @@ use super::series::Series;
 use crate::config::{Parameters, Value};
 use crate::view::printable;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Draft {
     /// From the file that is being refined, and the same with what has been written since.
     stated: Parameters,
@@ -82,12 +82,16 @@ impl Draft {
         self.stated.keys().any(|key| key.starts_with(prefix))
     }
 
+    pub(super) fn sources(&self) -> Vec<String> {
+        let names = self.parameters.keys();
+        let names = names.filter_map(|key| key.strip_prefix("sources.")?.strip_suffix(".type"));
+        names.map(String::from).collect()
+    }
+
     /// A physical quantity, which replaces a stated one.
     pub(super) fn measure(&mut self, key: &str, value: Value, how: &str) {
-        let before = self
-            .parameters
-            .remove(key)
-            .filter(|before| *before != value);
+        let before = self.parameters.remove(key);
+        let before = before.filter(|before| *before != value);
         let change = before.map(|before| format!("; was {before}"));
         self.detect(key, value, &format!("{how}{}", change.unwrap_or_default()));
     }

@@ -8,11 +8,9 @@ use super::pads::Pad;
 use super::series::{greatest, quantile, sustained};
 use super::survey::Survey;
 use super::trial::{Hold, Pick, Replay, Trial};
-use crate::config::Value;
+use crate::config::{USUAL_RANGE, Value};
 use crate::sensing::{CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS};
 
-/// Gripper pads on everyday objects. It is a choice, and no measurement.
-const USUAL_RANGE: [f64; 2] = [0.25, 1.2];
 /// The monitor is to find the friction, so this reaches well beyond the usual range.
 const WIDEST_RANGE: [f64; 2] = [0.1, 2.0];
 /// Metres of torsion for each unit of `mu`: two thirds of the 6 mm radius of a small pad's patch.
@@ -23,11 +21,6 @@ const DIFFERENT: f64 = 1.3;
 const LASTING: f64 = 0.1;
 /// Seconds before a loss in which the object slides. It falls through any pad in less.
 const SLIDING: f64 = 0.6;
-
-fn sources(draft: &Draft) -> Vec<String> {
-    let name = |key: &String| Some(key.strip_prefix("sources.")?.strip_suffix(".type")?.into());
-    draft.parameters().keys().filter_map(name).collect()
-}
 
 /// The most that lasted, from this time on.
 fn borne(pick: &Pick, of: fn(Hold) -> f64, since: f64) -> f64 {
@@ -52,11 +45,8 @@ fn slid_at(pick: &Pick) -> Option<f64> {
 
 /// A wrist's load includes the tilt and the inertia of a hand that was never weighed.
 fn is_load_sure(pick: &Pick, survey: &Survey, draft: &Draft) -> bool {
-    let pose = |time| {
-        survey
-            .tree
-            .pose(draft.text("world_frame")?, draft.text("grasp_frame")?, time)
-    };
+    let frames = draft.text("world_frame").zip(draft.text("grasp_frame"));
+    let pose = |time| frames.and_then(|(world, grasp)| survey.tree.pose(world, grasp, time));
     let Range { start, end } = pick.span();
     let [first, late, last] =
         [start, end - SLIDING, end].map(|time| pose(time).unwrap_or_default());
@@ -86,7 +76,7 @@ fn twisted_at(pick: &Pick, mu: f64) -> Option<f64> {
 /// With friction that rules no object out, and so much torsion that only shear uses it up.
 fn trial(has_shear: bool, replay: Replay, survey: &Survey, draft: &Draft) -> Result<Trial, String> {
     let mut parameters = draft.parameters().clone();
-    for source in sources(draft) {
+    for source in draft.sources() {
         let key = |leaf: &str| format!("sources.{source}.{leaf}");
         for leaf in ["tangent", "mu_kinetic", "mu_range"] {
             parameters.remove(&key(leaf));
@@ -133,7 +123,7 @@ pub fn write(
         let needs = "with a wrist sensor recorded and the squeeze measured or given in --params";
         draft.report_missing("the friction", &format!("{needs}, {remedy}"));
     }
-    for source in sources(draft) {
+    for source in draft.sources() {
         write_mu(&source, [low, high], slid.is_some(), draft);
         let pad = pads.iter().find(|pad| pad.name == source);
         if pad.is_none_or(|pad| pad.needs_torsion(pads.len())) {

@@ -9,10 +9,7 @@ pub fn name_left_out(survey: &Survey, draft: &mut Draft) {
         let rest = format!("all after {:.0} s", survey.duration);
         draft.leave_out(&rest, "setup measures no more than that");
     }
-    let has_hand = draft
-        .parameters()
-        .keys()
-        .any(|key| key.starts_with("sources."));
+    let has_hand = !draft.sources().is_empty();
     for (topic, message_type) in &survey.topics {
         let names = format!("{topic} {message_type}");
         let is_sensor = survey.sensors.iter().any(|sensor| sensor.topic == *topic);

@@ -50,7 +50,7 @@ pub fn propose(survey: &Survey, replay: Replay, draft: &mut Draft) -> Result<(),
         let fingers: Vec<_> = pads.iter().map(|pad| pad.frame.clone()).collect();
         let written = frames.insert(Frames::write(&fingers, &wrists, survey, draft));
         pads::write_sources(&mut pads, &written.grasp, survey, draft)?;
-        touches = Trial::of_pads(&pads, replay, survey, draft)?;
+        touches = pads::replay_touches(&mut pads, replay, survey, draft)?;
     }
     let jaws = Jaws::find(survey, &pads, &touches, draft)?;
     let frames = match (frames, &jaws) {
@@ -70,13 +70,20 @@ pub fn propose(survey: &Survey, replay: Replay, draft: &mut Draft) -> Result<(),
         None => !touches.holds(time, CLOSING_TIME),
     };
     let wrist = hand::choose_wrist(&wrists, &frames.grasp, survey)?;
-    let wrist = wrist.and_then(|sensor| Wrist::weigh(sensor, &frames, &is_empty, survey, draft));
-    if let Some(jaws) = &jaws {
+    let mut wrist = wrist.and_then(|wrist| Wrist::weigh(wrist, &frames, &is_empty, survey, draft));
+    let write_gripper = |wrist: Option<&Wrist>, draft: &mut Draft| {
+        let Some(jaws) = &jaws else { return Ok(()) };
         let touches = (!pads.is_empty()).then_some(&touches);
-        Gripper::new(jaws, touches, wrist.as_ref(), survey).write(&frames.grasp, draft)?;
+        Gripper::new(jaws, touches, wrist, survey).write(&frames.grasp, draft)
+    };
+    if let Some(wrist) = &mut wrist {
+        let mut provisional = draft.clone();
+        write_gripper(Some(wrist), &mut provisional)?;
+        wrist.replay(replay, provisional)?;
     }
+    write_gripper(wrist.as_ref(), draft)?;
     if let Some(wrist) = &wrist {
-        wrist.write(survey, &frames.grasp, draft);
+        wrist.write(draft);
     }
     write_imu(survey, &frames.grasp, draft);
     if wrist.is_none() && !touches.saw_shear && !draft.states_any("object.mass") {

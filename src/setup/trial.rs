@@ -1,17 +1,19 @@
 //! What the monitor makes of the recording, with parameters that are not final yet.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::draft::Draft;
-use super::pads::{Pad, contact_force};
+use nalgebra::Vector3;
+
 use super::series::Series;
 use super::survey::Survey;
 use crate::config::Parameters;
-use crate::monitor::{Cause, ContactStatus, State, Status};
-use crate::sensing::{CLOSING_TIME, seconds_between};
+use crate::monitor::{Cause, ContactStatus, SURE, State, Status};
+use crate::pipeline::Pipeline;
+use crate::sensing::{CLOSING_TIME, Calibration, seconds_between};
 
 /// Plays the recording through the pipeline, and shows each status.
-pub type Replay<'a> = &'a dyn Fn(&Parameters, &mut dyn FnMut(&Status)) -> Result<(), String>;
+pub type Replay<'a> = &'a dyn Fn(&Parameters, &mut dyn FnMut(&Status)) -> Result<Pipeline, String>;
 
 /// One status of a held object.
 #[derive(Clone, Copy)]
@@ -36,6 +38,11 @@ pub struct Pick {
 pub struct Trial {
     pub picks: Vec<Pick>,
     pub saw_shear: bool,
+    is_held: Series<bool>,
+    /// In the grasp frame, at the times when a held object had one.
+    pub loads: Series<Vector3<f64>>,
+    /// What each sensor that found its zero had learnt by the end, by its parameters' group.
+    pub calibrations: BTreeMap<String, Calibration>,
     grasp_id: u32,
     /// An estimate outlasts its pick, so only a change belongs to the last one.
     last_estimate: Option<f64>,
@@ -68,37 +75,28 @@ impl Pick {
 impl Trial {
     pub fn run(parameters: &Parameters, replay: Replay, survey: &Survey) -> Result<Self, String> {
         let mut trial = Self::default();
-        replay(parameters, &mut |status| {
+        let mut pipeline = replay(parameters, &mut |status| {
             let time = seconds_between(survey.start.unwrap_or_default(), status.time);
             if time <= survey.duration {
                 trial.observe(status, time);
             }
         })?;
+        trial.calibrations = pipeline.calibrations();
+        trial.calibrations.retain(|_, learnt| learnt.is_zeroed);
         Ok(trial)
     }
 
-    /// With the fingers' sensors alone, since the rest is found by their touches.
-    pub fn of_pads(
-        pads: &[Pad],
-        replay: Replay,
-        survey: &Survey,
-        draft: &Draft,
-    ) -> Result<Self, String> {
-        let mut parameters = draft.parameters().clone();
-        let has_stops = draft.states_any("gripper.open") && draft.states_any("gripper.closed");
-        parameters.retain(|key, _| has_stops || !key.starts_with("gripper."));
-        parameters.retain(|key, _| !key.starts_with("wrist."));
-        let least = draft
-            .number("contact_force")
-            .unwrap_or(contact_force(pads, 0.0, has_stops));
-        parameters.insert("contact_force".into(), least.into());
-        Self::run(&parameters, replay, survey)
-    }
-
     fn observe(&mut self, status: &Status, time: f64) {
+        let is_held = status.held_probability >= SURE;
+        if status.state != State::NoData || is_held {
+            self.is_held.push(time, is_held);
+        }
+        if is_held && status.load_margin.is_finite() {
+            self.loads.push(time, status.load.force);
+        }
         let is_judged = [State::Stable, State::Marginal, State::Slipping].contains(&status.state);
-        let is_held = is_judged || status.cause == Cause::NoLoad && !status.contacts.is_empty();
-        if is_held && status.grasp_id != self.grasp_id {
+        let is_gripped = is_judged || status.cause == Cause::NoLoad && !status.contacts.is_empty();
+        if is_gripped && status.grasp_id != self.grasp_id {
             self.grasp_id = status.grasp_id;
             self.picks.push(Pick::default());
         }
@@ -106,7 +104,7 @@ impl Trial {
         let Some(pick) = self.picks.last_mut().filter(|_| is_current) else {
             return;
         };
-        if is_held {
+        if is_gripped {
             pick.holds.push(time, Hold::of(status));
         }
         pick.is_lost |= status.state == State::Lost;
@@ -123,15 +121,17 @@ impl Trial {
 
     /// Whether something is held at this time, or within `slack` seconds of it.
     pub fn holds(&self, time: f64, slack: f64) -> bool {
-        let mut spans = self.picks.iter().map(Pick::span);
-        spans.any(|span| (span.start - slack..span.end + slack).contains(&time))
+        let near = self.is_held.between(&(time - slack..time + slack));
+        near.contains(&true) || self.is_held.latest(time) == Some(true)
+    }
+
+    pub fn began_in_hand(&self) -> bool {
+        let first = self.is_held.times.first();
+        first.is_some_and(|first| self.holds(*first, CLOSING_TIME / 2.0))
     }
 
     /// Whether a load was carried for longer than a closing takes to settle.
     pub fn carries(&self, span: &Range<f64>) -> bool {
-        self.picks.iter().any(|pick| {
-            let holds = pick.holds.between(span).iter();
-            holds.filter(|hold| hold.is_loaded).count() > pick.holds.count_in(CLOSING_TIME)
-        })
+        self.loads.between(span).len() > self.is_held.count_in(CLOSING_TIME)
     }
 }

@@ -1,5 +1,6 @@
 //! Weighs the empty hand on its wrist sensor, which reads `offset + mass * gravity` and the torque
 //! `offset + mass * com x gravity`. Only turning the hand tells its weight from the offset.
+//! The monitor needs that weight before it can tell a load, and is asked for all the rest.
 
 use std::ops::Range;
 
@@ -7,8 +8,9 @@ use nalgebra::{Matrix3, Point3, Vector3};
 
 use super::draft::{Draft, number, text, triple};
 use super::hand::{Frames, HAND_SIZE};
-use super::series::{Series, mean};
+use super::series::mean;
 use super::survey::{Sensor, Survey};
+use super::trial::{Replay, Trial};
 use crate::config::default_number;
 use crate::mechanics::{STANDARD_GRAVITY, Wrench};
 use crate::sensing::SIGNIFICANT;
@@ -26,10 +28,10 @@ pub struct Wrist<'a> {
     mass: f64,
     was_turned: bool,
     com: Option<Vector3<f64>>,
-    /// Newtons that stand out of what the empty hand leaves unexplained.
-    min_load: f64,
-    /// The force beyond the empty hand's, and its part along gravity.
-    loads: Series<(Vector3<f64>, f64)>,
+    frames: &'a Frames,
+    survey: &'a Survey,
+    /// What the monitor makes of the wrist's loads.
+    pub trial: Trial,
 }
 
 /// The `mass * com` that best explains the changes of torque.
@@ -54,35 +56,24 @@ impl<'a> Wrist<'a> {
     /// `None` if the hand was never empty.
     pub fn weigh(
         sensor: &'a Sensor,
-        frames: &Frames,
+        frames: &'a Frames,
         is_empty: &dyn Fn(f64) -> bool,
-        survey: &Survey,
+        survey: &'a Survey,
         draft: &mut Draft,
     ) -> Option<Self> {
-        let is_known = survey.furthest(&sensor.frame, &frames.grasp).is_some();
-        let own = if is_known {
-            &sensor.frame
-        } else {
-            &frames.grasp
-        };
+        let reach = survey.furthest(&sensor.frame, &frames.grasp);
+        let own = reach.map_or(&frames.grasp, |_| &sensor.frame);
         let frame = draft.text("wrist.frame").unwrap_or(own).to_owned();
-        let gravity = |time: f64| {
-            let pose = survey.tree.pose(&frame, frames.world.as_ref()?, time)?;
-            Some(pose * Vector3::z() * -STANDARD_GRAVITY)
-        };
-        // The monitor's filter passes as much noise as a mean of twice its time constant.
-        let readings = sensor.readings.means(2.0 * default_number("filter_time"));
-        let sample = |(time, reading)| (time, gravity(time).unwrap_or_default(), reading);
-        let samples: Vec<_> = readings.iter().map(sample).collect();
-        let empty = || samples.iter().filter(|sample| is_empty(sample.0));
-        let Some(level) = mean(empty().map(|sample| sample.2)) else {
+        let gravity = |time| frames.gravity(&frame, time, survey).unwrap_or_default();
+        let readings = sensor.readings.iter().filter(|(time, _)| is_empty(*time));
+        let samples = Vec::from_iter(readings.map(|(time, reading)| (gravity(time), reading)));
+        let Some(level) = mean(samples.iter().map(|sample| sample.1)) else {
             draft.leave_out(&sensor.topic, "the hand was never empty");
             return None;
         };
-        let mean_gravity = mean(empty().map(|sample| sample.1))?;
-        let changes: Vec<_> = empty()
-            .map(|(_, gravity, reading)| (gravity - mean_gravity, *reading - level))
-            .collect();
+        let mean_gravity = mean(samples.iter().map(|sample| sample.0))?;
+        let change = |(gravity, reading)| (gravity - mean_gravity, reading - level);
+        let changes: Vec<_> = samples.into_iter().map(change).collect();
         let turn = mean(changes.iter().map(|(gravity, _)| gravity.norm_squared()))?;
         let was_turned = turn.sqrt() > TURNED;
         let weight = level.force.dot(&mean_gravity) / STANDARD_GRAVITY;
@@ -95,44 +86,45 @@ impl<'a> Wrist<'a> {
             0.0
         };
         let moment = first_moment(&changes).filter(|_| was_turned && is_felt(mass));
-        let mut loads = Series::default();
-        for (time, gravity, reading) in &samples {
-            let load = reading.force - level.force - (gravity - mean_gravity) * mass;
-            loads.push(*time, (load, load.dot(gravity)));
-        }
-        let residuals = loads.iter().filter(|(time, _)| is_empty(*time));
-        let noise = (mean(residuals.map(|(_, (load, _))| load.norm_squared()))? / 3.0).sqrt();
         Some(Self {
             sensor,
             frame,
             mass,
             was_turned,
             com: moment.map(|moment| moment / mass),
-            min_load: (SIGNIFICANT * noise).max(default_number("wrist.min_load")),
-            loads,
+            frames,
+            survey,
+            trial: Trial::default(),
         })
     }
 
-    /// The hand's own inertia averages out, and an object's weight does not.
-    pub fn carries(&self, span: &Range<f64>) -> bool {
-        let loads = self.loads.between(span).iter().map(|(load, _)| *load);
-        mean(loads).is_some_and(|load| load.norm() > self.min_load)
+    /// Replays a copy of the draft, in which only the wrist shows a load and any stall is a grasp.
+    pub fn replay(&mut self, replay: Replay, mut draft: Draft) -> Result<(), String> {
+        self.write(&mut draft);
+        let mut parameters = draft.parameters().clone();
+        parameters.retain(|key, _| !key.starts_with("object."));
+        for source in draft.sources() {
+            let key = |leaf| format!("sources.{source}.{leaf}");
+            if draft.text(&key("type")) == Some("pad") {
+                parameters.insert("gripper.closes_fully".into(), true.into());
+            } else {
+                parameters.insert(key("measures_shear"), false.into());
+            }
+        }
+        self.trial = Trial::run(&parameters, replay, self.survey)?;
+        Ok(())
     }
 
-    /// Whether the loads in this time read downwards, if there were any.
-    fn loads_read_down(&self, span: &Range<f64>) -> Option<bool> {
-        let loads = self.loads.between(span).iter();
-        let loads = loads.filter(|(load, down)| load.norm() > self.min_load && *down != 0.0);
-        mean(loads.map(|(_, down)| *down)).map(|down| down > 0.0)
+    /// Whether the trial's loads in this time pull down, if there were any.
+    pub fn loads_hang(&self, span: &Range<f64>) -> Option<bool> {
+        let gravity = |time| self.frames.gravity(&self.frames.grasp, time, self.survey);
+        let down = |(time, load): (f64, Vector3<f64>)| Some(load.dot(&gravity(time)?));
+        let loads = self.trial.loads.iter().filter(|at| span.contains(&at.0));
+        mean(loads.filter_map(down)).map(|down| down > 0.0)
     }
 
-    /// Whether it bore less in this time than with the hand that was taken for empty.
-    pub fn is_lighter(&self, span: &Range<f64>) -> bool {
-        let reads_down = self.mass > 0.0 || !is_felt(self.mass);
-        self.carries(span) && self.loads_read_down(span) == Some(!reads_down)
-    }
-
-    pub fn write(&self, survey: &Survey, grasp_frame: &str, draft: &mut Draft) {
+    pub fn write(&self, draft: &mut Draft) {
+        let (survey, grasp_frame) = (self.survey, &self.frames.grasp);
         draft.detect_stream("wrist", &self.sensor.topic, &self.sensor.readings);
         if self.frame != self.sensor.frame {
             let why = "TF does not know the messages' frame";
@@ -146,13 +138,19 @@ impl<'a> Wrist<'a> {
             draft.assume("wrist.torque_about", text(grasp_frame), why);
         }
         let by_hand = is_felt(self.mass).then_some(self.mass > 0.0);
-        match by_hand.or(self.loads_read_down(&(0.0..f64::MAX))) {
+        match by_hand.or(self.loads_hang(&(0.0..f64::MAX))) {
             Some(true) => draft.detect("wrist.force_on", text("sensor"), "a weight reads down"),
             Some(false) => draft.detect("wrist.force_on", text("object"), "a weight reads up"),
             None => draft.assume("wrist.force_on", text("sensor"), "a weight reads down"),
         }
-        let min_load = number(self.min_load, 1);
-        draft.detect("wrist.min_load", min_load, "from its noise");
+        if let Some(learnt) = self.trial.calibrations.get("wrist") {
+            // The monitor's filter passes as much noise as a mean of twice its time constant.
+            let filter_time = default_number("filter_time");
+            let samples = self.sensor.readings.count_in(2.0 * filter_time);
+            let noise = learnt.force_noise.behind(1.0 / samples as f64);
+            let least = (SIGNIFICANT * noise).max(default_number("wrist.min_load"));
+            draft.detect("wrist.min_load", number(least, 1), "from its noise");
+        }
         let mass = number(self.mass.abs(), 3);
         if self.was_turned {
             draft.measure("wrist.hand_mass", mass, "as the empty hand turned");

@@ -73,6 +73,20 @@ fn a_slide_gives_the_friction_and_a_twist_the_torsion() {
 }
 
 #[test]
+fn a_wrist_gets_its_own_sign_beside_fingers_that_measure_the_load() {
+    for (sign, force_on) in [(1.0, "sensor"), (-1.0, "object")] {
+        let bag = crate::bag::record(4.4, |bag, time| {
+            routine::send_pinch(bag, time, |side| routine::force(time, side));
+            let weight = Vector3::z() * -2.0 * routine::force(time, 1.0).z;
+            let offset = Vector3::x() * 0.3;
+            bag.wrench("/wrist", "palm", weight * sign + offset, Vector3::zeros());
+        });
+        let setup = Folder::with("bag.mcap", bag).set_up("bag.mcap", &[]);
+        setup.assert_text("wrist.force_on", force_on);
+    }
+}
+
+#[test]
 fn refining_a_file_replaces_what_is_measured_and_keeps_the_rest() {
     let stated = fs::read_to_string(format!("{RECORDINGS}/slick-1/params.yaml")).unwrap();
     let stated = stated

@@ -89,6 +89,22 @@ fn a_turned_wrist_weighs_the_hand_and_shows_the_pick() {
 }
 
 #[test]
+fn a_wrist_whose_driver_takes_the_hand_off_gets_its_sign_from_the_object() {
+    for (sign, force_on) in [(1.0, "sensor"), (-1.0, "object")] {
+        let bag = record(5.9, |bag, time| {
+            send_gripper(bag, TURNING + time);
+            let weight = Vector3::z() * -2.0 * force(time, 1.0).z;
+            let noise = Vector3::x() * 0.01 * (900.0 * time).sin();
+            bag.wrench("/ft", "flange", weight * sign + noise, Vector3::zeros());
+        });
+        let setup = Folder::with("bag.mcap", bag).set_up("bag.mcap", &[]);
+        setup.assert_text("wrist.force_on", force_on);
+        setup.assert_within("gripper.closed", 0.001, 0.001);
+        setup.assert_load(2.5, 4.0);
+    }
+}
+
+#[test]
 fn the_command_and_the_flag_are_found_by_name_in_ros2_control_s_topics() {
     let bag = record(SECONDS, |bag, time| {
         send_gripper(bag, time);

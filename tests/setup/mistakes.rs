@@ -76,6 +76,15 @@ fn a_recording_that_begins_in_hand_does_not_take_the_hold_for_open() {
 }
 
 #[test]
+fn a_light_grip_at_the_start_is_no_offset() {
+    let publish = |bag: &mut Bag, time: f64| {
+        send_pinch(bag, 7.0 + time, |side| force(7.0 + time, side) / 5.0);
+    };
+    let setup = folder(3.4, publish).set_up("bag.mcap", &[]);
+    assert!(!setup.parameters.contains_key("gripper.open"));
+}
+
+#[test]
 fn a_place_a_drop_and_a_knock_show_no_friction() {
     let lifted = [(1.7, 0.0), (1.9, 1.5), (2.9, 1.5)];
     // Each has its load and its squeeze from 2.9 s on. The jaws open at 3.6 s.

@@ -35,7 +35,7 @@ impl Playback {
     }
 
     /// `routes` has the inputs that each topic feeds, and `clock` is the topic of simulated time.
-    /// Gives what to warn of.
+    /// Gives what to warn of, and the pipeline as the recording leaves it.
     pub(in crate::cli) fn play(
         mut self,
         bag: &Bag,
@@ -43,7 +43,7 @@ impl Playback {
         clock: Option<usize>,
         progress: &ProgressBar,
         on_event: Observer,
-    ) -> Result<Vec<String>, Failure> {
+    ) -> Result<(Vec<String>, Pipeline), Failure> {
         let mut inputs = self.pipeline.inputs().iter();
         let mut frames_input = inputs.position(|input| input.delivery == Delivery::Static);
         let mut solver = Solver::default();
@@ -100,11 +100,12 @@ impl Playback {
                  short: {count}"
             ));
         }
+        let pipeline = driver.into_pipeline();
         // It depends on the machine, so it stays out of the report.
         if let Some(warning) = self.slow_solves.warning() {
             warn(&warning);
         }
-        Ok(notes)
+        Ok((notes, pipeline))
     }
 }
 

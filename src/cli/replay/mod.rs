@@ -101,7 +101,7 @@ pub(super) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let has_frames = !configuration.replay.frames.is_empty();
     let frames = has_frames.then(|| playback.frames.clone());
     let clock = find_clock(clock.as_deref(), bag.topics());
-    let notes = playback.play(&bag, &routes, clock, &progress, &mut |event| {
+    let (notes, _) = playback.play(&bag, &routes, clock, &progress, &mut |event| {
         outputs.observe(event)
     })?;
     progress.finish_and_clear();

@@ -17,7 +17,7 @@ pub use file::{DEFAULT_NODE, MAX_FILE_BYTES, read_override, read_parameter_file}
 pub use node::{NodeSettings, ServiceSettings};
 pub use reader::{Declaration, Fallback};
 pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
-pub use sources::MAX_SOURCES;
+pub use sources::{MAX_SOURCES, USUAL_RANGE};
 pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::mechanics::STANDARD_GRAVITY;

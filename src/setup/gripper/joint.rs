@@ -186,7 +186,7 @@ impl<'a> Jaws<'a> {
         // A driver's own topic falls silent with it, where /joint_states may be repeated for ever.
         found.sort_by_key(|jaws| (doubt(jaws), jaws.joint.topic == "/joint_states"));
         // Jaws that began on an object and never opened wider do not show where open is.
-        if pads.iter().any(Pad::began_pressed) && !draft.states_any("gripper.open") {
+        if touches.began_in_hand() && !draft.states_any("gripper.open") {
             found.retain(|jaws| !jaws.is_open(jaws.rests[0].position));
         }
         let Some(best) = found.first() else {

@@ -58,7 +58,7 @@ impl<'a> Gripper<'a> {
     fn holds(&self, rest: &Rest) -> bool {
         let span = &rest.span;
         let is_loaded = self.touches.is_some_and(|touches| touches.carries(span))
-            || self.wrist.is_some_and(|wrist| wrist.carries(span));
+            || self.wrist.is_some_and(|wrist| wrist.trial.carries(span));
         (is_loaded || self.tells_of_object(rest)) && !self.jaws.is_open(rest.position)
     }
 
@@ -73,7 +73,9 @@ impl<'a> Gripper<'a> {
         let shows_object = match (self.wrist, &rests[..]) {
             _ if self.tells_of_object(&rests[0]) => true,
             // The jaws moved once, and a weight went.
-            (Some(wrist), [_, last]) => !self.tells_of_object(last) && wrist.is_lighter(&last.span),
+            (Some(wrist), [_, last]) if !self.tells_of_object(last) => {
+                wrist.trial.carries(&last.span) && wrist.loads_hang(&last.span) == Some(false)
+            }
             _ => false,
         };
         shows_object && self.touches.is_none() && self.jaws.is_open(rests[0].position)

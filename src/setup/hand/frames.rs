@@ -1,6 +1,9 @@
 //! The hand's frames on TF.
 
+use nalgebra::Vector3;
+
 use crate::config::default_number;
+use crate::mechanics::STANDARD_GRAVITY;
 use crate::sensing::bare;
 use crate::setup::draft::{Draft, number, text};
 use crate::setup::pads::Pad;
@@ -50,6 +53,11 @@ impl Frames {
             draft.detect("tf_timeout", number(timeout, 1), "from the gaps on /tf");
         }
         Self { grasp, world }
+    }
+
+    pub fn gravity(&self, frame: &str, time: f64, survey: &Survey) -> Option<Vector3<f64>> {
+        let pose = survey.tree.pose(frame, self.world.as_ref()?, time)?;
+        Some(pose * Vector3::z() * -STANDARD_GRAVITY)
     }
 }
 

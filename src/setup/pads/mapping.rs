@@ -56,20 +56,14 @@ impl Pad<'_> {
 
     /// One threshold serves the hand, since a pad that was not pressed shows none.
     fn write_counts(&self, pads: &[Pad], draft: &mut Draft) {
-        let presses = || {
-            pads.iter()
-                .filter(|pad| pad.reads_counts())
-                .map(|pad| &pad.press)
-        };
+        let counted = || pads.iter().filter(|pad| pad.reads_counts());
         // All the noise is on one axis of the three, and a touch ends at half of the threshold.
-        let noise = 2.0 * SIGNIFICANT * 3f64.sqrt() * greatest(presses().map(|press| press.noise));
-        let touch = noise.max(TOUCH_SHARE * greatest(presses().map(|press| press.grip)));
+        let noise =
+            2.0 * SIGNIFICANT * 3f64.sqrt() * greatest(counted().map(|pad| pad.press.noise));
+        let touch = noise.max(TOUCH_SHARE * greatest(counted().map(|pad| pad.press.grip)));
         draft.assume(&self.key("baseline"), text("first"), "free at the start");
-        draft.detect(
-            &self.key("touch_counts"),
-            number(touch, 3),
-            "from the readings",
-        );
+        let key = self.key("touch_counts");
+        draft.detect(&key, number(touch, 3), "from the readings");
         let remedy = "for margins, give squeeze.force, or force_scale in place of touch_counts";
         draft.report_missing("the pads' calibration", remedy);
     }

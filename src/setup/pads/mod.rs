@@ -10,14 +10,13 @@ mod units;
 pub use placing::{ASSUMED_HALF_WIDTH, inward};
 pub use press::snap_to_axis;
 pub use sources::write_sources;
-pub use thresholds::{contact_force, write_from_touches};
+pub use thresholds::{replay_touches, write_from_touches};
 pub use units::Units;
 
 use nalgebra::Vector3;
 
 use super::survey::{Sensor, SourceType};
 use crate::mechanics::Wrench;
-use crate::sensing::CLOSING_TIME;
 use press::Press;
 
 pub struct Pad<'a> {
@@ -73,11 +72,6 @@ impl<'a> Pad<'a> {
         self.sensor.gives_points() || self.press.direction.is_some()
     }
 
-    pub fn began_pressed(&self) -> bool {
-        let touches_at_once = self.sensor.readings.times[0] < CLOSING_TIME / 2.0;
-        self.press.began_pressed || self.sensor.gives_points() && touches_at_once
-    }
-
     pub fn reads_counts(&self) -> bool {
         self.units.is_none()
     }
@@ -97,11 +91,8 @@ impl<'a> Pad<'a> {
     /// other fingers to tell, the normal is taken to lie along an axis of its frame.
     fn normal_and_sign(&self) -> (Vector3<f64>, f64) {
         let is_along = self.axis[self.axis.iamax()] > 0.0;
-        let sign = if self.reads_inward.unwrap_or(is_along) {
-            1.0
-        } else {
-            -1.0
-        };
+        let is_inward = self.reads_inward.unwrap_or(is_along);
+        let sign = if is_inward { 1.0 } else { -1.0 };
         (self.axis * sign, sign)
     }
 }

@@ -1,5 +1,5 @@
-//! A first look at a force sensor. The monitor tells a touch only once it knows the normal and the
-//! unit, so those come from the raw readings.
+//! A first look at a force sensor, for the way that a press reads. The monitor tells a touch, and
+//! so learns a zero, only once it has that normal and a unit.
 
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_4};
 
@@ -20,7 +20,7 @@ const WANDERING: f64 = 0.002;
 pub struct Press {
     /// `None` if it was never free.
     pub rest: Option<Wrench>,
-    /// One standard deviation on one axis.
+    /// One standard deviation on one axis. A replay replaces this and the rest.
     pub noise: f64,
     /// The greatest lasting force beyond the rest.
     pub grip: f64,
@@ -28,14 +28,14 @@ pub struct Press {
     pub direction: Option<Vector3<f64>>,
     /// The direction was seen as the hand closed, with no load to turn it.
     is_plain: bool,
-    pub began_pressed: bool,
     /// The middle of its firm moments, and their mean force beyond a plain press.
     pub time: f64,
     pub load: Vector3<f64>,
 }
 
 /// Which level is the free sensor's: the first, unless the recording begins in a grip.
-fn free_block(levels: &[Wrench]) -> Option<usize> {
+/// Raw counts have a baseline, which is their first reading.
+fn free_block(levels: &[Wrench], are_counts: bool) -> Option<usize> {
     let first = levels[0].force;
     // Two blocks, since a press against the offset passes through zero.
     let norm = |block: usize| levels[block].force.norm();
@@ -43,7 +43,7 @@ fn free_block(levels: &[Wrench]) -> Option<usize> {
     let lowest = greatest_by(1..levels.len(), |block| -size(*block));
     let change = greatest(levels.iter().map(|level| (level.force - first).norm()));
     match lowest {
-        _ if first.norm() < default_number("contact_force") => Some(0),
+        _ if are_counts || first.norm() < default_number("contact_force") => Some(0),
         Some(block) if size(block) < RESIDUE * first.norm() => Some(block),
         _ if first.norm() < default_number("max_offset") => Some(0),
         _ => (change > first.norm() / 2.0).then_some(0),
@@ -51,15 +51,10 @@ fn free_block(levels: &[Wrench]) -> Option<usize> {
 }
 
 impl Press {
-    /// Raw counts have a baseline, which is their first reading, and rise under a press.
     pub fn of(readings: &Series<Wrench>, are_counts: bool) -> Self {
         let means = readings.means(BLOCK_TIME);
         let levels = &means.values;
-        let free = if are_counts {
-            Some(0)
-        } else {
-            free_block(levels)
-        };
+        let free = free_block(levels, are_counts);
         let rest = free.map(|block| levels[block]);
         let zero = rest.unwrap_or_default().force;
         let mut blocks = readings.values.chunks(readings.count_in(BLOCK_TIME));
@@ -71,29 +66,26 @@ impl Press {
         let sizes: Vec<_> = forces.iter().map(|force| force.norm()).collect();
         let grip = sustained(&sizes, 2);
         let least = (RESIDUE * grip).max(2.0 * WANDER).max(SIGNIFICANT * noise);
+        // Counts only rise under a press.
         let is_firm = |force: &Vector3<f64>| force.norm() > least && (!are_counts || force.z > 0.0);
         let closings = forces.windows(3).filter_map(|three| {
             let closes = !is_firm(&three[0]) && three[1..].iter().all(is_firm);
             closes.then(|| (three[1] + three[2]).normalize())
         });
         let plain = mean(closings);
-        let began_pressed = is_firm(&forces[0]);
-        let direction = plain.or(began_pressed.then_some(forces[0]));
-        let mut firm = Vec::from_iter(0..forces.len());
-        firm.retain(|block| is_firm(&forces[*block]));
-        let held = mean(firm.iter().map(|block| forces[*block])).unwrap_or_default();
+        let direction = plain.or(Some(forces[0]).filter(is_firm));
+        let times = means.times.iter().zip(&forces);
+        let firm = Vec::from_iter(times.filter(|(_, force)| is_firm(force)));
+        let held = mean(firm.iter().map(|(_, force)| **force)).unwrap_or_default();
         let closed = plain.unwrap_or_default();
         Self {
-            time: firm
-                .get(firm.len() / 2)
-                .map_or(0.0, |block| means.times[*block]),
+            time: firm.get(firm.len() / 2).map_or(0.0, |(time, _)| **time),
             load: held - closed * held.dot(&closed),
             rest,
             noise,
             grip,
             direction: direction.and_then(|direction| direction.try_normalize(0.0)),
             is_plain: plain.is_some(),
-            began_pressed,
         }
     }
 

@@ -2,7 +2,6 @@
 
 use nalgebra::Vector3;
 
-use super::thresholds::write_max_offset;
 use super::{ASSUMED_HALF_WIDTH, Pad, inward, placing, snap_to_axis};
 use crate::config::Value;
 use crate::sensing::messages::CLASSIC_CONTACTS;
@@ -16,7 +15,6 @@ pub fn write_sources(
     draft: &mut Draft,
 ) -> Result<(), String> {
     placing::place(pads, survey, grasp_frame, draft);
-    write_max_offset(pads, draft);
     let origins = pads.iter().map(|pad| (&*pad.frame, Vector3::zeros()));
     let fingers: Vec<_> = origins.collect();
     for (index, pad) in pads.iter().enumerate() {
@@ -56,11 +54,8 @@ pub fn write_sources(
                     pad.write_mapping(vendor, pads, draft);
                 }
                 if let [_] = vendor.force[..] {
-                    draft.assume(
-                        &pad.key("normal"),
-                        triple(&pad.normal_and_sign().0, 3),
-                        "out of the pad",
-                    );
+                    let normal = triple(&pad.normal_and_sign().0, 3);
+                    draft.assume(&pad.key("normal"), normal, "out of the pad");
                 } else {
                     pad.write_mount(pads, draft);
                 }

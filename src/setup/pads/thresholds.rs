@@ -5,7 +5,8 @@ use crate::config::default_number;
 use crate::sensing::{RESIDUE, SIGNIFICANT, WANDER};
 use crate::setup::draft::{Draft, number};
 use crate::setup::series::greatest;
-use crate::setup::trial::Trial;
+use crate::setup::survey::Survey;
+use crate::setup::trial::{Replay, Trial};
 
 fn offset(pads: &[Pad]) -> f64 {
     let newtons = pads.iter().filter(|pad| !pad.reads_counts());
@@ -14,7 +15,7 @@ fn offset(pads: &[Pad]) -> f64 {
 
 /// A touch ends at half of it, which must clear the noise and any offset that stays unlearnt. It is
 /// well under the lightest grip. `squeeze` stands for that where the readings show none.
-pub fn contact_force(pads: &[Pad], squeeze: f64, has_gripper: bool) -> f64 {
+fn contact_force(pads: &[Pad], squeeze: f64, has_gripper: bool) -> f64 {
     if pads.iter().any(Pad::reads_counts) {
         return default_number("contact_force");
     }
@@ -30,12 +31,38 @@ pub fn contact_force(pads: &[Pad], squeeze: f64, has_gripper: bool) -> f64 {
         .max(WANDER / 2.0)
 }
 
-pub fn write_max_offset(pads: &[Pad], draft: &mut Draft) {
-    // Offsets drift as a sensor warms.
+/// Replays the fingers' sensors alone, since the rest of the hand is found by their touches. The
+/// offsets and noise that they learn replace those of the first look.
+pub fn replay_touches(
+    pads: &mut [Pad],
+    replay: Replay,
+    survey: &Survey,
+    draft: &mut Draft,
+) -> Result<Trial, String> {
+    // A sensor learns no larger offset than this, and offsets drift as it warms.
     let most = 1.5 * offset(pads);
     if most > default_number("max_offset") {
         draft.detect("max_offset", number(most, 1), "from the offsets");
     }
+    let mut parameters = draft.parameters().clone();
+    let has_stops = draft.states_any("gripper.open") && draft.states_any("gripper.closed");
+    parameters.retain(|key, _| has_stops || !key.starts_with("gripper."));
+    parameters.retain(|key, _| !key.starts_with("wrist."));
+    let least = contact_force(pads, 0.0, has_stops);
+    parameters
+        .entry("contact_force".into())
+        .or_insert(least.into());
+    // The offsets are known here, so a light grip at the start need not pass for one.
+    parameters.insert("max_offset".into(), most.max(least).into());
+    let touches = Trial::run(&parameters, replay, survey)?;
+    for pad in pads {
+        if let Some(learnt) = touches.calibrations.get(&format!("sources.{}", pad.name)) {
+            pad.press.rest = Some(learnt.offset);
+            // A pad's memory of its last grip passes for slow noise, so `WANDER` stands for that.
+            pad.press.noise = learnt.force_noise.white.sqrt();
+        }
+    }
+    Ok(touches)
 }
 
 pub fn write_from_touches(pads: &[Pad], touches: &Trial, has_gripper: bool, draft: &mut Draft) {

@@ -35,11 +35,7 @@ impl Units {
         let is_in_millimetres = torque / force > HAND_SIZE;
         Self {
             force: scale,
-            torque: if is_in_millimetres {
-                scale / 1000.0
-            } else {
-                scale
-            },
+            torque: scale / if is_in_millimetres { 1000.0 } else { 1.0 },
         }
     }
 

@@ -126,15 +126,8 @@ impl Survey {
 
     /// The most metres between the two frames, if TF joins them.
     pub fn furthest(&self, first: &str, second: &str) -> Option<f64> {
-        let distance = |time| {
-            Some(
-                self.tree
-                    .pose(first, second, time)?
-                    .translation
-                    .vector
-                    .norm(),
-            )
-        };
+        let pose = |time| self.tree.pose(first, second, time);
+        let distance = |time| Some(pose(time)?.translation.vector.norm());
         self.instants().map_while(distance).reduce(f64::max)
     }
 }

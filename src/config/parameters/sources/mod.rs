@@ -4,6 +4,8 @@ mod counts;
 mod mapping;
 mod surface;
 
+pub use surface::USUAL_RANGE;
+
 use std::collections::BTreeSet;
 
 use super::reader::kind::{

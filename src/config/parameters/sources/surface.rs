@@ -12,7 +12,7 @@ use crate::sensing::{ForceLimit, Surface};
 
 const COEFFICIENT: Range = Range(0.0, 100.0, "a number from 0 to 100");
 /// Gripper pads on everyday objects. It is a choice, and no measurement.
-const USUAL_RANGE: [f64; 2] = [0.25, 1.2];
+pub const USUAL_RANGE: [f64; 2] = [0.25, 1.2];
 /// Near the geometric mean of that range. A stated `torsion` or `mu_kinetic` refers to it.
 const FIRST_GUESS: f64 = 0.5;
 
