@@ -11,7 +11,7 @@ use super::signal::Smoothing::Reported;
 use crate::monitor::TaxelStatus;
 use crate::sensing::{MOST_CROSS_TALK, Pad, SIGNIFICANT, Sensed, Taxel, Touch, smoothing};
 use incipient::{Allowance, Incipience, Pressed, TAXEL_SPREAD};
-use pattern::{MOVED_SHARES, Pattern};
+use pattern::Pattern;
 pub use travel::Travelled;
 use travel::{Spot, Travel};
 
@@ -89,10 +89,9 @@ impl Surface {
         let noise = pad.taxel_noise.behind(self.variance);
         let pressures = self.forces.iter().map(|force| force.z);
         let pressures: Vec<_> = pad.taxels.iter().zip(pressures).collect();
-        let share = MOVED_SHARES[usize::from(has_shear)];
         self.pattern_moves =
             self.pattern
-                .has_moved(&pressures, pad.taxel_min_force, share, noise, interval);
+                .has_moved(&pressures, pad.taxel_min_force, noise, interval);
         if has_shear {
             let allowance = Allowance {
                 // Two taxels must agree in two checks, which leaves each half of the doubt.

@@ -1,7 +1,7 @@
 //! Pressure that moves from taxel to taxel, which needs no shear and no friction value.
 //!
-//! A stuck pad's pattern only grows, shrinks and tilts. A regression takes those out, and what is
-//! left is the object's surface moving over the pad.
+//! A stuck pad's pattern only grows, shrinks and tilts. A regression takes those out, and what its
+//! own error does not explain is the object's surface moving over the pad.
 
 use nalgebra::{Matrix4, Vector4};
 
@@ -11,8 +11,10 @@ use crate::sensing::{NOTABLE_CHANGE, PAD_RADIUS, SIGNIFICANT, Taxel, smoothing};
 /// uSkin taxel.
 pub const REFERENCE_TIME: f64 = 0.25;
 /// The share of the squeeze that must have moved: three times the most in simulated safe holds.
-/// A pad that measures shear has other signs, and allows for the rolling that a uSkin shows.
-pub const MOVED_SHARES: [f64; 2] = [0.02, 0.03];
+const MOVED_SHARE: f64 = 0.02;
+/// Taxels differ in gain, so the fit misses this share of the change that it explains. It missed
+/// less nine times in ten, as people's fingers rocked on a uSkin pad.
+const MISFIT: f64 = 0.25;
 /// The regression has four terms, and needs twice as many taxels.
 const LEAST_TAXELS: usize = 8;
 
@@ -28,7 +30,6 @@ impl Pattern {
         &mut self,
         taxels: &[(&Taxel, f64)],
         min_force: f64,
-        share: f64,
         noise: f64,
         interval: f64,
     ) -> bool {
@@ -44,24 +45,26 @@ impl Pattern {
         }
         let rows = taxels.iter().zip(&self.reference);
         let rows = rows.filter(|(_, (old, age))| *old > min_force && *age >= REFERENCE_TIME);
-        // Places in pad radii keep the terms alike in size.
+        // A taxel stiffens as more of it touches, so a tilt changes little at the patch's rim. With
+        // an area that grows as the depth does, the stiffness is the root of the force.
         let rows = rows.map(|((taxel, new), (old, _))| {
-            let place = taxel.place / PAD_RADIUS;
-            (Vector4::new(*old, 1.0, place.x, place.y), *new)
+            let (place, stiffness) = (taxel.place / PAD_RADIUS, old.sqrt());
+            let terms = Vector4::new(stiffness, 1.0, place.x, place.y) * stiffness;
+            (terms, *old, *new)
         });
         let count = rows.clone().count();
         let (mut normal, mut moments) = (Matrix4::identity() * 1e-9, Vector4::zeros());
-        for (terms, new) in rows.clone() {
+        for (terms, _, new) in rows.clone() {
             normal += terms * terms.transpose();
             moments += terms * new;
         }
         let fit = normal.cholesky().map(|factors| factors.solve(&moments));
-        let moved = fit.map_or(0.0, |fit| {
-            // What one taxel loses another gains, so the sum counts it twice.
-            rows.map(|(terms, new)| (terms.dot(&fit).max(0.0) - new).abs())
-                .sum::<f64>()
-                / 2.0
+        let unexplained = rows.map(|(terms, old, new)| {
+            let fitted = fit.map_or(new, |fit| terms.dot(&fit).max(0.0));
+            (new - fitted).abs() - MISFIT * (fitted - old).abs()
         });
+        // What one taxel loses another gains, so the sum counts it twice.
+        let moved = unexplained.sum::<f64>() / 2.0;
 
         let weight = smoothing(interval, REFERENCE_TIME);
         for ((old, age), (_, new)) in self.reference.iter_mut().zip(taxels) {
@@ -69,7 +72,7 @@ impl Pattern {
             *age += interval;
         }
         let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
-        count >= LEAST_TAXELS && moved > share * squeeze + by_noise
+        count >= LEAST_TAXELS && moved > MOVED_SHARE * squeeze + by_noise
     }
 }
 
@@ -93,7 +96,7 @@ mod tests {
                 let place = taxel.place * 200.0;
                 (taxel, pressure(place.x, place.y, t))
             });
-            pattern.has_moved(&pressed.collect::<Vec<_>>(), 0.05, 0.02, 0.003, 0.01)
+            pattern.has_moved(&pressed.collect::<Vec<_>>(), 0.05, 0.003, 0.01)
         })
     }
 
@@ -111,5 +114,17 @@ mod tests {
     fn a_tilt_and_a_changing_squeeze_do_not() {
         assert!(!moves(|x, y, t| ridged(x, y) + t * x));
         assert!(!moves(|x, y, t| ridged(x, y) * (1.0 + 3.0 * t) + t));
+    }
+
+    #[test]
+    fn a_round_finger_that_rocks_does_not() {
+        let depth = |x: f64, y: f64| 1.0 - 0.15 * (x * x + y * y);
+        assert!(!moves(|x, y, t| (depth(x, y) + t * x).max(0.0).powi(2)));
+    }
+
+    #[test]
+    fn a_tilt_on_taxels_of_unlike_gain_does_not() {
+        let gain = |x: f64, y: f64| 1.0 + 0.25 * (5.0 * x + 7.0 * y).sin();
+        assert!(!moves(|x, y, t| gain(x, y) * (1.0 + 2.0 * t * x)));
     }
 }
