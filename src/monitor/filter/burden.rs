@@ -72,7 +72,8 @@ pub struct Burden {
     /// Newtons that a sensor may keep of the weight, and that it may still show of it just now.
     residue: f64,
     leeway: f64,
-    /// The load is most of the weight, or under half of it.
+    /// The load is more than any weighed mass, most of the weight, or under half of it.
+    pub exceeds_weight: bool,
     pub is_whole: bool,
     pub is_short: bool,
     /// Jaws that feel nothing have lifted something that weighs nothing.
@@ -213,6 +214,7 @@ impl Burden {
         let is_missed = weight >= (1.0 - RESIDUE) * load.least;
         let is_short = is_missed && mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
         self.is_short = is_short;
+        self.exceeds_weight = mass.is_none() || mean_size > (1.0 + SAME_WEIGHT) * weight;
         self.is_whole = self.may_hang && mean_size > (1.0 - SAME_WEIGHT) * weight;
         self.recent.truncate(FALL_STEPS.max((load.span / STEP) as usize));
         self.recent.push_front(remainder);

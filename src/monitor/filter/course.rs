@@ -24,6 +24,8 @@ pub struct Course {
     pub speed: f64,
     pub descent: f64,
     recent_descent: f64,
+    /// Seconds since it last went down.
+    level_for: f64,
     /// From 0 to 1: how surely it has just been going down, and has risen and not come down since.
     pub landing: f64,
     pub aloft: f64,
@@ -31,9 +33,9 @@ pub struct Course {
 }
 
 impl Course {
-    /// A hand that `is_carrying` its whole weight is in the air, wherever it came from. One that
+    /// A hand that has `carried` its whole weight, as of so many seconds ago, is in the air. One that
     /// `is_pushed_up` rises only as far as its support gives.
-    pub fn follow(&mut self, travel: Option<Travel>, is_carrying: bool, is_pushed_up: bool) {
+    pub fn follow(&mut self, travel: Option<Travel>, carried: Option<f64>, is_pushed_up: bool) {
         let velocity = travel.map_or(Vector3::zeros(), |travel| travel.velocity);
         self.position = travel.map_or(self.position, |travel| travel.position);
         self.speed = (velocity.norm() - JITTER).max(0.0);
@@ -45,7 +47,8 @@ impl Course {
 
         let rise = (velocity.z - JITTER).max(0.0) * f64::from(!is_pushed_up) - self.descent;
         self.aloft = (self.aloft + rise * STEP / LIFT).clamp(0.0, 1.0);
-        if is_carrying && self.has_moved && self.descent == 0.0 {
+        self.level_for = (self.level_for + STEP) * f64::from(self.descent == 0.0);
+        if self.has_moved && carried.is_some_and(|lag| self.level_for > lag) {
             (self.aloft, self.recent_descent) = (1.0, 0.0);
         }
     }

@@ -8,7 +8,7 @@ use nalgebra::{Matrix3, Point3, Vector3};
 use super::STEP;
 use crate::monitor::Weight;
 use crate::monitor::evidence::Load;
-use crate::sensing::{ALIGNED, CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS, Travel};
+use crate::sensing::{ALIGNED, CLOSING_TIME, NOTABLE_CHANGE, PAD_RADIUS, RESIDUE, Travel};
 
 /// Metres. A plug, a snag or a pad's own shear gives less: a mains plug's pins are 19 mm long.
 const FREE_TRAVEL: f64 = 0.02;
@@ -91,7 +91,8 @@ pub struct MassFit {
 
 impl MassFit {
     pub(super) fn update(&mut self, load: &Load, center: &Point3<f64>, travel: Option<Travel>) {
-        if load.per_kilogram == Vector3::zeros() {
+        let is_blurred = load.noise > load.least.max(RESIDUE * load.force.norm());
+        if is_blurred || load.per_kilogram == Vector3::zeros() {
             return;
         }
         let s = &load.per_kilogram;

@@ -136,7 +136,8 @@ impl Filter {
         let loads = seen.loads.iter().flatten();
         let load = loads.min_by(|a, b| a.error.total_cmp(&b.error));
         let is_hanging = self.chance(Hanging) > 0.5;
-        self.course.follow(seen.travel, is_hanging && self.burden.is_whole, self.burden.is_pushed_up);
+        let carried = load.filter(|_| is_hanging && self.burden.is_whole).map(|load| load.span);
+        self.course.follow(seen.travel, carried, self.burden.is_pushed_up);
         if let Some(load) = load {
             self.burden.follow(load, seen.squeeze, self.mass.mass(), &self.course);
             if is_hanging && !self.burden.is_unloaded {

@@ -220,7 +220,7 @@ impl Grasp {
 
     /// The analysis has found more load than the grasp holds, which jaws that feel nothing cannot show.
     pub fn on_overload(&mut self, now: Time) {
-        if self.filter.course.aloft > 0.5 {
+        if self.filter.course.aloft > 0.5 && self.filter.burden.exceeds_weight {
             self.overloaded_until = Some(after(now, SLIDING_TIME));
         }
     }
@@ -315,8 +315,9 @@ impl Grasp {
             // A slip is reason enough, once the jaws have been read since the last touch.
             let delay = if self.slipped { delay.min(2.0 * jaws.interval - settings.dropout_time) } else { delay };
             let is_awaited = |since| jaws.read_at < after(since, delay);
-            self.gone_since.is_some_and(is_awaited) && jaws.may_yet_open() && !self.is_firm()
+            self.gone_since.is_some_and(is_awaited) && jaws.may_yet_open() && !(self.is_firm() && self.contacts.measure_force())
         });
+        let is_unheard = is_unheard || self.witnesses.command.is_in_doubt(now);
         let is_gone = is_gone && !(means_to_release && self.phase.holds());
         if held >= SURE {
             Object::Held

@@ -48,8 +48,12 @@ impl Setting {
         self.in_doubt_until = if is_lone && gap < SLOWEST_STREAM { after(now, 2.0 * gap) } else { Time::MIN };
     }
 
+    pub fn is_in_doubt(&self, now: Time) -> bool {
+        self.newest.is_some_and(|(_, then)| (then..self.in_doubt_until).contains(&now))
+    }
+
     pub fn get(&self, now: Time) -> Option<f64> {
-        let newest = self.newest.filter(|(_, then)| !(*then..self.in_doubt_until).contains(&now));
+        let newest = self.newest.filter(|_| !self.is_in_doubt(now));
         newest.map(|(value, _)| value).or(self.value)
     }
 }

@@ -89,6 +89,7 @@ pub struct CrossTalk {
     level: f64,
     peak: f64,
     was_free: bool,
+    bears_weight: bool,
     pub saw_closing: bool,
     /// The shear for each newton of push that an overshoot has left.
     leftover: f64,
@@ -114,7 +115,7 @@ impl CrossTalk {
         let mut has_new_load = !is_unloaded || self.peak == 0.0;
         if was_free && is_unloaded {
             self.lines.iter_mut().for_each(Line::restart);
-            (self.level, self.peak) = (0.0, 0.0);
+            (self.level, self.peak, self.bears_weight) = (0.0, 0.0, false);
             self.saw_closing = true;
             // A closing in one step shows no slope, so its shear could also be a weight.
             let surprise = self.lines[0].surprise(whole);
@@ -127,7 +128,12 @@ impl CrossTalk {
         self.peak = self.peak.max(whole.push);
         let line = &self.lines[0];
         let spread = line.spread(whole, WANDER / 2.0);
-        has_new_load |= line.surprise(whole).norm() > SIGNIFICANT * spread.sqrt();
+        let surprise = line.surprise(whole);
+        has_new_load |= surprise.norm() > SIGNIFICANT * spread.sqrt();
+        // A weight that has begun to come may go on growing in step with the squeeze.
+        let is_lifting = !was_free && surprise.norm() > SIGNIFICANT / 2.0 * spread.sqrt();
+        self.bears_weight |= is_lifting && up().is_some_and(|up| is_along(&surprise.xy(), &up));
+        has_new_load |= self.bears_weight;
         // Each taxel has its share of the resultant's noise.
         let taxel_wander = WANDER / 2.0 / (cells.len() as f64).sqrt();
         for (index, (line, cell)) in self.lines.iter_mut().zip(cells).enumerate() {
