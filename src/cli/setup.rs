@@ -14,7 +14,7 @@ use crate::bag::{Bag, BagError, BagFiles, Log};
 use crate::config::{self, Configuration, Parameters};
 use crate::monitor::{Event, Status};
 use crate::picks::Picks;
-use crate::pipeline::{Pipeline, abilities};
+use crate::pipeline::{Calibrations, abilities};
 use crate::sensing::Schemas;
 use crate::setup::{self, Choice, Draft, Surveyor};
 use crate::view::Timeline;
@@ -146,7 +146,7 @@ fn play(
     configuration: &Configuration,
     schemas: &Schemas,
     on_event: &mut dyn FnMut(&Event),
-) -> Result<Pipeline, String> {
+) -> Result<Calibrations, String> {
     let naming = Naming::new(None, &[]);
     let routes = route(configuration, &naming.topics(configuration), bag.topics())?;
     let clock = find_clock(naming.clock(configuration).as_deref(), bag.topics());
@@ -159,8 +159,8 @@ fn play(
         on_event(event);
         Ok(())
     });
-    let (_, pipeline) = played.map_err(|failure| failure.to_string())?;
-    Ok(pipeline)
+    let (_, calibrations) = played.map_err(|failure| failure.to_string())?;
+    Ok(calibrations)
 }
 
 /// What the finished parameters let the hand see, and how they judge the recording. They must find

@@ -36,8 +36,8 @@ impl<S: FnMut(Job) -> Solution> Driver<S> {
         self.now
     }
 
-    pub fn into_pipeline(self) -> Pipeline {
-        self.pipeline
+    pub fn pipeline(&mut self) -> &mut Pipeline {
+        &mut self.pipeline
     }
 
     /// How many silences were longer than [`LONGEST_SILENCE`].

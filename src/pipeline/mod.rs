@@ -26,6 +26,9 @@ const CHECK_INTERVAL: f64 = 0.01;
 /// Seconds. A longer gap between calls is a stall, and a longer step back restarts the clock.
 const CLOCK_SLACK: f64 = 0.05;
 
+/// Of each force sensor, by the group of its parameters, as `wrist` or `sources.left`.
+pub type Calibrations = BTreeMap<String, Calibration>;
+
 #[derive(Clone, Debug)]
 pub struct Settings {
     pub sensing: SensingSettings,
@@ -161,8 +164,7 @@ impl Pipeline {
         inputs
     }
 
-    /// Of each force sensor, by the group of its parameters, as `wrist` or `sources.left`.
-    pub fn calibrations(&mut self) -> BTreeMap<String, Calibration> {
+    pub fn calibrations(&mut self) -> Calibrations {
         let feeds = self.sensors.settings().feeds().into_iter();
         feeds
             .filter_map(|feed| Some((feed.group, self.sensors.calibration(feed.role)?)))

@@ -1,6 +1,5 @@
 //! What the monitor makes of the recording, with parameters that are not final yet.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use nalgebra::Vector3;
@@ -9,11 +8,12 @@ use super::series::Series;
 use super::survey::Survey;
 use crate::config::Parameters;
 use crate::monitor::{Cause, ContactStatus, SURE, State, Status};
-use crate::pipeline::Pipeline;
-use crate::sensing::{CLOSING_TIME, Calibration, seconds_between};
+use crate::pipeline::Calibrations;
+use crate::sensing::{CLOSING_TIME, seconds_between};
 
 /// Plays the recording through the pipeline, and shows each status.
-pub type Replay<'a> = &'a dyn Fn(&Parameters, &mut dyn FnMut(&Status)) -> Result<Pipeline, String>;
+pub type Replay<'a> =
+    &'a dyn Fn(&Parameters, &mut dyn FnMut(&Status)) -> Result<Calibrations, String>;
 
 /// One status of a held object.
 #[derive(Clone, Copy)]
@@ -41,8 +41,8 @@ pub struct Trial {
     is_held: Series<bool>,
     /// In the grasp frame, at the times when a held object had one.
     pub loads: Series<Vector3<f64>>,
-    /// What each sensor that found its zero had learnt by the end, by its parameters' group.
-    pub calibrations: BTreeMap<String, Calibration>,
+    /// What each sensor that found its zero had learnt before the first touch.
+    pub calibrations: Calibrations,
     grasp_id: u32,
     /// An estimate outlasts its pick, so only a change belongs to the last one.
     last_estimate: Option<f64>,
@@ -75,13 +75,12 @@ impl Pick {
 impl Trial {
     pub fn run(parameters: &Parameters, replay: Replay, survey: &Survey) -> Result<Self, String> {
         let mut trial = Self::default();
-        let mut pipeline = replay(parameters, &mut |status| {
+        trial.calibrations = replay(parameters, &mut |status| {
             let time = seconds_between(survey.start.unwrap_or_default(), status.time);
             if time <= survey.duration {
                 trial.observe(status, time);
             }
         })?;
-        trial.calibrations = pipeline.calibrations();
         trial.calibrations.retain(|_, learnt| learnt.is_zeroed);
         Ok(trial)
     }

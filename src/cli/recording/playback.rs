@@ -11,7 +11,7 @@ use crate::bag::Bag;
 use crate::cli::Failure;
 use crate::config::Configuration;
 use crate::monitor::{Event, Solver, State};
-use crate::pipeline::{Driver, LONGEST_SILENCE, Pipeline, transforms_message};
+use crate::pipeline::{Calibrations, Driver, LONGEST_SILENCE, Pipeline, transforms_message};
 use crate::sensing::messages::Header;
 use crate::sensing::{Delivery, Schemas, Time, decode};
 
@@ -35,7 +35,8 @@ impl Playback {
     }
 
     /// `routes` has the inputs that each topic feeds, and `clock` is the topic of simulated time.
-    /// Gives what to warn of, and the pipeline as the recording leaves it.
+    /// Gives what to warn of, and what the sensors had learnt when the empty hand was first
+    /// touched. Later, a grip or jaws that chatter on each other may have left their mark.
     pub(in crate::cli) fn play(
         mut self,
         bag: &Bag,
@@ -43,7 +44,7 @@ impl Playback {
         clock: Option<usize>,
         progress: &ProgressBar,
         on_event: Observer,
-    ) -> Result<(Vec<String>, Pipeline), Failure> {
+    ) -> Result<(Vec<String>, Calibrations), Failure> {
         let mut inputs = self.pipeline.inputs().iter();
         let mut frames_input = inputs.position(|input| input.delivery == Delivery::Static);
         let mut solver = Solver::default();
@@ -60,7 +61,9 @@ impl Playback {
         };
         // As in the node, simulated time is 0 until the clock has spoken.
         let mut simulated = clock.map(|_| 0);
+        let mut calibrations = None;
         bag.play(|message| {
+            let was_empty = driver.pipeline().state() == State::Empty;
             if Some(message.topic) == clock
                 && let Some(time) = clock_time(message.bytes)
             {
@@ -77,6 +80,10 @@ impl Playback {
                 }
                 driver.deliver(inputs, message.bytes);
                 progress.inc(1);
+            }
+            let state = driver.pipeline().state();
+            if was_empty && ![State::Empty, State::NoData].contains(&state) {
+                calibrations.get_or_insert_with(|| driver.pipeline().calibrations());
             }
             output.recorded = clock.map(|_| message.time);
             output.pass_on(driver.events())
@@ -100,12 +107,11 @@ impl Playback {
                  short: {count}"
             ));
         }
-        let pipeline = driver.into_pipeline();
         // It depends on the machine, so it stays out of the report.
         if let Some(warning) = self.slow_solves.warning() {
             warn(&warning);
         }
-        Ok((notes, pipeline))
+        Ok((notes, calibrations.unwrap_or_default()))
     }
 }
 

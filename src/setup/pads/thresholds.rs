@@ -58,8 +58,7 @@ pub fn replay_touches(
     for pad in pads {
         if let Some(learnt) = touches.calibrations.get(&format!("sources.{}", pad.name)) {
             pad.press.rest = Some(learnt.offset);
-            // A pad's memory of its last grip passes for slow noise, so `WANDER` stands for that.
-            pad.press.noise = learnt.force_noise.white.sqrt();
+            pad.press.noise = learnt.force_noise.behind(1.0);
         }
     }
     Ok(touches)
