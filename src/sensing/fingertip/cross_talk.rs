@@ -208,7 +208,8 @@ mod tests {
     #[test]
     fn the_shear_of_a_step_is_cross_talk_only_if_it_cannot_be_a_weight() {
         let step = |up| slope(|_| 10.0, |_, _| 1.0, up);
-        assert!((step(Some(Vector2::y())).unwrap() - 0.1).abs() < 1e-3);
+        // One sample leaves the slope about 1% short, towards its prior of none.
+        assert!((step(Some(Vector2::y())).unwrap() - 0.099).abs() < 1e-3);
         assert_eq!([step(Some(Vector2::x())), step(None)], [None; 2]);
     }
 }
