@@ -19,7 +19,9 @@ pub use driver::{Driver, LONGEST_SILENCE};
 pub use inputs::{Input, inputs, transforms_message};
 
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution, State};
-use crate::sensing::{Calibration, Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
+use crate::sensing::{
+    Calibration, Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between,
+};
 
 /// Seconds. Timeouts are checked this often, however low the rate of the analysis.
 const CHECK_INTERVAL: f64 = 0.01;
