@@ -19,12 +19,17 @@ pub use driver::{Driver, LONGEST_SILENCE};
 pub use inputs::{Input, inputs, transforms_message};
 
 use crate::monitor::{Command, Event, InputHealth, Job, Monitor, MonitorSettings, Solution, State};
-use crate::sensing::{Calibration, Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between};
+use crate::sensing::{
+    Calibration, Role, Schemas, SensingSettings, Sensors, Time, after, seconds_between,
+};
 
 /// Seconds. Timeouts are checked this often, however low the rate of the analysis.
 const CHECK_INTERVAL: f64 = 0.01;
 /// Seconds. A longer gap between calls is a stall, and a longer step back restarts the clock.
 const CLOCK_SLACK: f64 = 0.05;
+
+/// Of each force sensor, by the group of its parameters, as `wrist` or `sources.left`.
+pub type Calibrations = BTreeMap<String, Calibration>;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -161,8 +166,7 @@ impl Pipeline {
         inputs
     }
 
-    /// Of each force sensor, by the group of its parameters, as `wrist` or `sources.left`.
-    pub fn calibrations(&mut self) -> BTreeMap<String, Calibration> {
+    pub fn calibrations(&mut self) -> Calibrations {
         let feeds = self.sensors.settings().feeds().into_iter();
         feeds
             .filter_map(|feed| Some((feed.group, self.sensors.calibration(feed.role)?)))
