@@ -219,7 +219,7 @@ impl Input {
             topic, name, role, ..
         } = &self.feed;
         let gap = self.timing.gaps[0];
-        let is_streaming = gap < SLOWEST_STREAM && self.age(now) < INTERVALS_IN_A_TIMEOUT * gap;
+        let is_streaming = *role != Role::Object && gap < SLOWEST_STREAM && self.age(now) < INTERVALS_IN_A_TIMEOUT * gap;
         // Transforms are missed where they are needed. Other values stand until they are replaced,
         // so a replacement that cannot be used leaves them unknown, unless another is about to come.
         let is_missed = match role {

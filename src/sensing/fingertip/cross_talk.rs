@@ -6,7 +6,7 @@
 
 use nalgebra::{Matrix2, SVector, Vector2, Vector3};
 
-use crate::sensing::{CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER};
+use crate::sensing::{CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER, smoothing};
 
 /// The cosine of 10 degrees: how far a hanging weight turns from gravity in an arm's gentle moves.
 pub const ALIGNED: f64 = 0.985;
@@ -16,6 +16,8 @@ const LEVEL_STEP: f64 = 0.05;
 const SLOPE_SPREAD: f64 = 0.1;
 /// How far a real pad's shear strays from a straight line, as a share of the push.
 const NONLINEARITY: f64 = 0.01;
+/// Seconds in which a slope follows shear that fades. A lift takes a pad through zero faster.
+const RELAXING_TIME: f64 = 0.15;
 /// The variance of a load that could be anything, in square newtons.
 const ANY_LOAD: f64 = 1e8;
 
@@ -103,6 +105,7 @@ impl CrossTalk {
         cells: &[Cell],
         least_push: f64,
         is_unloaded: bool,
+        interval: f64,
         up: impl Fn() -> Option<Vector2<f64>>,
     ) {
         self.lines.resize(cells.len(), Line::unknown());
@@ -122,6 +125,9 @@ impl CrossTalk {
             has_new_load = surprise.norm() > 2.0 * WANDER && may_be_weight(surprise);
         }
         if (whole.push - self.level).abs() < (LEVEL_STEP * self.peak).max(WANDER) {
+            if is_unloaded && !self.bears_weight {
+                self.relax(whole, interval);
+            }
             return;
         }
         self.level = whole.push;
@@ -152,6 +158,16 @@ impl CrossTalk {
         };
     }
 
+    /// Cross-talk stays for as long as the push does. What fades away was the friction of the closing.
+    fn relax(&mut self, whole: &Cell, interval: f64) {
+        let expected = self.lines[0].slope * whole.push;
+        let left = whole.shear.dot(&expected) / expected.norm();
+        if (0.0..expected.norm() - WANDER).contains(&left) {
+            let kept = 1.0 - (1.0 - left / expected.norm()) * smoothing(interval, RELAXING_TIME);
+            self.lines.iter_mut().for_each(|line| line.slope *= kept);
+        }
+    }
+
     /// The resultant's line, if its slope is known. A steeper one than any pad's is the friction
     /// of an object that slides into place.
     fn fitted(&self) -> Option<&Line> {
@@ -164,7 +180,7 @@ impl CrossTalk {
 
     /// The share of the push by which the resultant's cross-talk may be wrong.
     pub fn error(&self) -> f64 {
-        let slope = self.fitted().map_or(0.0, |line| line.slope.xy().norm());
+        let slope = self.fitted().map_or(0.0, |line| line.slope.norm());
         (CROSS_TALK_DRIFT * slope / MOST_CROSS_TALK).max(self.leftover)
     }
 
@@ -190,7 +206,7 @@ mod tests {
             let t = f64::from(step) / 200.0 - 0.2;
             let push = if t < 0.0 { 0.0 } else { push(t) };
             let shear = Vector3::x() * if t < 0.0 { 0.0 } else { shear(t, push) };
-            cross_talk.observe(&[Cell { push, shear }], 0.5, true, || up);
+            cross_talk.observe(&[Cell { push, shear }], 0.5, true, 0.005, || up);
         }
         cross_talk.of(0, 1.0).map(|slope| slope.x)
     }

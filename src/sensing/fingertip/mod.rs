@@ -107,13 +107,15 @@ impl ForceSensor {
         let sensor_from_pad = tip.placement.sensor_from_pad();
         let (mut press, mut pad) = self.locate(forces, &channels, tip, &sensor_from_pad, settings);
         let push = press.exerted.force.dot(&press.placement.normal);
-        self.remember(push, now);
+        let interval = seconds_between(self.last.1, now).abs();
+        self.remember(push, interval);
+        self.last = (push, now);
         let up = || Some(-sensor_from_pad.inverse_transform_vector(&gravity()?).xy());
         let touch = settings.contact_force.max(super::MEMORY_SHARE * self.recent_push);
         // On a sphere the normal moves, and with it what counts as shear.
         let cross_talk = match tip.shape {
             Shape::Sphere { .. } => None,
-            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, touch, up),
+            _ => self.remove_cross_talk(&mut press, &mut pad, &sensor_from_pad, touch, interval, up),
         };
         let weak = settings.contact_force..settings.max_offset;
         Measurement {
@@ -135,16 +137,15 @@ impl ForceSensor {
         }
     }
 
-    fn remember(&mut self, push: f64, now: Time) {
-        let (last_push, then) = std::mem::replace(&mut self.last, (push, now));
+    fn remember(&mut self, push: f64, interval: f64) {
         // A wild sample must not leave a memory that no grip exceeds.
-        let push = push.min(last_push).max(0.0);
+        let push = push.min(self.last.0).max(0.0);
         let time = if push > self.recent_push {
             CLOSING_TIME
         } else {
             RECOVERY_TIME
         };
-        self.recent_push += (push - self.recent_push) * smoothing(seconds_between(then, now).abs(), time);
+        self.recent_push += (push - self.recent_push) * smoothing(interval, time);
     }
 
     /// A clipped push only understates the grip, which is safe.
@@ -231,6 +232,7 @@ impl ForceSensor {
         pad: &mut Option<Pad>,
         sensor_from_pad: &Isometry3<f64>,
         least_push: f64,
+        interval: f64,
         up: impl Fn() -> Option<Vector2<f64>>,
     ) -> Option<Vector3<f64>> {
         let taxels = pad.as_mut().map_or(&mut [][..], |pad| &mut pad.taxels);
@@ -241,7 +243,7 @@ impl ForceSensor {
         let force = sensor_from_pad.inverse_transform_vector(&press.exerted.force);
         let mut cells = vec![cell(force, press.exerted.torque)];
         cells.extend(taxels.iter().map(|taxel| cell(taxel.force, 0.0)));
-        self.cross_talk.observe(&cells, least_push, self.is_unloaded, up);
+        self.cross_talk.observe(&cells, least_push, self.is_unloaded, interval, up);
 
         let of_resultant = self.cross_talk.of(0, force.z)?;
         for (index, taxel) in taxels.iter_mut().enumerate() {

@@ -271,8 +271,8 @@ impl Wrist {
         let [swing, left] = self.envelopes.each_ref().map(|envelope| envelope.peak().unwrap_or(load) - load);
         self.load.vibration = swing * share;
         // To the weighing, the hand's own shaking is noise.
-        if self.envelopes[1].is_sustained() {
-            self.load.noise[0] = self.load.noise[0].hypot(left.force.norm() / SIGNIFICANT);
+        if self.envelopes[0].is_sustained() {
+            self.load.noise[0] = self.load.noise[0].hypot(left.force.norm() / 2.0);
         }
     }
 }
