@@ -47,8 +47,8 @@ pub struct Plateau {
     top: Forces,
     /// The firmest grip that has carried the present load.
     firmest: Forces,
-    /// The push when the load last rose, and the seconds for which the grip is taken to follow it.
-    loaded_at: f64,
+    /// The forces when the load last rose, and the seconds for which the grip is taken to follow it.
+    loaded: Forces,
     follows_for: f64,
     /// The highest ratio that a fading squeeze has led to, and how many seconds ago.
     faded_to: Option<(f64, f64)>,
@@ -102,16 +102,17 @@ impl Plateau {
     }
 
     fn follow_fade(&mut self, steady: Forces, interval: f64) {
-        let is_heavier = steady.demand > (1.0 + NOTABLE_CHANGE) * self.firmest.demand;
-        let is_firmer = steady.push > (1.0 + NOTABLE_CHANGE) * self.loaded_at;
-        if is_heavier && is_firmer && self.loaded_at > 0.0 {
-            self.follows_for = FOLLOWING_TIME;
-        }
+        let is_heavier = |than: Forces| steady.demand > (1.0 + NOTABLE_CHANGE) * than.demand;
         self.follows_for -= interval;
-        if is_heavier {
-            self.loaded_at = steady.push;
+        if is_heavier(self.loaded) {
+            // A grip that follows its load gains at least half of the share that the load does.
+            let is_firmer = steady.push > (1.0 + NOTABLE_CHANGE / 2.0) * self.loaded.push;
+            if is_firmer && self.loaded.push > 0.0 {
+                self.follows_for = FOLLOWING_TIME;
+            }
+            self.loaded = steady;
         }
-        if is_heavier || steady.push > self.firmest.push {
+        if is_heavier(self.firmest) || steady.push > self.firmest.push {
             self.firmest = steady;
         }
         // A grip that follows its load down keeps its ratio.
@@ -154,6 +155,15 @@ mod tests {
         };
         assert_eq!(fading(0.0), [Finding::Slides]);
         assert_eq!(fading(6.0), [Finding::Slides, Finding::Refuted]);
+    }
+
+    #[test]
+    fn a_grip_that_rose_gradually_with_its_load_may_ease_with_it() {
+        let easing = |t: f64| {
+            let push = (5.0 + 10.0 * t).min(10.0).min(14.0 - 4.0 * t).max(5.5);
+            (push, (2.0 + 4.0 * t).min(4.0).min(0.6 * push))
+        };
+        assert_eq!(findings(easing), []);
     }
 
     #[test]
