@@ -16,6 +16,8 @@ const BLOCK_TIME: f64 = 0.05;
 const BLOCK_SAMPLES: f64 = 3.0;
 /// Blocks that are averaged: a second, which is five times as long as a PapillArray's noise is correlated.
 const MEMORY: f64 = 20.0;
+/// Blocks that are averaged while a pad's memory of a load fades: under a third of the 0.7 s that it takes.
+const RECOVERY_BLOCKS: f64 = 4.0;
 /// Newtons a second at which an offset can drift: five times a warming UR wrist's.
 const DRIFT: f64 = 0.05;
 
@@ -109,6 +111,8 @@ pub struct Zero {
     noise_blocks: f64,
     /// Newtons by which time and loads can have moved the offset since it was learnt.
     allowance: f64,
+    /// The force's offset before the last load, which a pad's memory of that load fades back to.
+    before_load: Option<Vector3<f64>>,
     /// What the sensor read at first, until a zero is known.
     first_force: Option<Vector3<f64>>,
     filling: Block,
@@ -154,6 +158,7 @@ impl Zero {
         if !self.freedom.is_empty {
             let load = channels[Force as usize].norm();
             self.allowance = self.allowance.max(RESIDUE * load).min(max_jump);
+            self.before_load = self.offset(Force).filter(|_| self.first_force.is_none());
         }
         let Some((block, travel)) = self.close_block().filter(|_| self.freedom.is_empty) else {
             return false;
@@ -166,6 +171,11 @@ impl Zero {
         // A sensor that reads nothing at all has been tared by its driver, or let go of.
         let is_untouched = self.freedom.is_clear || travel >= 1.0 || unread <= WANDER;
         let is_plausible = step.min(unread) < max_jump;
+        let offset = self.offsets[Force as usize];
+        if self.before_load.is_some_and(|old| (level - old).norm() < (offset - old).norm()) {
+            self.allowance = self.allowance.max(step);
+            self.offset_blocks = self.offset_blocks.min(RECOVERY_BLOCKS);
+        }
         match self.first_force {
             Some(_) if !(is_plausible || is_untouched || self.freedom.is_lone) => return false,
             None if !(is_plausible && is_untouched) => {}
@@ -226,7 +236,7 @@ impl Zero {
     pub fn tare(&mut self) {
         let block = self.newest.as_ref().unwrap_or(&self.filling);
         self.offsets.clone_from(&block.means);
-        self.first_force = None;
+        (self.first_force, self.before_load) = (None, None);
     }
 
     /// The clock has jumped, so the present rest has no known start.
@@ -276,6 +286,19 @@ mod tests {
     fn a_squeeze_that_grows_in_small_steps_moves_the_offset_no_faster_than_drift() {
         let zero = trusting(|t| 1.0 + 0.3 * (4.0 * t).floor());
         assert!(zero.offset(Force).unwrap().z < 1.0 + DRIFT);
+    }
+
+    #[test]
+    fn the_offset_follows_a_pad_s_memory_as_it_fades() {
+        let mut zero = trusting(|_| 1.0);
+        for step in 0..600 {
+            let since = f64::from(step - 100) / 200.0;
+            let memory = 0.6 * (-since / 0.7).exp();
+            let reading = Vector3::z() * if since < 0.0 { 20.0 } else { 1.0 + memory };
+            zero.freedom.is_empty = since >= 0.0;
+            zero.correct(&mut [reading; 2], reading, 3.0, true, Time::from(200 + step) * 5_000_000);
+        }
+        assert!((zero.offset(Force).unwrap().z - 1.0).abs() < WANDER);
     }
 
     #[test]
