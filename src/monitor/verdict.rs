@@ -4,7 +4,8 @@ use super::analysis::{Analysis, Answer, Judged, Solution};
 use super::contact::TrackedContact;
 use super::evidence::{Jaws, may_be_offset};
 use super::filter::SURE;
-use super::grasp::{Grasp, MAX_CONTACTS, Phase};
+use super::contact::MAX_CONTACTS;
+use super::grasp::{Grasp, Phase};
 use super::{Cause, ContactState, Finding, LoadSource, MonitorSettings, State};
 use crate::sensing::{Loads, Time};
 

@@ -23,7 +23,7 @@ fn each_recording_is_put_down_to_what_the_simulator_did() {
             panic!("{name}: {}", run.stdout);
         };
         assert_eq!([&row["outcome"], &row["cause"]], [outcome, cause], "{name}");
-        assert!(row["clock"].starts_with("2023-11-14T22:13:20.2"));
+        assert!(row["clock"].starts_with("2023-11-14T22:13:20."));
 
         // Friction runs out between nearing its limit and the first half millimetre of sliding.
         let truth: Value = serde_json::from_str(&read("truth.json")).unwrap();

@@ -5,7 +5,8 @@ use nalgebra::Point3;
 use super::request;
 use crate::mechanics::Wrench;
 use crate::monitor::MonitorSettings;
-use crate::monitor::grasp::{Contacts, Grasp};
+use crate::monitor::contact::Contacts;
+use crate::monitor::grasp::Grasp;
 use crate::sensing::{Loads, NOTABLE_CHANGE, Time};
 
 #[derive(Clone)]

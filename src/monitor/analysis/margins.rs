@@ -3,7 +3,7 @@
 use super::Solution;
 use crate::mechanics::LiveAnalysis;
 use crate::monitor::contact::signal::{demand, local};
-use crate::monitor::grasp::Contacts;
+use crate::monitor::contact::Contacts;
 use crate::monitor::{Cause, Finding, LoadSource, MonitorSettings};
 use crate::sensing::NOTABLE_CHANGE;
 

@@ -1,6 +1,7 @@
 //! Follows one contact: whether it touches, with what force, on what friction, and whether it slips.
 
 mod alarm;
+mod all;
 mod friction;
 mod plateau;
 mod report;
@@ -11,6 +12,7 @@ mod touching;
 
 use nalgebra::{Point3, Vector3};
 
+pub use all::{Contacts, MAX_CONTACTS};
 pub use friction::FrictionInterval;
 
 use crate::mechanics::{ContactForce, Friction, Wrench};

@@ -3,7 +3,7 @@
 use super::Evidence;
 use crate::monitor::MonitorSettings;
 use crate::monitor::contact::TrackedContact;
-use crate::monitor::grasp::Contacts;
+use crate::monitor::contact::Contacts;
 use crate::sensing::{CLOSING_TIME, RESIDUE, smoothing};
 
 /// A firm push, or none at all, settles the matter in about 30 ms.

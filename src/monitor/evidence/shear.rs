@@ -7,7 +7,7 @@ use crate::mechanics::{Contact, Wrench};
 use crate::monitor::MonitorSettings;
 use crate::monitor::contact::TrackedContact;
 use crate::monitor::contact::signal::Smoothing::{Newest, Reported};
-use crate::monitor::grasp::Contacts;
+use crate::monitor::contact::Contacts;
 use crate::sensing::{CLOSING_TIME, CROSS_TALK_DRIFT, Envelope, ForceLimit, Loads, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, Time, WANDER, seconds_between};
 
 /// The share of the squeeze that two calibrated load cells show as a load, if their gains differ by 4%.

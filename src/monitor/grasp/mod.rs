@@ -1,15 +1,14 @@
 //! The grasp as a whole: its contacts, what they carry, and where it is in its life.
 
-mod contacts;
 mod phase;
 mod witnesses;
 
 use nalgebra::Vector3;
 
-pub use contacts::{Contacts, MAX_CONTACTS};
 pub use phase::Phase;
 
 use crate::mechanics::{Contact, Wrench};
+use crate::monitor::contact::Contacts;
 use crate::monitor::contact::signal::Smoothing::Steady;
 use crate::monitor::contact::{FrictionInterval, GraspContext, TrackedContact};
 use crate::monitor::evidence::{Jaws, Pressing, may_be_offset};

@@ -1,6 +1,7 @@
 //! Asks each sensor for its evidence, and steps the filter with it.
 
-use super::{Contacts, Phase};
+use super::Phase;
+use crate::monitor::contact::Contacts;
 use crate::monitor::MonitorSettings;
 use crate::monitor::evidence::{
     AveragedWrist, FingertipLoad, Jaws, Load, Sign, Squeeze, Witness, of_pushes,

@@ -19,11 +19,11 @@ pub struct Gate {
 impl Gate {
     /// `step` is the distance from the last sample that was admitted, and one under `harmless` passes.
     pub fn admits(&mut self, step: f64, harmless: f64) -> bool {
-        let is_jump = step > harmless + SIGNIFICANT * self.usual_step;
-        self.is_waiting = is_jump && !self.is_waiting;
-        if !self.is_waiting {
-            self.usual_step += (step - self.usual_step) * STEP_WEIGHT;
-        }
+        let limit = harmless + SIGNIFICANT * self.usual_step;
+        self.is_waiting = step > limit && !self.is_waiting;
+        // A sample that is left out widens the gate a little, or a vibration could stay outside it.
+        let counted = if self.is_waiting { limit } else { step };
+        self.usual_step += (counted - self.usual_step) * STEP_WEIGHT;
         !self.is_waiting
     }
 }
@@ -84,9 +84,10 @@ mod tests {
     }
 
     #[test]
-    fn a_spike_never_passes_and_a_step_or_a_vibration_loses_one_sample() {
+    fn a_spike_never_passes_and_a_step_or_a_vibration_soon_does() {
         assert_eq!(admitted([9.0, 0.0, 9.0, 0.0]), [0.0; 4]);
         assert_eq!(admitted([9.0, 9.0, 9.0]), [0.0, 9.0, 9.0]);
-        assert_eq!(admitted([4.0, -4.0, 4.0, -4.0]), [0.0, -4.0, 4.0, -4.0]);
+        let swings = [4.0, -4.0, 4.0, -4.0, 4.0, -4.0, 4.0, -4.0];
+        assert_eq!(admitted(swings)[4..], swings[4..]);
     }
 }

@@ -18,6 +18,8 @@ const SLOPE_SPREAD: f64 = 0.1;
 const NONLINEARITY: f64 = 0.01;
 /// Seconds in which a slope follows shear that fades. A lift takes a pad through zero faster.
 const RELAXING_TIME: f64 = 0.15;
+/// Seconds for which a push stands still once the hand has closed.
+const PAUSE: f64 = 0.1;
 /// The variance of a load that could be anything, in square newtons.
 const ANY_LOAD: f64 = 1e8;
 
@@ -91,6 +93,9 @@ pub struct CrossTalk {
     level: f64,
     peak: f64,
     was_free: bool,
+    /// The longest that the push has stood still in this touch, and for how long it has now.
+    steady_for: f64,
+    at_level_for: f64,
     bears_weight: bool,
     pub saw_closing: bool,
     /// The shear for each newton of push that an overshoot has left.
@@ -118,26 +123,28 @@ impl CrossTalk {
         let mut has_new_load = !is_unloaded || self.peak == 0.0;
         if was_free && is_unloaded {
             self.lines.iter_mut().for_each(Line::restart);
-            (self.level, self.peak, self.bears_weight) = (0.0, 0.0, false);
+            (self.level, self.peak, self.steady_for, self.bears_weight) = (0.0, 0.0, 0.0, false);
             self.saw_closing = true;
             // A closing in one step shows no slope, so its shear could also be a weight.
             let surprise = self.lines[0].surprise(whole);
             has_new_load = surprise.norm() > 2.0 * WANDER && may_be_weight(surprise);
         }
         if (whole.push - self.level).abs() < (LEVEL_STEP * self.peak).max(WANDER) {
+            self.at_level_for += interval;
+            self.steady_for = self.steady_for.max(self.at_level_for);
             if is_unloaded && !self.bears_weight {
                 self.relax(whole, interval);
             }
             return;
         }
-        self.level = whole.push;
+        (self.level, self.at_level_for) = (whole.push, 0.0);
         self.peak = self.peak.max(whole.push);
         let line = &self.lines[0];
         let spread = line.spread(whole, WANDER / 2.0);
         let surprise = line.surprise(whole);
         has_new_load |= surprise.norm() > SIGNIFICANT * spread.sqrt();
-        // A weight that has begun to come may go on growing in step with the squeeze.
-        let is_lifting = !was_free && surprise.norm() > SIGNIFICANT / 2.0 * spread.sqrt();
+        // A weight that comes after the closing may go on growing in step with the squeeze.
+        let is_lifting = self.steady_for > PAUSE && surprise.norm() > SIGNIFICANT / 2.0 * spread.sqrt();
         self.bears_weight |= is_lifting && up().is_some_and(|up| is_along(&surprise.xy(), &up));
         has_new_load |= self.bears_weight;
         // Each taxel has its share of the resultant's noise.

@@ -57,9 +57,10 @@ impl Envelope {
         }
     }
 
-    /// It has vibrated for longer than a knock rings.
-    pub fn is_sustained(&self) -> bool {
-        self.turns >= TURNS_OF_A_KNOCK
+    /// The force's amplitude, once it has vibrated for longer than a knock rings.
+    pub fn sustained_force(&self) -> f64 {
+        let peak = self.peak().filter(|_| self.turns >= TURNS_OF_A_KNOCK);
+        peak.map_or(0.0, |peak| (peak - self.mean).force.norm())
     }
 
     /// The largest recent load, while it vibrates.

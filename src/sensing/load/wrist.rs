@@ -79,7 +79,8 @@ pub struct Wrist {
     axes: Axes,
     clipping: Clipping,
     /// Of the reading, and of what the averaging leaves of it.
-    envelopes: [Envelope; 2],
+    swings: Envelope,
+    swings_left: Envelope,
     pace: Pace,
     /// The recent readings less the offset, with their stamps, oldest first.
     history: VecDeque<(Time, Wrench)>,
@@ -260,20 +261,16 @@ impl Wrist {
 
     /// The hand shakes with its object, and only the object's share of that loads the grasp.
     fn follow_vibration(&mut self, on_object: Wrench, wrist: &WristSettings, frames: Frames) {
-        let noise = SIGNIFICANT * MOVING_NOISE * self.zero.noise(Force).behind(1.0);
-        let load = self.load.load;
-        for (envelope, load) in self.envelopes.iter_mut().zip([on_object, load]) {
-            envelope.push(load, 2.0 * HAND_RADIUS, noise, frames.now);
-        }
+        let noise = MOVING_NOISE * self.zero.noise(Force).behind(1.0);
+        let (load, length) = (self.load.load, 2.0 * HAND_RADIUS);
+        self.swings.push(on_object, length, SIGNIFICANT * noise, frames.now);
+        self.swings_left.push(load, length, SIGNIFICANT * self.load.noise[0], frames.now);
         let weight = load.force.norm();
         let both = weight + wrist.hand_mass * frames.settings.gravity;
         let share = weight / both.max(f64::MIN_POSITIVE);
-        let [swing, left] = self.envelopes.each_ref().map(|envelope| envelope.peak().unwrap_or(load) - load);
-        self.load.vibration = swing * share;
-        // To the weighing, the hand's own shaking is noise.
-        if self.envelopes[0].is_sustained() {
-            self.load.noise[0] = self.load.noise[0].hypot(left.force.norm() / 2.0);
-        }
+        self.load.vibration = (self.swings.peak().unwrap_or(load) - load) * share;
+        // To the filter, the hand's own shaking is noise.
+        self.load.noise[0] = self.load.noise[0].hypot(self.swings_left.sustained_force() / 2.0);
     }
 }
 

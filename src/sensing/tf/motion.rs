@@ -54,8 +54,8 @@ pub struct PoseHistory {
     velocity: Vector3<f64>,
     pub fit: Option<MotionFit>,
     gate: Gate,
-    /// The stamp of a pose that the gate has left out.
-    wild: Option<Time>,
+    /// A pose that the gate has left out, and its miss.
+    wild: Option<(Time, Isometry3<f64>, f64)>,
 }
 
 impl PoseHistory {
@@ -89,10 +89,17 @@ impl PoseHistory {
         };
         let ahead = seconds_between(then, stamp) / seconds_between(earlier, then);
         let miss = (pose.translation.vector - last - (last - before) * ahead).norm();
-        if self.wild == Some(stamp) || !self.gate.admits(miss, HARMLESS_MISS) {
-            self.wild = Some(stamp);
+        if self.wild.is_some_and(|(wild, ..)| wild == stamp) {
+            return false;
         }
-        self.wild != Some(stamp)
+        if !self.gate.admits(miss, HARMLESS_MISS) {
+            self.wild = Some((stamp, *pose, miss));
+            return false;
+        }
+        // A pose that this one bears out was not wild.
+        let borne_out = self.wild.take().filter(|wild| wild.0 < stamp && miss > wild.2 / 2.0);
+        self.poses.extend(borne_out.map(|(stamp, pose, _)| (stamp, pose)));
+        true
     }
 
     pub fn is_moving(&self) -> bool {
