@@ -134,12 +134,19 @@ impl Monitor {
                 false
             }
             (Reading::Command(closure), _) => {
-                let harmless = self.settings.gripper.as_ref().map_or(0.0, |gripper| gripper.release_travel);
+                let harmless = self
+                    .settings
+                    .gripper
+                    .as_ref()
+                    .map_or(0.0, |gripper| gripper.release_travel);
                 self.grasp.witnesses.command.set(closure, harmless, now);
                 self.grasp.witnesses.read_settings(now)
             }
             (Reading::Flag(is_on), _) => {
-                self.grasp.witnesses.detected.set(f64::from(is_on), 0.0, now);
+                self.grasp
+                    .witnesses
+                    .detected
+                    .set(f64::from(is_on), 0.0, now);
                 false
             }
             (Reading::Object { is_same }, _) => {
@@ -304,11 +311,17 @@ impl Monitor {
             let mut health = input.health(now);
             health.hint = stray.map(|(_, hint)| hint).or(health.hint);
             let witnesses = Witness::of(input.feed.role).iter();
-            let disagreement = witnesses.map(|witness| self.grasp.filter.disagreement(*witness)).reduce(f64::max);
+            let disagreement = witnesses
+                .map(|witness| self.grasp.filter.disagreement(*witness))
+                .reduce(f64::max);
             if let Some(share) = disagreement {
-                health.values.push(("disagreement".into(), format!("{share:.2}")));
+                health
+                    .values
+                    .push(("disagreement".into(), format!("{share:.2}")));
                 let contradicted = "the other sensors keep contradicting it, so it counts for less";
-                health.hint = health.hint.or((share > CONTRADICTED).then(|| contradicted.into()));
+                health.hint = health
+                    .hint
+                    .or((share > CONTRADICTED).then(|| contradicted.into()));
             }
             health
         });

@@ -1,10 +1,10 @@
 //! The rules that turn all that is known into one state. `STABLE` is built from positive proof.
 
 use super::analysis::{Analysis, Answer, Judged, Solution};
+use super::contact::MAX_CONTACTS;
 use super::contact::TrackedContact;
 use super::evidence::{Jaws, may_be_offset};
 use super::filter::SURE;
-use super::contact::MAX_CONTACTS;
 use super::grasp::{Grasp, Phase};
 use super::{Cause, ContactState, Finding, LoadSource, MonitorSettings, State};
 use crate::sensing::{Loads, Time};
@@ -63,17 +63,28 @@ pub fn decide(
         State::Slipping | State::Marginal if held.finding.cause == Cause::Supported => {
             held.finding.means(State::Touching)
         }
-        State::Slipping if before != State::Slipping && settings.scene.is_none() && (grasp.is_seating(now) || !grasp.would_fall()) => {
+        State::Slipping
+            if before != State::Slipping
+                && settings.scene.is_none()
+                && (grasp.is_seating(now) || !grasp.would_fall()) =>
+        {
             let reason = format!("{}, but something supports it", held.finding.reason);
             verdict(State::Touching, Cause::Supported, reason)
         }
         // An assumed squeeze says nothing once the jaws have left their grip.
-        State::Stable if settings.presumed_contacts > 0 && grasp.witnesses.jaws_are(|jaws| jaws.back_off(false)) => being_released(),
+        State::Stable
+            if settings.presumed_contacts > 0
+                && grasp.witnesses.jaws_are(|jaws| jaws.back_off(false)) =>
+        {
+            being_released()
+        }
         State::Stable if loads.wrist.is_some_and(|wrist| wrist.is_clipped) => {
             let reason = "the wrist sensor is at the end of its range, so the load may be more";
             verdict(State::Marginal, Cause::Clipped, reason)
         }
-        State::Stable => wrong_mass(grasp, loads, settings).or_else(|| unsure(grasp)).unwrap_or(held),
+        State::Stable => wrong_mass(grasp, loads, settings)
+            .or_else(|| unsure(grasp))
+            .unwrap_or(held),
         _ => held,
     })
 }
@@ -110,9 +121,10 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
         phase if phase.is_lost() && settings.scene.is_some() => {
             lost("the scene's objects have moved; put them back and call ~/reset")
         }
-        phase if phase.is_lost() => {
-            lost(&format!("the object left the hand without a release: {}", grasp.filter.finding))
-        }
+        phase if phase.is_lost() => lost(&format!(
+            "the object left the hand without a release: {}",
+            grasp.filter.finding
+        )),
         Phase::Settling { .. } => settling(),
         Phase::Released if touching == 0 => empty(Cause::Released, "the object was released"),
         _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {

@@ -3,9 +3,7 @@
 use std::fmt;
 
 use crate::monitor::MonitorSettings;
-use crate::sensing::{
-    CROSS_TALK_DRIFT, SensingSettings, SourceKind, SourceSettings,
-};
+use crate::sensing::{CROSS_TALK_DRIFT, SensingSettings, SourceKind, SourceSettings};
 
 /// One of the monitor's services, and how far this hand has it.
 #[derive(Clone, Debug, PartialEq)]

@@ -70,7 +70,9 @@ impl Jaws {
         let has_leapt = (closure - std::mem::replace(&mut self.newest, closure)).abs() > LEAP;
         self.leaps += (f64::from(has_leapt) - self.leaps) * LEAP_WEIGHT;
         if self.leaps > TWO_PUBLISHERS {
-            return Err(Rejection::invalid("the joint leaps to and fro, so two nodes may be publishing it"));
+            return Err(Rejection::invalid(
+                "the joint leaps to and fro, so two nodes may be publishing it",
+            ));
         }
         let step = self.closure.map_or(0.0, |last| (closure - last).abs());
         if !self.closure_gate.admits(step, gripper.slip_travel) {

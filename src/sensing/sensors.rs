@@ -14,8 +14,8 @@ use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
 use super::{
-    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, Setting, SourceKind, Squeeze,
-    Support, Time,
+    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings,
+    Setting, SourceKind, Squeeze, Support, Time,
 };
 use crate::mechanics::Wrench;
 
@@ -241,7 +241,9 @@ impl Sensors {
                 sample.reading = Reading::Command(gripper.closure(value));
             }
             (Role::Detected, Some(gripper)) => sample.reading = gripper.flag(value),
-            _ => self.told_squeeze.set(value.abs(), self.settings.contact_force, now),
+            _ => self
+                .told_squeeze
+                .set(value.abs(), self.settings.contact_force, now),
         }
         Ok(sample)
     }

@@ -5,6 +5,7 @@ mod advice;
 mod clocks;
 mod counts;
 mod driver;
+mod evidence;
 mod faults;
 mod freshness;
 mod gazebo;

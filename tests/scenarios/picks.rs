@@ -134,7 +134,6 @@ fn no_mix_of_troubles_gives_a_wrong_stable_or_a_false_alarm() {
     // Of the holds whose friction is stated, and of those whose friction an array must find.
     let mut holds = [(0, 0); 2];
     for seed in 0..count {
-        if std::env::var("ONLY").is_ok_and(|s| s != seed.to_string()) { continue; } // TEMP
         let random = &mut StdRng::seed_from_u64(seed);
         let pick = draw(random);
         assert_eq!(

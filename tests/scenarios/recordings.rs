@@ -204,7 +204,10 @@ impl Score {
         if truth.kind == "slick" && slipping.is_infinite() {
             // Noise can hide that the ratio of a contact that skips is level, and a skip of one
             // sample changes no state. A longer one does.
-            self.check(is_degraded && Some(alarm) < truth.lost, "no alarm as it slides");
+            self.check(
+                is_degraded && Some(alarm) < truth.lost,
+                "no alarm as it slides",
+            );
         } else if truth.kind == "slick" {
             self.figure(
                 "ms from slipping to the loss, friction overstated",

@@ -264,6 +264,12 @@ impl Rig {
         self.statuses.last().unwrap()
     }
 
+    /// A number among the last status's extras.
+    pub fn extra(&self, key: &str) -> Option<f64> {
+        let found = self.last().extras.iter().find(|(name, _)| name == key);
+        found.map(|(_, value)| value.parse().unwrap())
+    }
+
     #[track_caller]
     pub fn expect(&self, state: State) -> &Status {
         assert_eq!(self.last().state, state, "{}", self.last().reason);

@@ -78,16 +78,11 @@ impl Arm {
     }
 }
 
-fn extra(rig: &Rig, key: &str) -> Option<f64> {
-    let found = rig.last().extras.iter().find(|(name, _)| name == key);
-    found.map(|(_, value)| value.parse().unwrap())
-}
-
 #[test]
 fn a_wrist_weighs_to_5_percent_or_10_grams_within_a_second_of_the_lift() {
     for (seed, mass) in (0..).zip([0.03, 0.06, 0.1, 0.2, 0.5, 1.0, 2.0]) {
         let arm = Arm::lifted("", mass, [0.0, 0.01, -0.02], seed);
-        let error = extra(&arm.rig, "object_mass").unwrap() - mass;
+        let error = arm.rig.extra("object_mass").unwrap() - mass;
         assert!(error.abs() < (0.05 * mass).max(0.01), "{mass} kg: {error}");
     }
 }
@@ -95,8 +90,7 @@ fn a_wrist_weighs_to_5_percent_or_10_grams_within_a_second_of_the_lift() {
 #[test]
 fn the_centres_height_shows_only_once_the_hand_has_turned_and_that_turn_is_no_pivot() {
     let mut arm = Arm::lifted("", 0.5, [0.005, 0.03, -0.05], 0);
-    let com =
-        |arm: &Arm| ["x", "y", "z"].map(|axis| extra(&arm.rig, &format!("object_com_{axis}")));
+    let com = |arm: &Arm| ["x", "y", "z"].map(|axis| arm.rig.extra(&format!("object_com_{axis}")));
     assert_near(com(&arm)[1].unwrap(), 0.03, 0.05);
     assert_eq!(com(&arm)[2], None);
     arm.run(1.5, |arm, share| arm.tilt = -1.4 * share * share);
@@ -160,9 +154,9 @@ fn fingertips_weigh_on_the_scale_of_the_pad_that_reads_most() {
     rig.run(0.8, 100.0, |rig, share| {
         press(rig, (80.0 * share).min(20.0), 0.0)
     });
-    assert_eq!(extra(&rig, "object_mass"), None);
+    assert_eq!(rig.extra("object_mass"), None);
     rig.run(1.0, 100.0, |rig, _| press(rig, 20.0, WEIGHT));
-    assert_near(extra(&rig, "object_mass").unwrap(), 0.5, 0.01);
+    assert_near(rig.extra("object_mass").unwrap(), 0.5, 0.01);
     rig.hold(0.3, 0.0, 0.0);
-    assert_eq!(extra(&rig, "object_mass"), None);
+    assert_eq!(rig.extra("object_mass"), None);
 }

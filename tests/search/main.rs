@@ -30,7 +30,9 @@ use search::{Verdict, on_all_cores};
 /// slice above the share that docs/benchmarks.md gives for a long search.
 #[test]
 fn a_seeded_slice_fails_no_more_often_than_the_long_search() {
-    let verdicts = on_all_cores(0..300, |number| Verdict::of(number, Case::draw(1, number), true));
+    let verdicts = on_all_cores(0..300, |number| {
+        Verdict::of(number, Case::draw(1, number), true)
+    });
     for (kind, ceiling) in [
         (Kind::Panic, 0),
         (Kind::WrongStable, 3),
@@ -42,7 +44,9 @@ fn a_seeded_slice_fails_no_more_often_than_the_long_search() {
         (Kind::BadSample, 16),
         (Kind::Variation, 8),
     ] {
-        let failed = verdicts.iter().filter(|verdict| verdict.failure(kind).is_some());
+        let failed = verdicts
+            .iter()
+            .filter(|verdict| verdict.failure(kind).is_some());
         let numbers: Vec<_> = failed.map(|verdict| verdict.number).collect();
         assert!(numbers.len() <= ceiling, "{kind} in picks {numbers:?}");
     }

@@ -47,7 +47,7 @@ pub fn read(reader: &mut Reader) -> MonitorSettings {
         contact_force: reader
             .declare("contact_force", POSITIVE)
             .means(
-                "Newtons at which a contact begins. It ends at half of that, or at 8% of a firm \
+                "Newtons at which a contact begins. It ends at half of that, or at 5% of a firm \
                  grip",
             )
             .or(0.5),

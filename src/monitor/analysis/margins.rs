@@ -2,8 +2,8 @@
 
 use super::Solution;
 use crate::mechanics::LiveAnalysis;
-use crate::monitor::contact::signal::{demand, local};
 use crate::monitor::contact::Contacts;
+use crate::monitor::contact::signal::{demand, local};
 use crate::monitor::{Cause, Finding, LoadSource, MonitorSettings};
 use crate::sensing::NOTABLE_CHANGE;
 

@@ -197,7 +197,9 @@ impl Analysis {
         let last = self.result().map_or(now, |last| last.solution.basis.time);
         let interval = seconds_between(last, judged.solution.basis.time).max(0.0);
         judged.model(&mut grasp.contacts, grasp.phase.holds(), interval, settings);
-        if judged.solution.load_source == LoadSource::Wrist && judged.solution.analysis.load_margin < 1.0 {
+        if judged.solution.load_source == LoadSource::Wrist
+            && judged.solution.analysis.load_margin < 1.0
+        {
             grasp.on_overload(now);
         }
         let since = self.collapsed_since.unwrap_or(now);

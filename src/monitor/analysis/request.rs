@@ -4,8 +4,8 @@ use nalgebra::{Point3, Unit, Vector3};
 
 use super::steady::SteadyLoad;
 use crate::mechanics::{Cone, Contact, Motion, Scene, Wrench};
-use crate::monitor::contact::TrackedContact;
 use crate::monitor::contact::Contacts;
+use crate::monitor::contact::TrackedContact;
 use crate::monitor::grasp::Grasp;
 use crate::monitor::{LoadSource, MonitorSettings};
 use crate::sensing::{ForceLimit, Loads, Support, Time, Touch};

@@ -194,7 +194,10 @@ impl TrackedContact {
         let force = local(contact, &touch.exerted);
         let is_measured = touch.sensed.is_measured();
         self.signal.errors = touch.sensor.unwrap_or_default();
-        if is_measured && interval < SLOWEST_STREAM && !self.signal.admits(&force, &contact.friction) {
+        if is_measured
+            && interval < SLOWEST_STREAM
+            && !self.signal.admits(&force, &contact.friction)
+        {
             self.withheld = interval;
             return;
         }

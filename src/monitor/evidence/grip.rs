@@ -36,15 +36,27 @@ impl Grip {
     }
 
     pub fn allow(&mut self, closing: f64) {
-        self.allowed = [self.allowed[0] - closing, self.allowed[1] + closing].map(|travel| travel.max(0.0));
+        self.allowed =
+            [self.allowed[0] - closing, self.allowed[1] + closing].map(|travel| travel.max(0.0));
     }
 
     /// The jaws have `rested` for so many seconds, of which `interval` since the last call.
-    pub fn follow(&mut self, closure: f64, pressing: Pressing, rested: f64, interval: f64, gripper: &GripperSettings) {
+    pub fn follow(
+        &mut self,
+        closure: f64,
+        pressing: Pressing,
+        rested: f64,
+        interval: f64,
+        gripper: &GripperSettings,
+    ) {
         let (Pressing::Measured(squeeze) | Pressing::Assumed(squeeze)) = pressing;
         let is_measured = matches!(pressing, Pressing::Measured(_));
-        let change = (squeeze / *self.squeeze.get_or_insert(squeeze)).ln().clamp(-1.0, 1.0);
-        self.allowed = self.allowed.map(|travel| travel * (1.0 - smoothing(interval, gripper.start_delay)));
+        let change = (squeeze / *self.squeeze.get_or_insert(squeeze))
+            .ln()
+            .clamp(-1.0, 1.0);
+        self.allowed = self
+            .allowed
+            .map(|travel| travel * (1.0 - smoothing(interval, gripper.start_delay)));
         // A measured squeeze that falls as the jaws open is a release, and no cause of their motion.
         if change > SQUEEZE_CHANGE || (change < -SQUEEZE_CHANGE && !is_measured) {
             self.allow(SOFTNESS * change);
@@ -52,11 +64,17 @@ impl Grip {
             self.give = f64::INFINITY;
         }
         // A soft object gives ever more slowly, and one that slides out lets the jaws speed up.
-        self.give = self.give.min(gripper.tolerance / rested.max(gripper.stall_time));
+        self.give = self
+            .give
+            .min(gripper.tolerance / rested.max(gripper.stall_time));
 
         let step = closure - self.closure;
         let is_pushed_apart = step < 0.0 && is_measured && change >= -SQUEEZE_CHANGE;
-        let free = if is_pushed_apart { -step } else { step.clamp(0.0, self.give * interval) };
+        let free = if is_pushed_apart {
+            -step
+        } else {
+            step.clamp(0.0, self.give * interval)
+        };
         let allowed = &mut self.allowed[usize::from(step > 0.0)];
         let caused = (step.abs() - free).min(*allowed);
         *allowed -= caused;

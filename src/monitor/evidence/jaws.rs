@@ -101,21 +101,30 @@ impl Jaws {
         if self.tightest - closure > self.settings.release_travel {
             self.tightest = closure;
             // A servo that settles back on its goal has not been opened.
-            self.has_opened |= self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
+            self.has_opened |=
+                self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
         }
 
         let rested = seconds_between(self.rest.1, now);
         let has_caught_it = self.has_run_on() && self.stall() == Some(true);
         self.is_felt = matches!(pressing, Some(Pressing::Measured(_)));
-        let has_eased = self.is_felt && self.has_parted() && rested > OPENING_WINDOW && !self.is_told_to_close();
+        let has_eased = self.is_felt
+            && self.has_parted()
+            && rested > OPENING_WINDOW
+            && !self.is_told_to_close();
         self.run_freely = pressing.is_some() && (self.run_freely || has_caught_it);
         match pressing {
             Some(pressing) if !has_caught_it && !has_eased => {
-                self.grip.follow(closure, pressing, rested, interval, &self.settings);
+                self.grip
+                    .follow(closure, pressing, rested, interval, &self.settings);
             }
             _ => self.grip = Grip::new(closure, &self.settings),
         }
-        self.widest = if closure < self.grip.closure { self.widest.min(closure) } else { closure };
+        self.widest = if closure < self.grip.closure {
+            self.widest.min(closure)
+        } else {
+            closure
+        };
     }
 
     /// Tells whether they are told to open.
@@ -162,7 +171,8 @@ impl Jaws {
     }
 
     pub fn have_let_go(&self) -> bool {
-        let has_left = self.grip.closure - self.closure > LONGEST_GIVE || (self.has_parted() && self.is_still());
+        let has_left = self.grip.closure - self.closure > LONGEST_GIVE
+            || (self.has_parted() && self.is_still());
         self.is_wide_open() || (has_left && !self.is_told_to_close())
     }
 
@@ -190,9 +200,14 @@ impl Jaws {
     /// They are leaving their grip, with no command against it. While the fingers `feel` the
     /// object, a little of that is only its grip easing.
     pub fn back_off(&self, feel: bool) -> bool {
-        let least = if feel { self.settings.release_travel } else { BACKING_OFF };
+        let least = if feel {
+            self.settings.release_travel
+        } else {
+            BACKING_OFF
+        };
         let is_moving = seconds_between(self.rest.1, self.read_at) <= OPENING_WINDOW;
-        let is_leaving = self.grip.closure - self.closure > least && (is_moving || self.has_parted());
+        let is_leaving =
+            self.grip.closure - self.closure > least && (is_moving || self.has_parted());
         (self.is_wide_open() || (is_leaving && !self.have_turned())) && !self.is_told_to_close()
     }
 
@@ -240,12 +255,19 @@ impl Jaws {
         let has_arrived = self.is_shut() || (self.command.is_some() && !self.is_short_of_goal());
         // A soft object can follow the jaws for a little way, in either direction.
         let travel = (self.closure - self.grip.closure).abs() - self.settings.slip_travel;
-        let sureness = |is_plain| (travel / LONGEST_GIVE).powi(2).clamp(f64::from(is_plain), 1.0);
+        let sureness = |is_plain| {
+            (travel / LONGEST_GIVE)
+                .powi(2)
+                .clamp(f64::from(is_plain), 1.0)
+        };
         if self.is_wide_open() || (self.has_parted() && !self.is_told_to_close()) {
             let is_plain = self.is_wide_open() || self.command.is_some() || self.is_felt;
             Evidence::against_held(ELSEWHERE * sureness(is_plain), "the jaws have opened")
         } else if self.has_run_on() {
-            Evidence::against_held(ELSEWHERE * sureness(has_arrived), "the jaws have run on past where it was")
+            Evidence::against_held(
+                ELSEWHERE * sureness(has_arrived),
+                "the jaws have run on past where it was",
+            )
         } else if self.is_shut() {
             Evidence::against_held(UNLIKELY, "the jaws are shut")
         } else if !holds && !self.is_still() {

@@ -112,7 +112,13 @@ impl Burden {
     }
 
     /// `squeeze` is given where the fingers measure it, and `mass` once the object is weighed.
-    pub fn follow(&mut self, load: &Load, squeeze: Option<&Squeeze>, mass: Option<f64>, course: &Course) {
+    pub fn follow(
+        &mut self,
+        load: &Load,
+        squeeze: Option<&Squeeze>,
+        mass: Option<f64>,
+        course: &Course,
+    ) {
         let down = load.per_kilogram.try_normalize(0.0);
         let size = load.force.norm();
         let is_felt = size > load.error;
@@ -120,21 +126,40 @@ impl Burden {
             self.presume_down(load.force * f64::from(is_felt));
         }
         let likely_down = down.or(self.presumed_down());
-        self.is_pushed_up = is_felt && likely_down.is_some_and(|down| points_up(&load.force, &down));
+        self.is_pushed_up =
+            is_felt && likely_down.is_some_and(|down| points_up(&load.force, &down));
         self.may_hang = is_felt && down.is_some_and(|down| points_up(&-load.force, &down));
         if self.may_hang || (is_felt && down.is_none()) {
             self.hung_steps += 1;
             let weight = smoothing(STEP, BEARING_TIME).max(1.0 / self.hung_steps as f64);
-            let borne = self.borne + ((size - load.noise - load.drift).max(0.0) / load.gravity() - self.borne) * weight;
+            let borne = self.borne
+                + ((size - load.noise - load.drift).max(0.0) / load.gravity() - self.borne)
+                    * weight;
             // Without gravity, nothing shows that what is left of a pull is a weight.
-            self.borne = if down.is_some() { borne } else { borne.max(self.borne) };
+            self.borne = if down.is_some() {
+                borne
+            } else {
+                borne.max(self.borne)
+            };
         }
         // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
-        let may_fall = down.is_some() && squeeze.is_none_or(|squeeze| course.aloft > 0.5 && squeeze.kept() >= FIRM);
-        self.is_weightless = squeeze.is_none() && !is_felt && mass.is_some_and(|mass| mass * load.gravity() < RESIDUE * load.least);
-        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing), course);
+        let may_fall = down.is_some()
+            && squeeze.is_none_or(|squeeze| course.aloft > 0.5 && squeeze.kept() >= FIRM);
+        self.is_weightless = squeeze.is_none()
+            && !is_felt
+            && mass.is_some_and(|mass| mass * load.gravity() < RESIDUE * load.least);
+        self.follow_weight(
+            load,
+            mass,
+            f64::from(may_fall) * (1.0 - course.landing),
+            course,
+        );
         let in_the_air = if course.has_moved { course.aloft } else { 1.0 };
-        self.dwindled = if self.is_unloaded { self.dwindled * (1.0 - smoothing(STEP, DWINDLING_TIME)) } else { in_the_air };
+        self.dwindled = if self.is_unloaded {
+            self.dwindled * (1.0 - smoothing(STEP, DWINDLING_TIME))
+        } else {
+            in_the_air
+        };
         if !self.is_unloaded {
             self.loaded_at = course.position;
         }
@@ -144,13 +169,19 @@ impl Burden {
 
         let is_level = |down: Vector3<f64>| load.force.dot(&down) < RESIDUE * size;
         let has_hung = self.has_borne() && self.borne * load.gravity() > load.error;
-        let is_mostly_off = mass.is_some_and(|mass| size < RESIDUE * mass * load.gravity()) && !self.is_carried(course);
-        let is_taken_off = is_felt && has_hung && (is_mostly_off || likely_down.is_some_and(is_level));
+        let is_mostly_off = mass.is_some_and(|mass| size < RESIDUE * mass * load.gravity())
+            && !self.is_carried(course);
+        let is_taken_off =
+            is_felt && has_hung && (is_mostly_off || likely_down.is_some_and(is_level));
         // An object too light to feel hangs once the hand has risen. What drags on fingers that
         // are already opening is no new load.
         let is_lifted = course.aloft > 0.5 && !self.is_unloaded;
-        let is_opening = squeeze.is_some_and(|squeeze| squeeze.kept() < FIRM) && self.falls < 0.5 && has_hung && !is_lifted;
-        let pulls = (load.is_significant || is_lifted) && !(self.is_pushed_up || is_taken_off || is_opening);
+        let is_opening = squeeze.is_some_and(|squeeze| squeeze.kept() < FIRM)
+            && self.falls < 0.5
+            && has_hung
+            && !is_lifted;
+        let pulls = (load.is_significant || is_lifted)
+            && !(self.is_pushed_up || is_taken_off || is_opening);
         // In a place the load goes first, and the squeeze after it. In a drop they go together.
         let has_gone_first = squeeze.map(|squeeze| {
             let is_firm = squeeze.kept() >= FIRM;
@@ -159,8 +190,10 @@ impl Burden {
             }
             f64::from(is_firm || size < self.ratio * squeeze.present / 2.0)
         });
-        let is_explained = f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
-        let weight = smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
+        let is_explained =
+            f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
+        let weight =
+            smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
         self.pulls = pulls;
         self.falls += (f64::from(pulls) - self.falls) * weight;
     }
@@ -179,7 +212,8 @@ impl Burden {
             }
         } else if load.dot(&self.seating) <= 0.0 {
             self.seating = Vector3::zeros();
-            let is_along = |way: &Vector3<f64>| self.presumed_down().is_none_or(|down| way.dot(&down) > 0.5);
+            let is_along =
+                |way: &Vector3<f64>| self.presumed_down().is_none_or(|down| way.dot(&down) > 0.5);
             if let Some(way) = load.try_normalize(0.0).filter(is_along) {
                 self.later += (way - self.later) * smoothing(STEP, BEARING_TIME);
             }
@@ -195,28 +229,36 @@ impl Burden {
 
     fn less_drift(&self, force: Vector3<f64>, load: &Load) -> Vector3<f64> {
         let shifted = force - self.unexplained.cap_magnitude(MOST_DRIFT * load.drift);
-        if shifted.norm() < force.norm() { shifted } else { force }
+        if shifted.norm() < force.norm() {
+            shifted
+        } else {
+            force
+        }
     }
 
     fn follow_weight(&mut self, load: &Load, mass: Option<f64>, may_fall: f64, course: &Course) {
         let weight = mass.unwrap_or(self.borne * f64::from(self.has_borne())) * load.gravity();
         let newest = load.wrench.force;
         let beyond = newest - load.per_kilogram * mass.unwrap_or(0.0);
-        self.is_weight_back = weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
+        self.is_weight_back =
+            weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
         let remainder = self.less_drift(newest, load);
         let (size, mean_size) = (remainder.norm(), self.less_drift(load.force, load).norm());
         if mass.is_some() && size > weight / 2.0 {
             let beyond = beyond.cap_magnitude(MOST_DRIFT * load.drift);
-            self.unexplained += (beyond - self.unexplained) * smoothing(course.speed * STEP, DRIFT_TRAVEL);
+            self.unexplained +=
+                (beyond - self.unexplained) * smoothing(course.speed * STEP, DRIFT_TRAVEL);
         }
 
         // A step shows through a lasting error, and a slow change does not.
         let is_missed = weight >= (1.0 - RESIDUE) * load.least;
-        let is_short = is_missed && mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
+        let is_short =
+            is_missed && mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
         self.is_short = is_short;
         self.exceeds_weight = mass.is_none() || mean_size > (1.0 + SAME_WEIGHT) * weight;
         self.is_whole = self.may_hang && mean_size > (1.0 - SAME_WEIGHT) * weight;
-        self.recent.truncate(FALL_STEPS.max((load.span / STEP) as usize));
+        self.recent
+            .truncate(FALL_STEPS.max((load.span / STEP) as usize));
         self.recent.push_front(remainder);
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
         if !is_short {
@@ -226,14 +268,20 @@ impl Burden {
             let is_in_the_air = course.aloft > 0.5 && size <= load.error;
             let fall = |before: &Vector3<f64>| {
                 let change = before - remainder;
-                if is_in_the_air { change.norm() } else { change.dot(&load.per_kilogram) / load.gravity() }
+                if is_in_the_air {
+                    change.norm()
+                } else {
+                    change.dot(&load.per_kilogram) / load.gravity()
+                }
             };
             let fall = (self.recent.iter().map(fall).fold(0.0, f64::max) - load.noise) / weight;
             let [taken, fallen] = TAKEN_OR_FALLEN;
             let is_sudden = ((fall - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
             self.vanished = self.vanished.max(is_sudden);
             // What stays of a load that was never weighed may be the weight itself.
-            self.residue = self.residue.max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
+            self.residue = self
+                .residue
+                .max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
         }
         let is_plain = self.vanished > 0.0 || weight - mean_size > load.error;
         // A load that is still falling has not shown where it will end.

@@ -3,8 +3,8 @@
 use super::stillness::Stillness;
 use crate::monitor::{Cause, Finding};
 use crate::sensing::{
-    Feed, Lateness, OTHER_CLOCK, Pace, Rejection, Role, SLOWEST_STREAM, Sample, Silence, Stamps, Time,
-    seconds_between,
+    Feed, Lateness, OTHER_CLOCK, Pace, Rejection, Role, SLOWEST_STREAM, Sample, Silence, Stamps,
+    Time, seconds_between,
 };
 
 /// A timeout should last this many of its feed's intervals, so that one lost message is no fault.
@@ -219,7 +219,9 @@ impl Input {
             topic, name, role, ..
         } = &self.feed;
         let gap = self.timing.gaps[0];
-        let is_streaming = *role != Role::Object && gap < SLOWEST_STREAM && self.age(now) < INTERVALS_IN_A_TIMEOUT * gap;
+        let is_streaming = *role != Role::Object
+            && gap < SLOWEST_STREAM
+            && self.age(now) < INTERVALS_IN_A_TIMEOUT * gap;
         // Transforms are missed where they are needed. Other values stand until they are replaced,
         // so a replacement that cannot be used leaves them unknown, unless another is about to come.
         let is_missed = match role {

@@ -111,7 +111,11 @@ impl Grasp {
     /// The hand has only just closed, on an object that has not left its support.
     pub fn is_seating(&self, now: Time) -> bool {
         let is_new = seconds_between(self.established_at, now) < CLOSING_TIME;
-        is_new && self.was_empty && self.contacts.touching().all(TrackedContact::measures_shear) && !self.filter.course.has_moved && !self.filter.burden.may_hang
+        is_new
+            && self.was_empty
+            && self.contacts.touching().all(TrackedContact::measures_shear)
+            && !self.filter.course.has_moved
+            && !self.filter.burden.may_hang
     }
 
     /// The squeeze is falling on an object that something else supports.
@@ -126,7 +130,8 @@ impl Grasp {
 
     pub fn may_tare(&self, settings: &MonitorSettings) -> bool {
         let is_offset = |contact| may_be_offset(contact, settings);
-        !self.phase.grips() || (self.filter.burden.falls < 0.5 && self.contacts.touching().all(is_offset))
+        !self.phase.grips()
+            || (self.filter.burden.falls < 0.5 && self.contacts.touching().all(is_offset))
     }
 
     /// Contacts that cannot be seen do not settle.
@@ -154,18 +159,23 @@ impl Grasp {
 
     /// What the force sensors may learn from their next sample.
     pub fn belief(&self, settings: &MonitorSettings) -> Belief {
-        let feels = |tip: &&TrackedContact| tip.signal.force(Steady).xyz().norm() >= settings.contact_force;
+        let feels =
+            |tip: &&TrackedContact| tip.signal.force(Steady).xyz().norm() >= settings.contact_force;
         let closure = self.witnesses.jaws.as_ref().map(|jaws| jaws.closure);
         let closure = closure.filter(|closure| closure.is_finite()).unwrap_or(0.0);
         let freedom = Freedom {
             is_empty: self.filter.held() < 1.0 - SURE && !self.phase.holds(),
             is_clear: self.witnesses.jaws_are(Jaws::is_wide_open),
             place: Vector3::x() * closure / CLEARING_TRAVEL,
-            is_lone: settings.min_contacts > 1 && self.contacts.all.iter().filter(feels).count() <= 1,
+            is_lone: settings.min_contacts > 1
+                && self.contacts.all.iter().filter(feels).count() <= 1,
             ..Freedom::default()
         };
         let is_unloaded = self.filter.is_unloaded();
-        Belief { freedom, is_unloaded }
+        Belief {
+            freedom,
+            is_unloaded,
+        }
     }
 
     /// Tells whether any contact has changed its state.
@@ -193,18 +203,27 @@ impl Grasp {
             .update(source, touches, interval, context, settings)
     }
 
-    pub fn on_joint(&mut self, closure: f64, effort: Option<f64>, settings: &MonitorSettings, now: Time) {
+    pub fn on_joint(
+        &mut self,
+        closure: f64,
+        effort: Option<f64>,
+        settings: &MonitorSettings,
+        now: Time,
+    ) {
         let pressing = if self.contacts.touching().any(|tip| tip.touch.is_presumed) {
             Pressing::Assumed(self.contacts.largest_force())
         } else {
             Pressing::Measured(self.contacts.total_force())
         };
         let pressing = self.phase.grips().then_some(pressing);
-        let Some((jaws, gripper)) = self.witnesses.jaws.as_mut().zip(settings.gripper.as_ref()) else {
+        let Some((jaws, gripper)) = self.witnesses.jaws.as_mut().zip(settings.gripper.as_ref())
+        else {
             return;
         };
         jaws.on_joint(closure, pressing, now);
-        let presses = effort.zip(gripper.holding_effort).map(|(effort, least)| effort >= least);
+        let presses = effort
+            .zip(gripper.holding_effort)
+            .map(|(effort, least)| effort >= least);
         self.witnesses.effort.reading = presses.filter(|_| !jaws.is_shut());
     }
 
@@ -267,24 +286,40 @@ impl Grasp {
     ) -> bool {
         self.down = loads.down;
         self.witnesses.read_settings(now);
-        let is_expected = self.release_expected_until.is_some_and(|until| now <= until);
-        let feel = self.slipped || self.contacts.touching().any(|tip| tip.touch.sensed.is_measured());
-        let is_meant = is_expected || self.witnesses.jaws_are(|jaws| jaws.is_told_to_open(now) || jaws.back_off(feel));
+        let is_expected = self
+            .release_expected_until
+            .is_some_and(|until| now <= until);
+        let feel = self.slipped
+            || self
+                .contacts
+                .touching()
+                .any(|tip| tip.touch.sensed.is_measured());
+        let is_meant = is_expected
+            || self
+                .witnesses
+                .jaws_are(|jaws| jaws.is_told_to_open(now) || jaws.back_off(feel));
         let means_to_release = is_meant || paused;
         let mut has_opened = false;
         let due = self.next_step.unwrap_or(now);
         self.follow_slips();
         let is_unloaded = self.filter.is_unloaded();
-        self.witnesses.read_loads(&self.contacts, loads, is_unloaded, settings, now);
+        self.witnesses
+            .read_loads(&self.contacts, loads, is_unloaded, settings, now);
         // The end of the last contact does not wait for the next step.
         let is_untouched = self.contacts.lingering().next().is_none();
         let was_untouched = std::mem::replace(&mut self.is_untouched, is_untouched);
         if seconds_between(now, due) <= EARLY * STEP || (is_untouched && !was_untouched) {
             self.next_step = Some(after(due.max(after(now, -STEP)), STEP));
             has_opened = self.witnesses.jaws.as_mut().is_some_and(Jaws::take_opening);
-            let situation = Situation { phase: self.phase, means_to_release, has_opened, has_slipped: self.slipped || self.overloaded_until.is_some_and(|until| now <= until) };
-            if std::env::var_os("GM_TRACE").is_some() { eprint!("{:.2} ", (now % 1_000_000_000_000) as f64 / 1e9); } // TEMP
-            self.witnesses.step(&mut self.filter, &self.contacts, loads, situation, settings);
+            let situation = Situation {
+                phase: self.phase,
+                means_to_release,
+                has_opened,
+                has_slipped: self.slipped
+                    || self.overloaded_until.is_some_and(|until| now <= until),
+            };
+            self.witnesses
+                .step(&mut self.filter, &self.contacts, loads, situation, settings);
             self.look_for_motion(settings);
         }
         if collapsed {
@@ -312,9 +347,15 @@ impl Grasp {
         let is_unheard = self.witnesses.jaws_are(|jaws| {
             let delay = OPENING_DELAYS[usize::from(!self.would_fall())];
             // A slip is reason enough, once the jaws have been read since the last touch.
-            let delay = if self.slipped { delay.min(2.0 * jaws.interval - settings.dropout_time) } else { delay };
+            let delay = if self.slipped {
+                delay.min(2.0 * jaws.interval - settings.dropout_time)
+            } else {
+                delay
+            };
             let is_awaited = |since| jaws.read_at < after(since, delay);
-            self.gone_since.is_some_and(is_awaited) && jaws.may_yet_open() && !(self.is_firm() && self.contacts.measure_force())
+            self.gone_since.is_some_and(is_awaited)
+                && jaws.may_yet_open()
+                && !(self.is_firm() && self.contacts.measure_force())
         });
         let is_unheard = is_unheard || self.witnesses.command.is_in_doubt(now);
         let is_gone = is_gone && !(means_to_release && self.phase.holds());

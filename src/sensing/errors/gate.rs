@@ -40,16 +40,26 @@ pub struct Setting {
 impl Setting {
     /// In a stream, a change by more than `harmless` waits for the next message, or for when that was due.
     pub fn set(&mut self, value: f64, harmless: f64, now: Time) {
-        let gap = self.newest.map_or(f64::INFINITY, |(_, then)| seconds_between(then, now).abs());
+        let gap = self
+            .newest
+            .map_or(f64::INFINITY, |(_, then)| seconds_between(then, now).abs());
         let is_new = |other: f64| (value - other).abs() > harmless;
         self.value = self.get(now);
-        let is_lone = self.newest.is_some_and(|(last, _)| Some(last) == self.value) && self.value.is_some_and(is_new);
+        let is_lone = self
+            .newest
+            .is_some_and(|(last, _)| Some(last) == self.value)
+            && self.value.is_some_and(is_new);
         self.newest = Some((value, now));
-        self.in_doubt_until = if is_lone && gap < SLOWEST_STREAM { after(now, 2.0 * gap) } else { Time::MIN };
+        self.in_doubt_until = if is_lone && gap < SLOWEST_STREAM {
+            after(now, 2.0 * gap)
+        } else {
+            Time::MIN
+        };
     }
 
     pub fn is_in_doubt(&self, now: Time) -> bool {
-        self.newest.is_some_and(|(_, then)| (then..self.in_doubt_until).contains(&now))
+        self.newest
+            .is_some_and(|(_, then)| (then..self.in_doubt_until).contains(&now))
     }
 
     pub fn get(&self, now: Time) -> Option<f64> {
@@ -87,7 +97,7 @@ mod tests {
     fn a_spike_never_passes_and_a_step_or_a_vibration_soon_does() {
         assert_eq!(admitted([9.0, 0.0, 9.0, 0.0]), [0.0; 4]);
         assert_eq!(admitted([9.0, 9.0, 9.0]), [0.0, 9.0, 9.0]);
-        let swings = [4.0, -4.0, 4.0, -4.0, 4.0, -4.0, 4.0, -4.0];
-        assert_eq!(admitted(swings)[4..], swings[4..]);
+        let swings: [f64; 16] = std::array::from_fn(|index| [4.0, -4.0][index % 2]);
+        assert_eq!(admitted(swings)[8..], swings[8..]);
     }
 }

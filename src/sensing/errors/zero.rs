@@ -172,7 +172,10 @@ impl Zero {
         let is_untouched = self.freedom.is_clear || travel >= 1.0 || unread <= WANDER;
         let is_plausible = step.min(unread) < max_jump;
         let offset = self.offsets[Force as usize];
-        if self.before_load.is_some_and(|old| (level - old).norm() < (offset - old).norm()) {
+        if self
+            .before_load
+            .is_some_and(|old| (level - old).norm() < (offset - old).norm())
+        {
             self.allowance = self.allowance.max(step);
             self.offset_blocks = self.offset_blocks.min(RECOVERY_BLOCKS);
         }
@@ -208,8 +211,12 @@ impl Zero {
         let block = std::mem::take(&mut self.filling);
         let known = (self.noise_blocks >= BLOCK_SAMPLES).then(|| self.noise(Force));
         let place = self.freedom.place;
-        self.anchor.take_if(|(first, _)| !first.agrees_with(&block, known));
-        let travel = self.anchor.as_ref().map(|(_, start)| (place - start).norm());
+        self.anchor
+            .take_if(|(first, _)| !first.agrees_with(&block, known));
+        let travel = self
+            .anchor
+            .as_ref()
+            .map(|(_, start)| (place - start).norm());
         self.anchor.get_or_insert_with(|| (block.clone(), place));
         self.newest.replace(block).zip(travel)
     }
@@ -296,7 +303,13 @@ mod tests {
             let memory = 0.6 * (-since / 0.7).exp();
             let reading = Vector3::z() * if since < 0.0 { 20.0 } else { 1.0 + memory };
             zero.freedom.is_empty = since >= 0.0;
-            zero.correct(&mut [reading; 2], reading, 3.0, true, Time::from(200 + step) * 5_000_000);
+            zero.correct(
+                &mut [reading; 2],
+                reading,
+                3.0,
+                true,
+                Time::from(200 + step) * 5_000_000,
+            );
         }
         assert!((zero.offset(Force).unwrap().z - 1.0).abs() < WANDER);
     }

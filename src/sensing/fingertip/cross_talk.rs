@@ -6,7 +6,9 @@
 
 use nalgebra::{Matrix2, SVector, Vector2, Vector3};
 
-use crate::sensing::{CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER, smoothing};
+use crate::sensing::{
+    CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER, smoothing,
+};
 
 /// The cosine of 10 degrees: how far a hanging weight turns from gravity in an arm's gentle moves.
 pub const ALIGNED: f64 = 0.985;
@@ -144,13 +146,18 @@ impl CrossTalk {
         let surprise = line.surprise(whole);
         has_new_load |= surprise.norm() > SIGNIFICANT * spread.sqrt();
         // A weight that comes after the closing may go on growing in step with the squeeze.
-        let is_lifting = self.steady_for > PAUSE && surprise.norm() > SIGNIFICANT / 2.0 * spread.sqrt();
+        let is_lifting =
+            self.steady_for > PAUSE && surprise.norm() > SIGNIFICANT / 2.0 * spread.sqrt();
         self.bears_weight |= is_lifting && up().is_some_and(|up| is_along(&surprise.xy(), &up));
         has_new_load |= self.bears_weight;
         // Each taxel has its share of the resultant's noise.
         let taxel_wander = WANDER / 2.0 / (cells.len() as f64).sqrt();
         for (index, (line, cell)) in self.lines.iter_mut().zip(cells).enumerate() {
-            let wander = if index == 0 { WANDER / 2.0 } else { taxel_wander };
+            let wander = if index == 0 {
+                WANDER / 2.0
+            } else {
+                taxel_wander
+            };
             line.update(cell, wander, has_new_load);
         }
 
@@ -169,7 +176,10 @@ impl CrossTalk {
     fn relax(&mut self, whole: &Cell, interval: f64) {
         let expected = self.lines[0].slope * whole.push;
         let left = whole.shear.dot(&expected) / expected.norm();
-        if (0.0..expected.norm() - WANDER).contains(&left) {
+        // A load that comes from the side is no fading.
+        let faded = expected - whole.shear;
+        let has_faded = faded.dot(&expected) > faded.cross(&expected).norm();
+        if has_faded && (0.0..expected.norm() - WANDER).contains(&left) {
             let kept = 1.0 - (1.0 - left / expected.norm()) * smoothing(interval, RELAXING_TIME);
             self.lines.iter_mut().for_each(|line| line.slope *= kept);
         }

@@ -110,7 +110,9 @@ impl Wrist {
         let raw = reading.force;
         // An arm blanks its estimate near a singular pose, and noise never gives six zeros.
         if reading == Wrench::default() && self.zero.noise(Force).white > ROUNDING {
-            return Err(Rejection::invalid("it reads exact zeros, though it is noisy"));
+            return Err(Rejection::invalid(
+                "it reads exact zeros, though it is noisy",
+            ));
         }
         let mut sample = Sample {
             stamp: origin.stamp,
@@ -142,10 +144,15 @@ impl Wrist {
         let mut channels = [beyond_hand.force, beyond_hand.torque];
         let positions = hand.position.zip(self.position_at_zero);
         let drift = DRIFT_WITH_POSE * positions.map_or(0.0, |(now, then)| (now - then).norm());
-        (self.zero.freedom.drift, self.zero.freedom.is_shaken) = (SIGNIFICANT * drift, hand.is_moving);
+        (self.zero.freedom.drift, self.zero.freedom.is_shaken) =
+            (SIGNIFICANT * drift, hand.is_moving);
         let (is_wanted, now) = (frames.settings.auto_zero, frames.now);
         // A driver's own tare can move the reading by any amount.
-        if self.zero.correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now) || !is_zeroed {
+        if self
+            .zero
+            .correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now)
+            || !is_zeroed
+        {
             self.hand_at_zero = own.force;
             self.position_at_zero = hand.position;
         }
@@ -213,10 +220,16 @@ impl Wrist {
         let unsure = (own.force - hand.own_load(&sure, wrist).force).norm();
         let misstated = HAND_ERROR * (own.force - self.hand_at_zero).norm();
         let misplaced = HAND_COM_ERROR * (own.force - self.hand_at_zero).norm();
-        let span = hand.fit.map_or(0.0, |fit| seconds_between(fit.start, fit.end));
+        let span = hand
+            .fit
+            .map_or(0.0, |fit| seconds_between(fit.start, fit.end));
         let inertia = wrist.hand_mass * support.motion.linear_acceleration.norm();
         self.inertia = inertia.max(self.inertia * (1.0 - smoothing(interval, span)));
-        let coarse = COARSENESS * self.inertia * hand.fit.map_or(0.0, |fit| fit.spacing.max(interval.min(wrist.timeout)));
+        let coarse = COARSENESS
+            * self.inertia
+            * hand
+                .fit
+                .map_or(0.0, |fit| fit.spacing.max(interval.min(wrist.timeout)));
         let turning = wrist.hand_mass * support.motion.angular_acceleration.norm();
         let motion_factor = if hand.is_moving { MOVING_NOISE } else { 1.0 };
         let is_clipped = |channel| self.clipping.clipped(channel, None).contains(&true);
@@ -263,8 +276,10 @@ impl Wrist {
     fn follow_vibration(&mut self, on_object: Wrench, wrist: &WristSettings, frames: Frames) {
         let noise = MOVING_NOISE * self.zero.noise(Force).behind(1.0);
         let (load, length) = (self.load.load, 2.0 * HAND_RADIUS);
-        self.swings.push(on_object, length, SIGNIFICANT * noise, frames.now);
-        self.swings_left.push(load, length, SIGNIFICANT * self.load.noise[0], frames.now);
+        self.swings
+            .push(on_object, length, SIGNIFICANT * noise, frames.now);
+        self.swings_left
+            .push(load, length, SIGNIFICANT * self.load.noise[0], frames.now);
         let weight = load.force.norm();
         let both = weight + wrist.hand_mass * frames.settings.gravity;
         let share = weight / both.max(f64::MIN_POSITIVE);

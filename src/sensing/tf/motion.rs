@@ -83,7 +83,11 @@ impl PoseHistory {
     }
 
     fn admits(&mut self, stamp: Time, pose: &Isometry3<f64>) -> bool {
-        let mut newest = self.poses.iter().rev().map(|(stamp, pose)| (*stamp, pose.translation.vector));
+        let mut newest = self
+            .poses
+            .iter()
+            .rev()
+            .map(|(stamp, pose)| (*stamp, pose.translation.vector));
         let Some(((then, last), (earlier, before))) = newest.next().zip(newest.next()) else {
             return true;
         };
@@ -97,8 +101,12 @@ impl PoseHistory {
             return false;
         }
         // A pose that this one bears out was not wild.
-        let borne_out = self.wild.take().filter(|wild| wild.0 < stamp && miss > wild.2 / 2.0);
-        self.poses.extend(borne_out.map(|(stamp, pose, _)| (stamp, pose)));
+        let borne_out = self
+            .wild
+            .take()
+            .filter(|wild| wild.0 < stamp && miss > wild.2 / 2.0);
+        self.poses
+            .extend(borne_out.map(|(stamp, pose, _)| (stamp, pose)));
         true
     }
 

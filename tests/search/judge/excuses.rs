@@ -36,7 +36,9 @@ impl Excuse {
             Self::UnfeltSlide => "no pattern moves on taxels, and the forces show a margin",
             Self::UnseenOpening => "no command, jaws or support showed that it was let go",
             Self::FaintTouch => "the squeeze read under the threshold of a touch",
-            Self::JawsOpened => "with no command to say otherwise, the jaws plainly opened as it went",
+            Self::JawsOpened => {
+                "with no command to say otherwise, the jaws plainly opened as it went"
+            }
             Self::SlowExit => "the weight left locked, bare jaws no faster than a person takes it",
             Self::NoisyTwist => "the wrist's noise is a twist that the grip would not hold",
         }
