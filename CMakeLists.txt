@@ -36,9 +36,6 @@ endif()
 install(DIRECTORY config launch DESTINATION share/${PROJECT_NAME} PATTERN __pycache__ EXCLUDE)
 install(FILES examples/demo/params.yaml DESTINATION share/${PROJECT_NAME}/demo)
 install(PROGRAMS examples/demo/gripper.py DESTINATION lib/${PROJECT_NAME} RENAME demo_gripper)
-install(PROGRAMS reflex/grip_reflex.py DESTINATION lib/${PROJECT_NAME} RENAME grip_reflex)
-install(DIRECTORY reflex/ DESTINATION lib/${PROJECT_NAME}
-  FILES_MATCHING PATTERN reflex_*.py PATTERN __pycache__ EXCLUDE)
 
 # r2r generates its bindings from installed messages, so cargo runs last in the install step.
 configure_file(scripts/lib/install_executables.cmake.in install_executables.cmake @ONLY)

@@ -22,6 +22,7 @@
   <depend>unique_identifier_msgs</depend>
 
   <depend>builtin_interfaces</depend>
+  <depend>control_msgs</depend>
   <depend>diagnostic_msgs</depend>
   <depend>geometry_msgs</depend>
   <depend>rosgraph_msgs</depend>
@@ -31,7 +32,6 @@
   <depend>tf2_msgs</depend>
   <depend>visualization_msgs</depend>
 
-  <exec_depend>control_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>rclpy</exec_depend>

@@ -70,6 +70,7 @@ mod picks;
 mod pipeline;
 #[cfg(feature = "python")]
 mod python;
+mod reflex;
 #[cfg(feature = "ros")]
 #[doc(hidden)]
 pub mod ros;
@@ -86,8 +87,8 @@ pub mod internals {
     }
     pub mod config {
         pub use crate::config::{
-            Declaration, Fallback, Parameters, Value, all_declarations, configure, read_override,
-            read_parameter_file,
+            Declaration, Fallback, Parameters, Value, all_declarations, configure,
+            configure_reflex, read_override, read_parameter_file,
         };
     }
     pub mod mechanics {
@@ -108,6 +109,9 @@ pub mod internals {
     }
     pub mod pipeline {
         pub use crate::pipeline::*;
+    }
+    pub mod reflex {
+        pub use crate::reflex::*;
     }
     pub mod sensing {
         pub use crate::sensing::{Schemas, Time, after, decode, encode, messages, seconds_between};

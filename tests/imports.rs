@@ -5,11 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// A module imports only from those before it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "mechanics",
     "sensing",
     "monitor",
     "pipeline",
+    "reflex",
     "picks",
     "view",
     "config",
@@ -29,11 +30,12 @@ const SOLE_USERS: [(&str, &str); 5] = [
     ("pyo3", "python"),
 ];
 /// These layers are given the time and the bytes, and never fetch them.
-const WITHOUT_CLOCK_OR_NETWORK: [&str; 6] = [
+const WITHOUT_CLOCK_OR_NETWORK: [&str; 7] = [
     "mechanics",
     "sensing",
     "monitor",
     "pipeline",
+    "reflex",
     "picks",
     "setup",
 ];

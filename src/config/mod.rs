@@ -13,7 +13,7 @@ pub(crate) use bag_metadata::read_bag_file_names;
 pub use parameters::all_declarations;
 pub use parameters::{
     Configuration, Declaration, Fallback, NodeSettings, Parameters, ServiceSettings, Value,
-    ValueType, configure, read_override, read_parameter_file,
+    ValueType, configure, configure_reflex, read_override, read_parameter_file,
 };
 pub(crate) use parameters::{
     DEFAULT_NODE, LoggedSensor, MAX_FILE_BYTES, MAX_SOURCES, ReplaySettings, TIME_UNITS,

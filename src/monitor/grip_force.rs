@@ -26,6 +26,8 @@ struct GripDemand {
     /// The grasp is stable, and its load and squeeze are known.
     may_fall: bool,
     limit: f64,
+    /// The parameter that sets the limit.
+    limited_by: &'static str,
 }
 
 #[derive(Default)]
@@ -73,7 +75,13 @@ impl GripForce {
             ("grip_force_active".into(), is_active.to_string()),
             ("grip_force_change".into(), change.into()),
             ("grip_force_limit".into(), format!("{:.3}", demand.limit)),
+            ("grip_force_limited_by".into(), demand.limited_by.into()),
         ]);
+        // Without an analysis, a grasp that wants nothing may only be one that is not yet known.
+        if grasp.phase.holds() && (solution.is_some() || demand.wanted > 0.0) {
+            let wanted = format!("{:.3}", demand.wanted);
+            status.extras.push(("grip_force_wanted".into(), wanted));
+        }
     }
 
     /// Gives the way in which the squeeze is to change.
@@ -160,6 +168,13 @@ fn demand_of(
     if allowed > 0.0 {
         limit = limit.min(allowed);
     }
+    let limited_by = if settings.max_squeeze == Some(limit) {
+        "advice.max_force"
+    } else if limit == settings.grip_force.greatest {
+        "grip_force.max"
+    } else {
+        "sources.NAME.max_force"
+    };
     let squeeze = contacts.largest_force();
     let mut margin = aimed_margin(settings);
     if !is_stable && need >= squeeze {
@@ -171,5 +186,6 @@ fn demand_of(
         wanted: need * margin,
         may_fall,
         limit,
+        limited_by,
     }
 }

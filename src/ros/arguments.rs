@@ -9,15 +9,18 @@ use std::path::PathBuf;
 use super::Failure;
 use crate::config::{self, Parameters};
 
-pub const USAGE: &str = "\
-Tells a robot, as it happens, whether its grasp will hold.
+/// What differs between the executables.
+pub struct Program {
+    pub executable: &'static str,
+    /// The node's default name.
+    pub node: &'static str,
+    /// The parameters that it cannot do without.
+    pub needs: &'static str,
+    pub usage: &'static str,
+}
 
-Usage: grasp_monitor_node --ros-args --params-file FILE [-p NAME:=VALUE]... [-r FROM:=TO]...
-
-Start from config/grasp_monitor.yaml, or from one of the presets beside it.";
-
-#[derive(Debug, Default)]
 pub struct Arguments {
+    pub program: &'static Program,
     pub help: bool,
     pub files: Vec<PathBuf>,
     /// Each is `name:=value` or `node:name:=value`.
@@ -28,13 +31,23 @@ pub struct Arguments {
 
 impl Arguments {
     /// rcl judges the values, but passes over a word that it does not know.
-    pub fn parse(words: impl Iterator<Item = OsString>) -> Result<Self, Failure> {
+    pub fn parse(
+        program: &'static Program,
+        words: impl Iterator<Item = OsString>,
+    ) -> Result<Self, Failure> {
         let words: Vec<String> = words
             .map(OsString::into_string)
             .collect::<Result<_, _>>()
             .map_err(|word| Failure::BadInput(format!("the argument {word:?} is not UTF-8")))?;
         let mut words = words.into_iter();
-        let mut arguments = Self::default();
+        let usage = program.usage;
+        let mut arguments = Self {
+            program,
+            help: false,
+            files: Vec::new(),
+            overrides: Vec::new(),
+            remappings: Vec::new(),
+        };
         let mut for_ros = false;
         while let Some(word) = words.next() {
             match word.as_str() {
@@ -42,7 +55,7 @@ impl Arguments {
                 "--ros-args" => for_ros = true,
                 "--" => for_ros = false,
                 _ if !for_ros => {
-                    let cause = format!("`{word}` must come after --ros-args\n\n{USAGE}");
+                    let cause = format!("`{word}` must come after --ros-args\n\n{usage}");
                     return Err(Failure::BadInput(cause));
                 }
                 "--params-file" => arguments.files.extend(words.next().map(PathBuf::from)),
@@ -53,7 +66,7 @@ impl Arguments {
                 flag if flag.starts_with("--enable-") || flag.starts_with("--disable-") => {}
                 _ => {
                     return Err(Failure::BadInput(format!(
-                        "ROS has no argument `{word}`\n\n{USAGE}"
+                        "ROS has no argument `{word}`\n\n{usage}"
                     )));
                 }
             }
@@ -79,9 +92,9 @@ impl Arguments {
             parameters.extend(config::read_override(name, value).map_err(Failure::bad_input)?);
         }
         if parameters.is_empty() {
-            let cause =
-                format!("there are no parameters for {node}: it needs `grasp_frame` and `sources`");
-            return Err(Failure::BadInput(format!("{cause}\n\n{USAGE}")));
+            let Program { needs, usage, .. } = self.program;
+            let cause = format!("there are no parameters for {node}: it needs {needs}");
+            return Err(Failure::BadInput(format!("{cause}\n\n{usage}")));
         }
         Ok(parameters)
     }

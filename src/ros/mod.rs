@@ -20,6 +20,7 @@ mod logging;
 mod messages;
 mod monitor_loop;
 mod outputs;
+pub mod reflex;
 mod services;
 mod solver;
 
@@ -35,7 +36,7 @@ use tokio::sync::oneshot;
 use crate::config;
 use crate::pipeline::Pipeline;
 use crate::view::printable_lines;
-use arguments::Arguments;
+use arguments::{Arguments, Program};
 use clock::Clock;
 use handle::MonitorHandle;
 use inputs::Inputs;
@@ -44,6 +45,17 @@ use monitor_loop::MonitorLoop;
 use outputs::{Outbox, Reporter};
 use services::{Calls, ParameterStore, Services};
 
+const MONITOR: Program = Program {
+    executable: "grasp_monitor_node",
+    node: "grasp_monitor",
+    needs: "`grasp_frame` and `sources`",
+    usage: "\
+Tells a robot, as it happens, whether its grasp will hold.
+
+Usage: grasp_monitor_node --ros-args --params-file FILE [-p NAME:=VALUE]... [-r FROM:=TO]...
+
+Start from config/grasp_monitor.yaml, or from one of the presets beside it.",
+};
 /// Linux gives a thread at these a third and a ninth of the monitor's share of a busy core.
 const SOLVER_NICENESS: i32 = 5;
 const CHECKER_NICENESS: i32 = 10;
@@ -69,9 +81,16 @@ impl Failure {
 
 /// Runs the node until a signal. It exits with 2 on a bad configuration, and 1 on any other failure.
 pub fn run() -> ExitCode {
-    let outcome = Arguments::parse(env::args_os().skip(1)).and_then(|arguments| {
+    run_program(&MONITOR, serve)
+}
+
+fn run_program(
+    program: &'static Program,
+    serve: impl AsyncFnOnce(&Arguments) -> Result<(), Failure>,
+) -> ExitCode {
+    let outcome = Arguments::parse(program, env::args_os().skip(1)).and_then(|arguments| {
         if arguments.help {
-            let _ = writeln!(std::io::stdout(), "{}", arguments::USAGE);
+            let _ = writeln!(std::io::stdout(), "{}", program.usage);
             return Ok(());
         }
         let runtime = runtime::Builder::new_current_thread()
@@ -88,7 +107,7 @@ pub fn run() -> ExitCode {
         return ExitCode::SUCCESS;
     };
     let cause = printable_lines(&failure.to_string());
-    let _ = writeln!(std::io::stderr(), "grasp_monitor_node: error: {cause}");
+    let _ = writeln!(std::io::stderr(), "{}: error: {cause}", program.executable);
     match failure {
         Failure::BadInput(_) => ExitCode::from(2),
         _ => ExitCode::FAILURE,
@@ -164,7 +183,7 @@ fn create_node(arguments: &Arguments) -> Result<Node, Failure> {
         .map_err(|_| {
             Failure::bad_input("ROS cannot start its log: is ROS_LOG_DIR or ~/.ros writable?")
         })?;
-    Ok(Node::create(context, "grasp_monitor", "")?)
+    Ok(Node::create(context, arguments.program.node, "")?)
 }
 
 fn spawn(
