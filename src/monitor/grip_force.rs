@@ -77,9 +77,11 @@ impl GripForce {
             ("grip_force_limit".into(), format!("{:.3}", demand.limit)),
             ("grip_force_limited_by".into(), demand.limited_by.into()),
         ]);
-        // Without an analysis, a grasp that wants nothing may only be one that is not yet known.
-        if grasp.phase.holds() && (solution.is_some() || demand.wanted > 0.0) {
-            let wanted = format!("{:.3}", demand.wanted);
+        if grasp.phase.holds() {
+            // Without an analysis, a grasp that wants nothing may only be one that is not yet known.
+            let is_known = solution.is_some() || demand.wanted > 0.0;
+            let wanted = if is_known { demand.wanted } else { f64::NAN };
+            let wanted = format!("{wanted:.3}");
             status.extras.push(("grip_force_wanted".into(), wanted));
         }
     }

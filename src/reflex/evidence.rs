@@ -12,7 +12,7 @@
 //! reflex's own rise of the squeeze. Only what that bound cannot explain is acted on.
 
 use super::Hindrance;
-use super::reading::{Change, NOISE_FORCE, Reading, Recent};
+use super::reading::{Change, NOISE_FORCE, Reading, Recent, exceeds};
 use crate::monitor::State;
 
 /// Seconds for which a ratio must last to bound the echo. It is over twice the monitor's default
@@ -72,10 +72,11 @@ impl Evidence {
         self.echo = self.echo.max(0.0);
     }
 
-    /// The squeeze to tighten to, or `None` if only one status has asked so far.
+    /// The squeeze to tighten to, or `None` until two statuses in a row have asked for it.
     pub fn target(&self, reading: &Reading, is_aided: bool) -> Result<Option<f64>, Hindrance> {
         let asked = self.asked[0].min(self.asked[1]);
-        if asked == 0.0 {
+        // One wild sample asks for less and less as it fades from the monitor's filters.
+        if asked == 0.0 || exceeds(self.asked[0], self.asked[1]) {
             return Ok(None);
         }
         if !reading.is_closing_seen && !reading.is_slide_seen {

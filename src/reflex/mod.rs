@@ -157,10 +157,11 @@ impl Reflex {
             self.squeezes.note_gap();
         }
         self.reading = reading;
-        if self.reading.is_empty() {
-            self.evidence = Evidence::default();
-        }
         if !self.reading.is_blind() {
+            // This also holds of a monitor that has restarted, and has forgotten its sensors' errors.
+            if !self.reading.has_grasp {
+                self.evidence = Evidence::default();
+            }
             self.squeezes.add(self.reading.time, self.reading.squeeze);
             let closure = self.closure();
             if let Ok(servo) = &mut self.servo {

@@ -45,6 +45,7 @@ pub struct Reading {
     pub change: Change,
     /// The monitor's `grip_force`, which falls only slowly.
     pub target: f64,
+    pub has_grasp: bool,
     /// What the present load asks for, whatever the limit.
     pub wanted: Option<f64>,
     pub limit: f64,
@@ -89,6 +90,7 @@ impl Reading {
                 _ => Change::None,
             },
             target: force("grip_force").unwrap_or(0.0),
+            has_grasp: extra("grip_force_wanted").is_some(),
             wanted: force("grip_force_wanted"),
             limit: force("grip_force_limit").unwrap_or(0.0),
             limited_by: extra("grip_force_limited_by").unwrap_or("limit").into(),

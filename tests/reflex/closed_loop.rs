@@ -34,8 +34,8 @@ pub struct Record {
     pub has_dropped: bool,
     pub is_open: bool,
     pub hindrances: Vec<Hindrance>,
-    /// Each change of the monitor's verdict, for the story of a failure.
-    pub verdicts: Vec<String>,
+    /// Each change of the verdict or of the command, to tell the story of a failure.
+    pub story: String,
 }
 
 impl Record {
@@ -67,6 +67,7 @@ pub struct ClosedLoop {
     standing: Command,
     newest_status: Option<Status>,
     state: State,
+    wanted: Option<f64>,
     /// Apart, so that the application's messages fare the same with and without a monitor.
     network: StdRng,
     losses: StdRng,
@@ -89,6 +90,7 @@ impl ClosedLoop {
             standing: Command::default(),
             newest_status: None,
             state: State::NoData,
+            wanted: None,
             network: StdRng::seed_from_u64(!robot.seed),
             losses: StdRng::seed_from_u64(robot.seed.rotate_left(32)),
             ticks: 0,
@@ -163,13 +165,6 @@ impl ClosedLoop {
             }
         }
         for status in monitor.statuses.drain(..) {
-            if status.state != self.state {
-                let (state, reason) = (status.state.name(), &status.reason);
-                self.record
-                    .verdicts
-                    .push(format!("{time:.2} s, {state}: {reason}"));
-                self.state = status.state;
-            }
             if !self.losses.random_bool(self.robot.lost_share) {
                 self.newest_status = Some(status);
             }
@@ -220,17 +215,31 @@ impl ClosedLoop {
         });
         let is_busy = self.robot.has_action && !self.controller_inbox.is_empty();
         let gate = if is_busy { Gate::Busy } else { Gate::Open };
+        if status.state != self.state {
+            self.tell(time, &format!("{}: {}", status.state.name(), status.reason));
+        }
         self.state = status.state;
+        self.wanted = reading.wanted;
         match self.reflex.on_status(reading, self.now(), gate) {
             Ok(Some(command)) => self.send(command, true, time),
             Err(hindrance) if !self.record.hindrances.contains(&hindrance) => {
+                self.tell(time, &hindrance.to_string());
                 self.record.hindrances.push(hindrance);
             }
             _ => {}
         }
     }
 
+    fn tell(&mut self, time: f64, event: &str) {
+        let (squeeze, wanted) = (self.plant.squeeze, self.wanted.unwrap_or(f64::NAN));
+        self.record.story += &format!("{time:.3} s, {squeeze:.2} N of {wanted:.2} N, {event}\n");
+    }
+
     fn send(&mut self, command: Command, is_own: bool, time: f64) {
+        if is_own || command != self.standing {
+            let author = if is_own { "reflex" } else { "application" };
+            self.tell(time, &format!("{author}: {:.5}", self.robot.level(command)));
+        }
         self.record.sent.push(Sent {
             time,
             command,

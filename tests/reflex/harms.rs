@@ -162,7 +162,7 @@ fn cross_talk_on_a_light_object_raises_nothing() {
         };
         trouble(&mut pick);
         for record in run(robot, &pick) {
-            assert!(record.peak() <= 4.0, "{} N in {pick:?}", record.peak());
+            assert!(record.peak() <= 4.0, "{}", record.story);
         }
     }
 }

@@ -20,11 +20,6 @@ fn number(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |text| text.parse().expect(name))
 }
 
-fn level(command: Command, robot: &Robot) -> f64 {
-    let level = robot.step.map_or(command.effort, |_| command.position);
-    level.unwrap_or(0.0)
-}
-
 fn applications_squeeze(pick: &Pick) -> f64 {
     pick.grip * pick.first_stage.map_or(1.0, |(share, _)| share.max(1.0))
 }
@@ -47,7 +42,7 @@ fn excess(robot: &Robot, pick: &Pick, record: &Record) -> f64 {
 
 fn fault_of_command(robot: &Robot, pick: &Pick, sent: &Sent) -> Option<&'static str> {
     let [now, before, application] =
-        [sent.command, sent.before, sent.application].map(|command| level(command, robot));
+        [sent.command, sent.before, sent.application].map(|command| robot.level(command));
     let other_part = |command: Command| robot.step.map_or(command.position, |_| command.effort);
     let blind = pick.pads_are_silent.start + 0.15..pick.pads_are_silent.end;
     let is_held = matches!(
@@ -124,24 +119,6 @@ fn faults(robot: &Robot, pick: &Pick, aided: &Record, alone: &Record) -> Vec<Str
     faults
 }
 
-fn tell(robot: &Robot, pick: &Pick, record: &Record) {
-    println!("{robot:?}\n{pick:?}\n{}", record.verdicts.join("\n"));
-    for sent in record
-        .sent
-        .iter()
-        .filter(|sent| sent.is_own || sent.command != sent.before)
-    {
-        let squeeze = record.squeezes[(sent.time / TICK).round() as usize];
-        let (time, load) = (sent.time, pick.load_at(sent.time));
-        let (author, level) = (
-            ["application", "reflex"][usize::from(sent.is_own)],
-            level(sent.command, robot),
-        );
-        println!("{time:.3} s, {author}: {level:.5} at {squeeze:.2} N, under {load:.2} N");
-    }
-    println!("{:?}", record.hindrances);
-}
-
 #[test]
 fn the_reflex_does_no_harm() {
     let (first, count) = (number("REFLEX_SEED", 0), number("REFLEX_PICKS", 300));
@@ -161,7 +138,7 @@ fn the_reflex_does_no_harm() {
                 failures.push(format!("seed {seed}, pick {index}: {}", faults.join("; ")));
             }
             if robots == 1 {
-                tell(&robot, pick, &aided);
+                println!("{robot:?}\n{pick:?}\n{}", aided.story);
             }
         }
     }

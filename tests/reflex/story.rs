@@ -104,6 +104,12 @@ impl Robot {
         format!("{{{}}}", entries.join(", "))
     }
 
+    /// The part of a command that sets the squeeze.
+    pub fn level(&self, command: Command) -> f64 {
+        let level = self.step.map_or(command.effort, |_| command.position);
+        level.unwrap_or(0.0)
+    }
+
     fn command(&self, position: f64, effort: f64) -> Command {
         let has_position = self.has_action || self.step.is_some();
         let has_effort = self.has_action || self.step.is_none();

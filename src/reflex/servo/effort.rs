@@ -36,6 +36,10 @@ pub struct EffortServo {
     per_newton: f64,
     /// The application's closing has taken effect, so `per_newton` means something.
     has_settled: bool,
+    /// The highest squeeze that was read.
+    highest: f64,
+    /// Since the closing, the reading has followed a rise or has fallen, so it is not clipped.
+    has_moved: bool,
     changed_at: f64,
     sent_at: f64,
     /// The standing command has been sent since the shortfall began.
@@ -53,6 +57,8 @@ impl EffortServo {
             most: application,
             per_newton: f64::INFINITY,
             has_settled: false,
+            highest: 0.0,
+            has_moved: false,
             changed_at: f64::NEG_INFINITY,
             sent_at: f64::NEG_INFINITY,
             is_confirmed: false,
@@ -74,8 +80,13 @@ impl EffortServo {
         if reading.change != Change::Tighten {
             self.is_confirmed = false;
         }
-        self.unfelt
+        let felt = self
+            .unfelt
             .take_if(|rise| exceeds(reading.squeeze, rise.squeeze));
+        self.has_moved |= felt.is_some() || exceeds(self.highest, peak);
+        if self.has_settled {
+            self.highest = self.highest.max(squeezes.trough());
+        }
         if let Some(rise) = &mut self.unfelt {
             rise.squeeze = rise.squeeze.min(peak);
         }
@@ -149,7 +160,13 @@ impl EffortServo {
             trusted *= NOTABLE_RISE;
         }
         let effort = trusted.min(self.standing / squeezes.peak()) * target;
-        self.raise_to(effort.min(MOST_RISE * self.standing))
+        // Weak fingers and a clipped reading look the same, until a small rise tells them apart.
+        let most_rise = if self.has_moved {
+            MOST_RISE
+        } else {
+            NOTABLE_RISE
+        };
+        self.raise_to(effort.min(most_rise * self.standing))
     }
 
     pub fn loosen(&self, reading: &Reading, squeezes: &Recent) -> Option<f64> {
