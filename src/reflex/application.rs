@@ -1,7 +1,7 @@
 //! Tells what the application's commands mean.
 
-use super::reading::{NOISE_SHARE, Reading};
-use super::{Control, ReflexSettings};
+use super::reading::NOISE_SHARE;
+use super::{Control, Hindrance, ReflexSettings};
 
 /// A goal or a message, in the controller's units. A topic's has only the part that is obeyed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -34,20 +34,34 @@ impl Command {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Intent {
     /// Also a repeat or a later stage of a closing.
     Close(f64),
     /// Stays closed, with less effort.
     Ease(f64),
-    Open,
-    Unreadable,
+    /// Nothing may be added to it, for this reason.
+    Other(Hindrance),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Direction {
+    Closing,
+    Opening,
+    /// There was nothing to compare the command with.
+    #[default]
+    Unknown,
+}
+
+impl Direction {
+    fn of(closes: bool) -> Self {
+        if closes { Self::Closing } else { Self::Opening }
+    }
 }
 
 #[derive(Default)]
 pub struct Application {
     pub command: Command,
-    is_closing: bool,
+    direction: Direction,
     /// The most effort since it last opened or eased, so that a slow easing shows too.
     firmest: f64,
 }
@@ -57,52 +71,72 @@ impl Application {
     pub fn interpret(
         &mut self,
         command: Command,
-        reading: &Reading,
         closure: Option<f64>,
         settings: &ReflexSettings,
     ) -> Intent {
-        let level = command.level(settings);
-        self.is_closing = match (settings.control, command.position, level) {
-            (Control::Effort, Some(goal), _) => self.nears_closed(goal, reading, settings),
-            (Control::Position, _, Some(level)) => self.advances(level, closure, settings),
-            (_, _, level) => level.is_some_and(|level| level > 0.0),
+        self.direction = match (settings.control, command.position, command.level(settings)) {
+            (Control::Effort, Some(goal), _) => self.of_goal(goal, settings),
+            (Control::Effort, None, Some(effort)) => Direction::of(effort > 0.0),
+            (Control::Position, _, Some(level)) => self.of_step(level, closure, settings),
+            (_, _, None) => Direction::Unknown,
         };
         self.command = command;
+        self.intent(settings)
+    }
+
+    /// A goal of unknown direction that stalls has met an object.
+    pub fn interpret_stall(&mut self, settings: &ReflexSettings) -> Option<Intent> {
+        (self.direction == Direction::Unknown).then(|| {
+            self.direction = Direction::Closing;
+            self.intent(settings)
+        })
+    }
+
+    fn intent(&mut self, settings: &ReflexSettings) -> Intent {
         let firmest = std::mem::take(&mut self.firmest);
-        match (settings.control, level) {
-            (_, Some(_)) if !self.is_closing => Intent::Open,
-            (Control::Position, Some(level)) => Intent::Close(level),
+        let Some(level) = self.command.level(settings) else {
+            return Intent::Other(Hindrance::Unreadable);
+        };
+        match (self.direction, settings.control) {
+            (Direction::Opening, _) => Intent::Other(Hindrance::Opening),
+            (Direction::Unknown, _) => Intent::Other(Hindrance::MayBeOpening),
+            (_, Control::Position) => Intent::Close(level),
             // Drivers take a goal's effort of 0 for none, for their default or for no limit.
-            (Control::Effort, Some(effort)) if effort > 0.0 => {
-                if effort < firmest * (1.0 - NOISE_SHARE) {
-                    self.firmest = effort;
-                    return Intent::Ease(effort);
-                }
-                self.firmest = firmest.max(effort);
-                Intent::Close(effort)
+            _ if level <= 0.0 => Intent::Other(Hindrance::Unreadable),
+            _ if level < firmest * (1.0 - NOISE_SHARE) => {
+                self.firmest = level;
+                Intent::Ease(level)
             }
-            _ => Intent::Unreadable,
+            _ => {
+                self.firmest = firmest.max(level);
+                Intent::Close(level)
+            }
         }
     }
 
-    fn nears_closed(&self, goal: f64, reading: &Reading, settings: &ReflexSettings) -> bool {
+    fn of_goal(&self, goal: f64, settings: &ReflexSettings) -> Direction {
         let gap = |position: f64| (position - settings.closed_position).abs();
         match self.command.position {
-            _ if gap(goal) == 0.0 => true,
-            Some(before) if before == goal => self.is_closing,
-            Some(before) => gap(goal) < gap(before),
-            // A first goal that finds an object in the hand is more likely to let it go.
-            None => !reading.is_held(),
+            _ if gap(goal) == 0.0 => Direction::Closing,
+            Some(before) if before == goal => self.direction,
+            Some(before) => Direction::of(gap(goal) < gap(before)),
+            None => Direction::Unknown,
         }
     }
 
-    fn advances(&self, level: f64, closure: Option<f64>, settings: &ReflexSettings) -> bool {
-        let before = self.command.level(settings);
-        if self.is_closing {
-            return before.is_some_and(|before| level >= before);
+    fn of_step(&self, level: f64, closure: Option<f64>, settings: &ReflexSettings) -> Direction {
+        match (self.command.level(settings), closure) {
+            (Some(before), _) if before == level => self.direction,
+            (Some(before), _) if self.direction == Direction::Closing => {
+                Direction::of(level > before)
+            }
+            // Jaws that are still on the object move outwards even for a narrower opening.
+            (Some(before), _) => {
+                Direction::of(level > before && closure.is_none_or(|it| level >= it))
+            }
+            // Jaws at rest stand a little to either side of their command.
+            (None, Some(closure)) => Direction::of(level > closure + settings.position_step.abs()),
+            (None, None) => Direction::Unknown,
         }
-        // Jaws that are still on the object move outwards even for a narrower opening.
-        let is_inwards = closure.is_none_or(|closure| level >= closure);
-        is_inwards && before.is_none_or(|before| level > before)
     }
 }

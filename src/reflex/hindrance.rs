@@ -7,6 +7,8 @@ pub enum Hindrance {
     NoCommand,
     #[error("the application is opening")]
     Opening,
+    #[error("the application's first command may be an opening")]
+    MayBeOpening,
     #[error("the application's command was cancelled or rejected")]
     Withdrawn,
     #[error("the application's command has no effort or position to add to")]

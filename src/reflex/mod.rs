@@ -71,33 +71,33 @@ impl Reflex {
     /// Gives what to pass on for a command of the application. That is the command itself, unless
     /// it renews a closing and so would take back a squeeze that the grasp needs.
     pub fn pass(&mut self, command: Command) -> Command {
-        let (closure, time) = (self.closure(), self.reading.time);
-        let settings = &self.settings;
-        let intent = self
-            .application
-            .interpret(command, &self.reading, closure, settings);
-        let is_same_grasp = !self.reading.is_empty();
+        let closure = self.closure();
+        let intent = self.application.interpret(command, closure, &self.settings);
+        self.follow(intent);
+        self.standing().unwrap_or(command)
+    }
+
+    /// The controller reports that the application's last goal has stalled.
+    pub fn on_stalled(&mut self) {
+        if let Some(intent) = self.application.interpret_stall(&self.settings) {
+            self.follow(intent);
+        }
+    }
+
+    fn follow(&mut self, intent: Intent) {
+        let time = self.reading.time;
         match (intent, &mut self.servo) {
-            (Intent::Open, _) => self.stand_back(Hindrance::Opening),
-            (Intent::Unreadable, _) => self.stand_back(Hindrance::Unreadable),
-            (Intent::Close(level), Ok(servo)) if is_same_grasp => {
+            (Intent::Other(reason), _) => self.stand_back(reason),
+            (Intent::Close(level), Ok(servo)) if !self.reading.is_empty() => {
                 let added = (servo.addition() > 0.0).then_some(servo.standing());
-                let standing = level.max(added.unwrap_or(level));
-                servo.rebase(level, standing, time);
-                return command.at_level(standing, settings);
+                servo.rebase(level, level.max(added.unwrap_or(level)), time);
             }
-            (Intent::Ease(level), Ok(servo)) if is_same_grasp => {
-                servo.rebase(level, level, time);
-                // It may be letting go by degrees, and each step renews the pause.
-                self.quiet_until = time + settings.response_time;
-            }
+            // An easing may be a letting go by degrees, so each step of it starts the wait anew.
             (Intent::Close(level) | Intent::Ease(level), _) => {
-                self.servo = Ok(Servo::new(level, settings));
-                // The squeeze so far says nothing of this command.
+                self.servo = Ok(Servo::new(level, &self.settings));
                 self.squeezes.note_gap();
             }
         }
-        command
     }
 
     /// Commands nothing until the application closes again.

@@ -24,16 +24,25 @@ fn applications_squeeze(pick: &Pick) -> f64 {
     pick.grip * pick.first_stage.map_or(1.0, |(share, _)| share.max(1.0))
 }
 
+/// A clipped reading looks like weak fingers or backlash, until a trial rise goes unfelt. This is
+/// the squeeze that such a trial may reach from `squeeze`.
+fn trial_from(squeeze: f64, robot: &Robot, pick: &Pick) -> f64 {
+    match robot.step {
+        Some(step) => pick.squeeze_at(pick.closure_for(squeeze) + 3.0 * step),
+        None => 1.1 * squeeze,
+    }
+}
+
 /// The worst ratio of the squeeze to what the margin needs for the greatest true load so far, among
-/// the squeezes that pass the application's own.
-fn excess(robot: &Robot, pick: &Pick, record: &Record) -> f64 {
+/// the squeezes that pass `free`.
+fn excess(free: f64, robot: &Robot, pick: &Pick, record: &Record) -> f64 {
     let least_mu = pick
         .mu
         .min(if robot.has_mu_range { MU_RANGE[0] } else { MU });
     let (mut load, mut worst) = (0.0_f64, 0.0_f64);
     for (tick, squeeze) in record.squeezes.iter().enumerate() {
         load = load.max(pick.load_at(tick as f64 * TICK));
-        if *squeeze > applications_squeeze(pick) + ROUNDING {
+        if *squeeze > free * (1.0 + ROUNDING) {
             worst = worst.max(squeeze / (MARGIN * load / (2.0 * least_mu)));
         }
     }
@@ -99,7 +108,11 @@ fn faults(robot: &Robot, pick: &Pick, aided: &Record, alone: &Record) -> Vec<Str
     if !aided.is_open || aided.last_squeeze() > 0.0 {
         faults.push("the hand stays shut".into());
     }
-    let excess = excess(robot, pick, aided);
+    let mut free = applications_squeeze(pick);
+    if free > robot.sensor_range {
+        free = trial_from(free, robot, pick);
+    }
+    let excess = excess(free, robot, pick, aided);
     if excess > EXCESS {
         faults.push(format!(
             "it squeezes {excess:.2} times what the margin needs"
@@ -125,6 +138,7 @@ fn the_reflex_does_no_harm() {
     let robots = count.div_ceil(PICKS_OF_A_ROBOT as u64);
     let mut failures = Vec::new();
     let (mut dropped_alone, mut dropped_aided, mut worst_excess) = (0, 0, 0.0_f64);
+    let (mut clipped, mut trials) = (0, 0);
     for seed in first..first + robots {
         let (robot, picks) = draw(seed);
         let mut loops = [true, false].map(|has_monitor| ClosedLoop::new(&robot, has_monitor));
@@ -132,7 +146,14 @@ fn the_reflex_does_no_harm() {
             let [aided, alone] = loops.each_mut().map(|closed_loop| closed_loop.run(pick));
             dropped_alone += u64::from(alone.has_dropped);
             dropped_aided += u64::from(aided.has_dropped);
-            worst_excess = worst_excess.max(excess(&robot, pick, &aided));
+            let own = applications_squeeze(pick);
+            let excess = excess(own, &robot, pick, &aided);
+            if own > robot.sensor_range {
+                clipped += 1;
+                trials += u64::from(excess > EXCESS);
+            } else {
+                worst_excess = worst_excess.max(excess);
+            }
             let faults = faults(&robot, pick, &aided, &alone);
             if !faults.is_empty() {
                 failures.push(format!("seed {seed}, pick {index}: {}", faults.join("; ")));
@@ -144,7 +165,8 @@ fn the_reflex_does_no_harm() {
     }
     println!(
         "{count} picks: {dropped_aided} dropped, and {dropped_alone} by the application alone. \
-         The worst squeeze is {worst_excess:.2} times what the margin needs"
+         The worst squeeze is {worst_excess:.2} times what the margin needs. \
+         Of {clipped} picks whose pads clip under the application's grip, {trials} pass {EXCESS} in a trial"
     );
     assert!(
         failures.is_empty(),

@@ -202,14 +202,19 @@ impl Pick {
         self.grip * indentation.powf(self.stiffening)
     }
 
+    pub fn closure_for(&self, squeeze: f64) -> f64 {
+        WIDTH + self.grip / self.stiffness * (squeeze / self.grip).powf(1.0 / self.stiffening)
+    }
+
     pub fn load_at(&self, time: f64) -> f64 {
         let weight = self.weight + progress(&self.extra_comes, time) * self.extra_weight;
         weight * progress(&self.lifts, time) * (1.0 - progress(&self.lowers, time))
     }
 
     pub fn closing(&self, share: f64, robot: &Robot) -> Command {
-        let indentation = self.grip / self.stiffness * share.powf(1.0 / self.stiffening);
-        let position = robot.step.map_or(CLOSED, |_| WIDTH + indentation);
+        let position = robot
+            .step
+            .map_or(CLOSED, |_| self.closure_for(share * self.grip));
         robot.command(position, share * self.grip / robot.delivery)
     }
 

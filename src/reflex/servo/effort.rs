@@ -121,11 +121,11 @@ impl EffortServo {
         if self.unfelt_for(reading) > Some(PATIENCE * self.settings.response_time) {
             return Err(Hindrance::NoResponse);
         }
-        if !reading.is_measured {
-            return Ok(self.raise_to(self.nominal(target)));
-        }
         if !self.has_settled {
             return Ok(None);
+        }
+        if !reading.is_measured {
+            return Ok(self.raise_to(self.nominal(target)));
         }
         let prompt = self.nominal(target).max(self.most);
         let effort = self.raise_to(prompt.min(self.per_newton * target));

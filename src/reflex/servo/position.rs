@@ -97,14 +97,16 @@ impl PositionServo {
         }
         let response_time = self.settings.response_time;
         let has_arrived = reading.time >= self.arrived_at + SENSOR_LAG * response_time;
-        let has_settled =
-            reading.time >= self.changed_at + response_time && squeezes.has_stopped_rising();
+        let is_due = self
+            .sent_at
+            .is_some_and(|time| reading.time >= time + response_time);
+        let has_settled = is_due && squeezes.has_stopped_rising();
         if (has_arrived || has_settled) && exceeds(peak, self.round.squeeze) {
             // Slow jaws may have made only a part of the travel, and a coarse encoder may show none.
             let made = moved.max((1.0 - ARRIVED) * travel).min(travel);
             let rise = peak - self.round.squeeze;
             self.learn(rise / made);
-            self.coming_squeeze = self.round.squeeze + rise / ARRIVED;
+            self.coming_squeeze = self.round.squeeze + rise * (travel / made).max(1.0 / ARRIVED);
             self.round = Round {
                 command: self.standing,
                 closure,

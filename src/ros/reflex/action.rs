@@ -216,13 +216,16 @@ impl<A: GripperAction> ActionRelay<A> {
         }
     }
 
-    fn pass_results(&mut self) {
+    fn pass_results(&mut self, reflex: &mut Reflex) {
         for mut call in mem::take(&mut self.result_calls) {
             let carrier = self.goals.carrier_of(&call.goal);
             if let Some((asked, answer)) = call.answer() {
-                let (status, _) = A::destructure_result_response_msg(answer.clone());
+                let (status, result) = A::destructure_result_response_msg(answer.clone());
                 if asked == carrier || progress(status) == Progress::Succeeded {
                     self.goals.on_result(&call.goal, &asked);
+                    if A::has_stalled(&result) && self.goals.is_newest(&call.goal) {
+                        reflex.on_stalled();
+                    }
                     respond(call.request, answer);
                     continue;
                 }
@@ -317,7 +320,7 @@ impl<A: GripperAction> Relay for ActionRelay<A> {
         self.pass_feedback();
         if self.goals.is_settled() {
             self.pass_cancellations();
-            self.pass_results();
+            self.pass_results(reflex);
             self.pass_statuses();
         }
         Ok(())

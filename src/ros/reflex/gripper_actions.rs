@@ -12,6 +12,8 @@ pub trait GripperAction: WrappedActionTypeSupport + 'static {
     fn set_position(goal: &mut Self::Goal, position: f64);
 
     fn set_effort(goal: &mut Self::Goal, effort: f64);
+
+    fn has_stalled(result: &Self::Result) -> bool;
 }
 
 impl GripperAction for GripperCommand::Action {
@@ -28,6 +30,10 @@ impl GripperAction for GripperCommand::Action {
 
     fn set_effort(goal: &mut Self::Goal, effort: f64) {
         goal.command.max_effort = effort;
+    }
+
+    fn has_stalled(result: &Self::Result) -> bool {
+        result.stalled
     }
 }
 
@@ -49,5 +55,9 @@ impl GripperAction for ParallelGripperCommand::Action {
 
     fn set_effort(goal: &mut Self::Goal, effort: f64) {
         goal.command.effort = vec![effort];
+    }
+
+    fn has_stalled(result: &Self::Result) -> bool {
+        result.stalled
     }
 }
