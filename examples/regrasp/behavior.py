@@ -103,8 +103,11 @@ class BehaviorNode(Node):
         self.robot = Robot(first_grip=0.0)
         self.tree: Behaviour | None = None
         self._arm = self.create_publisher(JointState, "/arm_commands", 10)
-        self._gripper = self.create_publisher(Float64MultiArray, "/gripper_controller/commands", 10)
+        self._gripper = self.create_publisher(Float64MultiArray, "/grip_reflex/commands", 10)
         self.create_subscription(GraspStatus, "/grasp_monitor/status", self._on_status, 10)
+
+    def is_heard(self) -> bool:
+        return self._gripper.get_subscription_count() > 0
 
     def start(self, first_grip: float, may_regrasp: bool) -> None:
         self.robot = Robot(first_grip)

@@ -72,7 +72,7 @@ class ClosedLoop(ExitStack):
         self.behavior.tree = None
         self.gripper.start(world)
         with installed_node("grasp_monitor_node", *self._monitor_files) as monitor:
-            while not self.gripper.is_heard():
+            while not (self.gripper.is_heard() and self.behavior.is_heard()):
                 self._spin(monitor)
             self.behavior.start(world.gripper.command_for(FIRST_SQUEEZE), may_regrasp)
             while not world.finished and (may_regrasp or world.is_in_place):

@@ -2,266 +2,212 @@
 
 import itertools
 import signal
-import subprocess
-import sys
-import time
 from contextlib import contextmanager
 
 import pytest
-import rclpy
 from action_msgs.msg import GoalStatus, GoalStatusArray
+from action_msgs.srv import CancelGoal
 from control_msgs.action import GripperCommand, ParallelGripperCommand
-from grasp_monitor.msg import GraspStatus
+from controllers import (
+    CLOSED,
+    COMMANDS,
+    NAME,
+    OPEN,
+    VELOCITY,
+    ActionController,
+    Application,
+    TopicController,
+    node_with,
+    outcome,
+    running,
+    wait,
+)
 from hand import WEIGHT, Hand, parameters
-from rclpy.action import ActionClient, ActionServer, GoalResponse
-from rclpy.serialization import serialize_message
-from rig import DEADLINE, ROOT, TICK, parameter_file
-from sensor_msgs.msg import JointState
-from std_msgs.msg import Float64, Float64MultiArray, String
+from rclpy.qos import qos_profile_action_status_default
+from std_msgs.msg import Float64MultiArray, String
 
-sys.path.insert(0, str(ROOT / "reflex"))
-from reflex_controllers import objection
-from reflex_goals import newest_first
-from reflex_settings import read_settings
-from reflex_status import State
-
-CLOSED, OPEN = 0.04, 0.0
-NAME, COMMANDS = "gripper/gripper_cmd", "gripper/commands"
 ACTION = {
     "interface": "gripper_command",
     "controller": NAME,
     "closed_position": CLOSED,
     "max_effort": 35,
 }
-PARALLEL = {**ACTION, "interface": "parallel_gripper_command", "application_effort": 20}
+PARALLEL = {**ACTION, "interface": "parallel_gripper_command"}
 TOPIC = {"interface": "forward_command", "controller": COMMANDS, "max_effort": 35}
+STATED = {"control": "effort"}
 STEPS = {
     "control": "position",
     "joint": "finger_joint",
-    "closed_position": CLOSED,
     "position_step": 0.0002,
     "max_travel": 0.003,
 }
-
-
-class Controller:
-    """A new goal ends the one before, and its command stands however it ends."""
-
-    def __init__(self, rig, kind, name=NAME):
-        self.rig, self.kind = rig, kind
-        self.goals, self.rejected = [], 0
-        self.rejects = False
-        self.active = None
-        self.server = ActionServer(
-            rig.node,
-            kind,
-            name,
-            execute_callback=self.succeed,
-            goal_callback=self.judge,
-            handle_accepted_callback=self.accept,
-        )
-        self.application = ActionClient(rig.node, kind, name)
-
-    def succeed(self, handle):
-        handle.succeed()
-        if self.kind is GripperCommand:
-            return self.kind.Result(effort=handle.request.command.max_effort)
-        return self.kind.Result()
-
-    def command(self, position):
-        """As the application."""
-        goal = self.kind.Goal()
-        if self.kind is GripperCommand:
-            goal.command.position, goal.command.max_effort = position, 20.0
-        else:
-            goal.command.position, goal.command.effort = [position], [20.0]
-        self.application.send_goal_async(goal)
-
-    def reach(self, position):
-        count = len(self.goals)
-        self.command(position)
-        self.rig.until(lambda: len(self.goals) > count, "the application's goal")
-        self.active.execute()
-        self.rig.tick(10)
-
-    def judge(self, goal):
-        position = goal.command.position
-        if self.rejects or not (isinstance(position, float) or len(position) == 1):
-            self.rejected += 1
-            return GoalResponse.REJECT
-        return GoalResponse.ACCEPT
-
-    def accept(self, handle):
-        if self.active and self.active.is_active:
-            self.active.execute()
-        self.active = handle
-        command = handle.request.command
-        if isinstance(command, JointState):
-            self.goals.append((command.position[0], command.effort[0]))
-        else:
-            self.goals.append((command.position, command.max_effort))
-
-
-class ReflexProcess:
-    def __init__(self, rig, process, log):
-        self.rig, self.process, self.log = rig, process, log
-        self.answers = rig.collect(JointState, "grip_reflex/commanded")
-
-    def settle(self):
-        """Waits for it to act on new statuses."""
-        for _ in range(15):
-            self.rig.next(self.answers, what="the reflex")
-
-    def says(self, words):
-        end = time.monotonic() + DEADLINE
-        while words not in self.log.read_text():
-            assert time.monotonic() < end, f"the reflex never said: {words}"
-            self.rig.tick()
+HEAVY, TARGET = 3.5 * WEIGHT, pytest.approx(28.6, rel=0.06)
 
 
 @contextmanager
-def running(rig, settings, code=0):
-    file, log = parameter_file(rig.folder / "reflex.yaml", settings), rig.folder / "reflex.log"
-    command = ["grip_reflex", "--ros-args", "-r", f"__ns:={rig.namespace}", "--params-file", file]
-    with log.open("w") as output, subprocess.Popen(command, stderr=output) as process:
-        try:
-            yield ReflexProcess(rig, process, log)
-            if code:
-                process.wait(DEADLINE)
-        finally:
-            process.send_signal(signal.SIGCONT)
-            process.terminate()
-            print(log.read_text())
-    assert process.returncode == code
-
-
-@contextmanager
-def guarding(rig, settings):
-    """A monitor, an empty hand, and a reflex that has found its controller."""
+def guarding(rig, settings, controller, words="ready"):
+    """A monitor, an empty hand, and a reflex that has judged its controller."""
     hand = Hand(rig)
-    rig.start(parameters(grip_force={"hold_time": 3600.0}))
     with running(rig, settings) as reflex:
-        reflex.says("ready")
-        reflex.settle()
+        rig.start(parameters(grip_force={"hold_time": 3600.0}))
+        controller.connect()
+        reflex.says(words)
         yield hand, reflex
 
 
-@contextmanager
-def node_with(rig, name, declared):
-    node = rclpy.create_node(name, namespace=rig.namespace, context=rig.node.context)
-    for key, value in declared.items():
-        node.declare_parameter(key, value)
-    rig.executor.add_node(node)
-    try:
-        yield
-    finally:
-        rig.executor.remove_node(node)
-        node.destroy_node()
+def lift(hand, reflex):
+    """Closes with 20 N on an object that rests, and lifts it."""
+    hand.ramp(10, squeeze=20.0)
+    reflex.settle()
+    hand.hold()
 
 
-@pytest.mark.parametrize(
-    ("settings", "kind", "declared"),
-    [
-        (ACTION, GripperCommand, {"goal_tolerance": 0.01, "gains.finger_joint.p": 1e4}),
-        (PARALLEL, ParallelGripperCommand, {"max_effort_interface": "finger_joint/effort"}),
-    ],
-    ids=["gripper_command", "parallel_gripper_command"],
-)
-def test_an_action_is_tightened_to_the_target_and_no_further(rig, settings, kind, declared):
-    controller = Controller(rig, kind)
-    forces = rig.collect(Float64, "grasp_monitor/grip_force")
-    with node_with(rig, "gripper", declared), guarding(rig, settings) as (hand, reflex):
-        controller.reach(CLOSED)
-        hand.hold()
-        reflex.settle()
-        assert len(controller.goals) == 1, "the application's own 20 N is enough"
-        hand.weight = 3.5 * WEIGHT
-        rig.until(lambda: controller.goals[-1][1] > 27, "a tighter goal")
-        assert controller.goals[-1] == (CLOSED, pytest.approx(28.6, rel=0.06))
-        rig.next(forces, lambda force: force.data == pytest.approx(28.6, rel=0.06))
+def test_a_parallel_goal_is_tightened_with_its_own_position_and_velocity(rig):
+    controller = ActionController(rig, ParallelGripperCommand)
+    declared = {"max_effort_interface": "finger_joint/set_gripper_max_effort", "max_effort": 20.0}
+    with node_with(rig, "gripper", declared), guarding(rig, PARALLEL, controller) as (hand, reflex):
+        controller.command(0.03, effort=None)
+        lift(hand, reflex)
+        assert controller.commands == [(0.03, None)], "the controller's own 20 N are enough"
+        hand.weight = HEAVY
         reflex.says("the squeeze does not respond")
-        assert max(effort for _, effort in controller.goals) < 30
+        assert controller.commands[-1] == (0.03, TARGET)
+        for request in controller.requests:
+            assert (request.name, list(request.velocity)) == (["finger_joint"], [VELOCITY])
+
+        controller.command(0.03, effort=20.0)
+        assert controller.commands[-1] == (0.03, TARGET), "a repeat takes nothing back"
+        controller.command(OPEN, effort=5.0)
+        controller.command(OPEN, effort=5.0)
+        reflex.says("is opening")
+        assert controller.commands[-2:] == [(OPEN, 5.0)] * 2
 
 
-def test_an_opening_that_waits_in_a_stalled_server_stands(rig):
-    controller = Controller(rig, GripperCommand)
-    with guarding(rig, ACTION) as (hand, reflex):
-        controller.reach(CLOSED)
-        hand.hold()
-        controller.command(OPEN)
-        hand.weight = 4.5 * WEIGHT
-        # The server is not spun, while the sensors go on.
-        end = time.monotonic() + DEADLINE
-        while "does not answer" not in reflex.log.read_text():
-            assert time.monotonic() < end
-            hand.frames.publish()
-            hand.publish()
-            time.sleep(TICK)
-        reflex.says("goal is still running")
-        reflex.settle()
-        assert [position for position, _ in controller.goals] == [CLOSED, OPEN]
-        assert controller.active.status == GoalStatus.STATUS_ACCEPTED
+def test_a_running_goal_outlives_a_tightening_and_the_reflexs_goals_stay_hidden(rig):
+    controller = ActionController(rig)
+    application = controller.application
+    topic = "grip_reflex/gripper_cmd/_action/status"
+    lists = rig.collect(GoalStatusArray, topic, qos_profile_action_status_default)
+    cancel = rig.node.create_client(CancelGoal, "grip_reflex/gripper_cmd/_action/cancel_goal")
+    declared = {"goal_tolerance": 0.01, "gains.finger_joint.p": 1e4}
+    with node_with(rig, "gripper", declared), guarding(rig, ACTION, controller) as (hand, reflex):
+        goal = application.start(CLOSED)
+        result = goal.get_result_async()
+        lift(hand, reflex)
+        hand.weight = HEAVY
+        reflex.says("the squeeze does not respond")
+        assert controller.commands[-1] == (CLOSED, TARGET) and not result.done()
+        controller.active.publish_feedback(GripperCommand.Feedback(position=0.02))
+        assert rig.until(lambda: application.feedback, "feedback")[0].feedback.position == 0.02
+        controller.stall()
+        assert outcome(rig, result).status == GoalStatus.STATUS_SUCCEEDED
+        shown = [status for message in lists for status in message.status_list]
+        assert all(status.goal_info.goal_id == goal.goal_id for status in shown)
+        assert shown and GoalStatus.STATUS_ABORTED not in [status.status for status in shown]
+
+        hand.squeeze, hand.weight = 28.6, 4.5 * WEIGHT
+        rig.until(lambda: controller.commands[-1][1] == 35, "max_effort")
+        reflex.says("the reflex's max_effort, which is 35")
+        outcome(rig, cancel.call_async(CancelGoal.Request()))
+        assert controller.active and not controller.cancelled, "a cancelled goal would let go"
+
+
+def test_a_cancellation_reaches_the_goal_that_has_displaced_the_applications(rig):
+    controller = ActionController(rig)
+    with guarding(rig, {**ACTION, **STATED}, controller) as (hand, reflex):
+        goal = controller.application.start(CLOSED)
+        lift(hand, reflex)
+        hand.weight = HEAVY
+        rig.until(lambda: len(controller.commands) > 1, "a tighter goal")
+        answer = outcome(rig, goal.cancel_goal_async())
+        count = len(controller.commands)
+        assert [info.goal_id for info in answer.goals_canceling] == [goal.goal_id]
+        assert outcome(rig, goal.get_result_async()).status == GoalStatus.STATUS_CANCELED
+        reflex.says("was cancelled")
+        assert len(controller.commands) == count
+
+        controller.command(CLOSED)
+        direct = Application(rig, GripperCommand, NAME)
+        direct.connect()
+        direct.start(OPEN)
+        reflex.says("another client")
+
+
+def test_it_relays_without_a_monitor_and_through_its_own_restart(rig):
+    with running(rig, ACTION) as reflex:
+        reflex.says(f"no controller is at {rig.namespace}/{NAME}")
+        reflex.says(f"must send its commands to {rig.namespace}/grip_reflex/gripper_cmd")
+        controller = ActionController(rig)
+        assert not controller.application.client.server_is_ready()
+        controller.connect()
+        controller.rejects = True
+        assert not controller.application.start(CLOSED).accepted
+        controller.rejects = False
+        goal = controller.application.start(CLOSED, 7.0)
+        reflex.says("so the reflex only relays")
+    wait(rig, lambda: not controller.application.client.server_is_ready(), "the relay's end")
+    with running(rig, ACTION):
+        controller.connect()
+        controller.stall()
+        assert outcome(rig, goal.get_result_async()).result.stalled
+        abandoned = controller.application.start(OPEN, 3.0).get_result_async()
+        rig.tick(10)
+        controller.server.destroy()
+        assert outcome(rig, abandoned).status == GoalStatus.STATUS_ABORTED
+        assert not controller.application.start(OPEN).accepted
+    assert controller.commands == [(CLOSED, 7.0), (OPEN, 3.0)]
 
 
 def test_a_position_controller_is_closed_in_steps_to_the_target(rig):
     class Pads:
         def publish(self):
-            hand.joint = controller.goals[-1][0]
+            hand.joint = controller.commands[-1][0]
             hand.squeeze = 1e4 * (hand.joint - 0.018)
 
-    controller = Controller(rig, GripperCommand)
-    with guarding(rig, {**ACTION, **STEPS}) as (hand, reflex):
-        controller.reach(0.02)
-        hand.hold()
+    controller = ActionController(rig)
+    with guarding(rig, {**ACTION, **STEPS}, controller) as (hand, reflex):
+        hand.joint = OPEN
+        reflex.settle()
+        controller.command(0.02)
+        hand.joint = 0.02
+        lift(hand, reflex)
         rig.devices.append(Pads())
-        hand.weight = 3.5 * WEIGHT
+        hand.weight = HEAVY
         rig.until(lambda: hand.squeeze > 24.8, "the target, less its dead band")
         reflex.settle()
-        positions = [position for position, _ in controller.goals]
+        positions, efforts = zip(*controller.commands, strict=True)
         steps = [after - before for before, after in itertools.pairwise(positions)]
         assert hand.squeeze < 30 and all(0 <= step < 0.000201 for step in steps)
-
-
-def test_an_absent_or_rejecting_server_and_a_silent_monitor_are_reported(rig):
-    hand = Hand(rig)
-    rig.start(parameters())
-    hand.hold()
-    hand.weight = 4.5 * WEIGHT
-    with running(rig, {**ACTION, "application_effort": 20}) as reflex:
-        reflex.says(f"no controller is at {NAME}")
-        controller = Controller(rig, GripperCommand)
-        controller.rejects = True
-        reflex.says(f"{NAME} rejected a goal")
-        controller.rejects = False
-        rig.until(lambda: controller.goals, "a second try")
-        assert rig.stop() == 0
-        reflex.says("keeps its last command")
-        assert set(controller.goals) == {(CLOSED, 35.0)}
+        assert set(efforts) == {20.0}
 
 
 def test_a_topic_is_tightened_until_the_application_opens_and_a_loss_stops_moveit(rig):
-    commands = rig.collect(Float64MultiArray, COMMANDS)
+    controller = TopicController(rig)
     events = rig.collect(String, "trajectory_execution_event")
-    application = rig.node.create_publisher(Float64MultiArray, COMMANDS, 10)
     options = {"effort_per_newton": -0.5, "moveit_stop_topic": "trajectory_execution_event"}
-    with guarding(rig, {**TOPIC, **options}) as (hand, reflex):
-        rig.until(lambda: application.get_subscription_count() == 2, "the reflex's subscription")
-        application.publish(Float64MultiArray(data=[-10.0]))
-        hand.hold()
-        hand.weight = 3.5 * WEIGHT
-        rig.until(lambda: commands[-1].data[0] < -13.5, "half of 28.6 N")
+    with guarding(rig, {**TOPIC, **STATED, **options}, controller) as (hand, reflex):
+        controller.command(-10.0)
+        lift(hand, reflex)
+        assert controller.commands == [-10.0]
+        hand.weight = HEAVY
+        reflex.says("the squeeze does not respond")
+        assert -2 * controller.commands[-1] == TARGET
 
         # The reflex sleeps through an opening, and wakes to a grasp that needs more.
-        reflex.says("the squeeze does not respond")
         reflex.process.send_signal(signal.SIGSTOP)
-        application.publish(Float64MultiArray(data=[3.0]))
+        controller.application.publish(Float64MultiArray(data=[3.0]))
         hand.weight = 4.5 * WEIGHT
         rig.tick(50)
-        count = len(commands)
         reflex.process.send_signal(signal.SIGCONT)
         reflex.says("is opening")
-        reflex.settle()
-        assert len(commands) == count and list(commands[-1].data) == [3.0] and not events
+        assert controller.commands[-1] == 3.0 and not events
+
+        controller.command(-10.0)
+        direct = rig.node.create_publisher(Float64MultiArray, COMMANDS, 10)
+        rig.until(lambda: direct.get_subscription_count() == 2, "the reflex's subscription")
+        rig.tick(20)
+        direct.publish(Float64MultiArray(data=[4.0]))
+        reflex.says("another client")
 
         hand.drop()
         rig.until(lambda: events, "a stop")
@@ -269,55 +215,48 @@ def test_a_topic_is_tightened_until_the_application_opens_and_a_loss_stops_movei
         assert [event.data for event in events] == ["stop"]
 
 
+def test_a_recorder_is_not_taken_for_a_controller_that_obeys_an_effort(rig):
+    recorder = TopicController(rig)
+    with guarding(rig, TOPIC, recorder, "Set control: effort or") as (hand, reflex):
+        recorder.command(0.02)
+        lift(hand, reflex)
+        hand.weight = HEAVY
+        reflex.says("only relays to this controller")
+        with node_with(rig, "gripper", {"interface_name": "position", "joints": ["jaw"]}):
+            reflex.says("Set control: position, or")
+        assert recorder.commands == [0.02]
+
+
 @pytest.mark.parametrize(
     ("owner", "declared", "actions", "words"),
     [
-        ("gripper", {"goal_tolerance": 0.01}, [], "Use control: position"),
         (
             "controller_manager",
             {"gripper.type": "position_controllers/GripperActionController"},
             [],
-            "Use control: position",
+            "Set control: position",
         ),
         ("gripper", {}, ["gripper/grasp", "gripper/move"], "Franka Hand"),
     ],
-    ids=["by its parameters", "by its type", "franka"],
+    ids=["by its type", "franka"],
 )
-def test_a_controller_that_would_be_misused_is_refused(rig, owner, declared, actions, words):
-    controllers = [Controller(rig, GripperCommand, name) for name in (NAME, *actions)]
-    with node_with(rig, owner, declared), running(rig, ACTION, code=2) as reflex:
+def test_a_controller_that_would_be_misused_is_only_relayed_to(
+    rig, owner, declared, actions, words
+):
+    controller, *_ = [ActionController(rig, name=name) for name in (NAME, *actions)]
+    with node_with(rig, owner, declared), running(rig, {**ACTION, **STATED}) as reflex:
         reflex.says(words)
-    assert not any(controller.goals for controller in controllers)
+        controller.connect()
+        assert controller.command(CLOSED).status == GoalStatus.STATUS_SUCCEEDED
 
 
 @pytest.mark.parametrize(
-    ("settings", "declared", "words"),
+    ("changes", "words"),
     [
-        (PARALLEL, {"max_effort_interface": ""}, "Use control: position"),
-        (TOPIC, {"interface_name": "position"}, "Use control: position"),
-        (TOPIC, {"interface_name": "velocity"}, "commands the velocity"),
-        (TOPIC, {"joints": ["left", "right"]}, "commands 2 joints"),
-        (ACTION, {"default_grasp_epsilon.inner": 0.005}, "Franka Hand"),
-        ({**TOPIC, **STEPS}, {"interface_name": "effort"}, "Use control: effort"),
-        ({**ACTION, **STEPS}, {"goal_tolerance": 0.01}, "goal_tolerance of 0.01"),
-        ({**ACTION, **STEPS, "self_locking": True}, {"goal_tolerance": 0.01}, None),
-        (TOPIC, {"interface_name": "effort", "joints": ["jaw"]}, None),
+        ({"max_effort": "firm"}, "max_effort: must be a number"),
+        ({"controller": "grip_reflex/commands"}, "is the reflex's own"),
     ],
 )
-def test_a_controllers_settings_are_judged(settings, declared, words):
-    found = objection(read_settings(settings), "", declared)
-    assert found is None if words is None else words in found
-
-
-def test_the_goals_are_read_as_ros_serializes_them():
-    goals = [(bytes([number] * 16), number) for number in range(1, 7)]
-    for count in range(len(goals)):
-        message = GoalStatusArray()
-        for goal, status in goals[:count]:
-            message.status_list.append(GoalStatus(status=status))
-            message.status_list[-1].goal_info.goal_id.uuid = list(goal)
-        assert list(newest_first(serialize_message(message))) == goals[:count][::-1]
-
-
-def test_the_policy_has_the_states_of_the_message():
-    assert all(getattr(GraspStatus, state.name) == state.value for state in State)
+def test_bad_parameters_are_refused(rig, changes, words):
+    with running(rig, {**TOPIC, **changes}, code=2) as reflex:
+        reflex.says(words)
