@@ -16,6 +16,7 @@ from world import GRIP_TIME, LIFT_HEIGHT, WAIT_TIME
 
 MOVE_TIME = 0.7  # Seconds that the arm is given
 REGRASP_DELAY = 0.3  # Seconds: a squeeze that has just been raised may yet stop the slip
+SLOWER, SLOWING_TIME = 0.7, 0.4  # This share of the speed halves accelerations, in these seconds
 ATTEMPTS = 3
 
 
@@ -28,6 +29,7 @@ class Robot:
     x: float = 0.0
     z: float = 0.0
     grip: float = 0.0
+    speed: float = 1.0
     next_x: float = 0.0
 
     @property
@@ -77,8 +79,24 @@ class GraspIsWorthKeeping(Behaviour):
         return Status.FAILURE
 
 
+class SlowDownWhenAdvised(Behaviour):
+    """Runs beside the carry. After each slowing it waits for the arm to follow."""
+
+    def __init__(self, robot: Robot) -> None:
+        super().__init__("slow down when advised")
+        self._robot = robot
+        self._followed_at = 0.0
+
+    def update(self) -> Status:
+        robot = self._robot
+        if robot.status.advice.action == Advice.SLOW_DOWN and robot.now >= self._followed_at:
+            robot.speed *= SLOWER
+            self._followed_at = robot.now + SLOWING_TIME
+        return Status.RUNNING
+
+
 def make_tree(robot: Robot, may_regrasp: bool) -> Behaviour:
-    """Picks and carries. If it `may_regrasp`, it also puts down and tries again."""
+    """Picks and carries. If it `may_regrasp`, it also slows down, or puts down and tries again."""
     wait = Step("wait", robot, WAIT_TIME, dict)
     close = Step("close", robot, GRIP_TIME, lambda: {"grip": robot.first_grip})
     lift = Step("lift", robot, MOVE_TIME, lambda: {"z": LIFT_HEIGHT})
@@ -89,7 +107,8 @@ def make_tree(robot: Robot, may_regrasp: bool) -> Behaviour:
     put_down = Step("put down", robot, MOVE_TIME, lambda: {"z": 0.0})
     release = Step("release", robot, GRIP_TIME, lambda: {"grip": 0.0})
     move = Step("move", robot, MOVE_TIME, lambda: {"x": robot.next_x})
-    guarded = Parallel("hold", ParallelPolicy.SuccessOnAll(), [GraspIsWorthKeeping(robot), carry])
+    guards = [GraspIsWorthKeeping(robot), SlowDownWhenAdvised(robot)]
+    guarded = Parallel("hold", ParallelPolicy.SuccessOnAll(), [*guards, carry])
     pick = Sequence("pick", True, [wait, close, guarded])
     give_up = Sequence("let go", True, [put_down, release, move, Failure("try again")])
     return Retry("regrasp", Selector("attempt", True, [pick, give_up]), ATTEMPTS)
@@ -127,5 +146,6 @@ class BehaviorNode(Node):
         if is_first or robot.grip != before:
             self._gripper.publish(Float64MultiArray(data=[robot.grip]))
         goal = JointState(name=["arm_x", "arm_z"], position=[robot.x, robot.z])
+        goal.velocity = [robot.speed] * 2
         goal.header.stamp = status.header.stamp
         self._arm.publish(goal)

@@ -6,7 +6,7 @@ import sys
 from statistics import fmean
 
 from baselines import fixed_grip, oracle
-from closed_loop import ClosedLoop
+from closed_loop import FIRST_SQUEEZE, ClosedLoop
 from grippers import GRIPPERS, MAX_SQUEEZE, Gripper
 from trials import Trial, make_trials
 from world import Outcome, World
@@ -17,11 +17,11 @@ LEAST_KEPT, MOST_SQUEEZE = 0.95, 0.5  # The targets
 Outcomes = dict[Trial, Outcome]
 
 
-def run_reflex(trials: list[Trial], gripper: Gripper, is_light: bool, domain: int) -> Outcomes:
+def run_reflex(trials: list[Trial], gripper: Gripper, grip: float, is_light: bool, domain: int) -> Outcomes:
     outcomes = {}
     with ClosedLoop(domain, gripper, is_light) as loop:
         for trial in trials:
-            outcome = loop.run(World(trial, gripper))
+            outcome = loop.run(World(trial, gripper), grip)
             outcomes[trial] = outcome
             print(
                 f"{trial.kind} {trial.seed}, {trial.mass:.2f} kg, mu {trial.mu:.2f}: "
@@ -76,12 +76,12 @@ def print_table(rows: dict[str, Outcomes], kinds: list[str]) -> None:
         )
 
 
-def compare(reflex: Outcomes, gripper: Gripper) -> bool:
+def compare(reflex: Outcomes, gripper: Gripper, grip: float) -> bool:
     """Prints the comparison, and tells whether it meets the targets."""
     trials = list(reflex)
     rival = lightest_fixed(trials, gripper, len(held(reflex)))
     rows = {
-        f"Fixed {f:g} N": fixed(trials, gripper, f) for f in sorted({*SWEEP, rival, MAX_SQUEEZE})
+        f"Fixed {f:g} N": fixed(trials, gripper, f) for f in sorted({*SWEEP, grip, rival, MAX_SQUEEZE})
     }
     knowing = {trial: oracle(trial, gripper) for trial in trials}
     kinds = list(dict.fromkeys(trial.kind for trial in trials))
@@ -101,28 +101,41 @@ def compare(reflex: Outcomes, gripper: Gripper) -> bool:
     return kept >= LEAST_KEPT and share <= MOST_SQUEEZE
 
 
+def keeps_its_promise(reflex: Outcomes, gripper: Gripper, grip: float) -> bool:
+    """It holds all that the application's own grip holds."""
+    alone = held(fixed(list(reflex), gripper, grip))
+    lost, saved = alone - held(reflex), held(reflex) - alone
+    print(f"Beside {grip:g} N alone, the reflex saves {len(saved)} and loses {len(lost)}.")
+    return not lost
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=72, help="every sixth has a tug")
     parser.add_argument("--seed", type=int, default=0, help="of the first trial")
     parser.add_argument("--gripper", choices=GRIPPERS, default="effort")
+    parser.add_argument("--grip", type=float, default=FIRST_SQUEEZE, help="the closing's newtons")
     parser.add_argument("--light", action="store_true", help="use light_grip.yaml's thresholds")
     parser.add_argument("--domain", type=int, default=94, help="the ROS domain id")
     arguments = parser.parse_args()
     if arguments.trials < 1:
         parser.error("--trials must be at least 1")
     gripper, trials = GRIPPERS[arguments.gripper], make_trials(arguments.trials, arguments.seed)
-    outcomes = run_reflex(trials, gripper, arguments.light, arguments.domain)
+    grip = arguments.grip
+    if not 0 < grip <= MAX_SQUEEZE:
+        parser.error(f"--grip must be above 0, up to {MAX_SQUEEZE:g}")
+    outcomes = run_reflex(trials, gripper, grip, arguments.light, arguments.domain)
     print(f"{arguments.gripper} gripper, {'light' if arguments.light else 'default'} thresholds\n")
     tugs = {trial: outcome for trial, outcome in outcomes.items() if trial.tug}
-    is_met = compare({trial: outcomes[trial] for trial in outcomes if trial not in tugs}, gripper)
+    others = {trial: outcome for trial, outcome in outcomes.items() if not trial.tug}
+    is_met = compare(others, gripper, grip)
     print(
         f"The targets, at least {LEAST_KEPT:.0%} and at most {MOST_SQUEEZE:.0%}, "
         f"are {'met' if is_met else 'MISSED'}.\n"
     )
     if tugs:
-        compare(tugs, gripper)
-    return 0 if is_met else 1
+        compare(tugs, gripper, grip)
+    return 0 if keeps_its_promise(outcomes, gripper, grip) else 1
 
 
 if __name__ == "__main__":

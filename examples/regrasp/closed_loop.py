@@ -66,7 +66,11 @@ class ClosedLoop(ExitStack):
         self._reflex = self.enter_context(installed_node("grip_reflex", gripper.REFLEX))
 
     def run(
-        self, world: World, may_regrasp: bool = False, watch: Callable[[], None] | None = None
+        self,
+        world: World,
+        first_squeeze: float = FIRST_SQUEEZE,
+        may_regrasp: bool = False,
+        watch: Callable[[], None] | None = None,
     ) -> Outcome:
         """Each trial has new sensors, and so a fresh monitor."""
         self.behavior.tree = None
@@ -74,7 +78,7 @@ class ClosedLoop(ExitStack):
         with installed_node("grasp_monitor_node", *self._monitor_files) as monitor:
             while not (self.gripper.is_heard() and self.behavior.is_heard()):
                 self._spin(monitor)
-            self.behavior.start(world.gripper.command_for(FIRST_SQUEEZE), may_regrasp)
+            self.behavior.start(world.gripper.command_for(first_squeeze), may_regrasp)
             while not world.finished and (may_regrasp or world.is_in_place):
                 self._spin(monitor)
                 if watch is not None:

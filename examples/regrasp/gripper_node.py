@@ -64,6 +64,7 @@ class GripperNode(Node):
         if self._arm_answered_ns > self._began_ns:
             self._started = True
             self.command.x, self.command.z = message.position
+            self.command.speed = message.velocity[0]
             self._step_if_answered()
 
     def _on_gripper(self, message: Float64MultiArray) -> None:

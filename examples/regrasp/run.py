@@ -61,7 +61,10 @@ def main() -> None:
             world = World(trial, gripper, DURATION)
             outcome = loop.run(world, may_regrasp=True, watch=Commentary(loop, world))
             verdict = "Held" if outcome.held else "Dropped"
-            print(f"{verdict}. Mean squeeze {outcome.mean_squeeze:.1f} N, grasps {outcome.grasps}")
+            print(
+                f"{verdict}. Mean squeeze {outcome.mean_squeeze:.1f} N, "
+                f"speed {loop.behavior.robot.speed:.0%}, grasps {outcome.grasps}"
+            )
 
 
 if __name__ == "__main__":

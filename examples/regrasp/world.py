@@ -34,6 +34,7 @@ class Command:
     x: float = 0.0
     z: float = 0.0
     grip: float = 0.0
+    speed: float = 1.0  # The share of the arm's full speed
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class World:
         mujoco.mj_forward(self.model, self.data)
         self._sites = [self.data.site(finger).xpos for finger in FINGERS]
         self._pose = self.data.body("bar")
-        self._arm = np.zeros((3, 2))
+        self._arm = np.tile((0.0, 0.0, 1.0), (3, 1))  # x, z and speed, through each lag
         self._squeezes: list[float] = []
         self._grasps = 0
         self._closing = False
@@ -84,7 +85,7 @@ class World:
         """Runs the physics for one `STEP`."""
         self._note_grasp(command)
         self._note_lift(command)
-        self._arm[0] += STEP / ARM_LAG * ((command.x, command.z) - self._arm[0])
+        self._arm[0] += STEP / ARM_LAG * ((command.x, command.z, command.speed) - self._arm[0])
         self._arm[1:] += STEP / ARM_LAG * (self._arm[:-1] - self._arm[1:])
         self._actuate(command)
         mujoco.mj_step(self.model, self.data, round(STEP / self.model.opt.timestep))
@@ -142,9 +143,11 @@ class World:
         lightness = math.exp(-max(self.squeeze(), 0.0) / LIGHT_SQUEEZE)
         self.model.pair_friction[:, :3] = self._friction * (1 + LIGHT_FRICTION * lightness)
         rate = 2 * math.pi * trial.shake_frequency
-        shake = progress * trial.shake_acceleration / rate**2 * math.sin(rate * time)
+        x, z, speed = self._arm[-1]
+        # The shake comes of carrying, so it ends as the arm comes down or slows.
+        acceleration = progress * trial.shake_acceleration * speed**2 * z / LIFT_HEIGHT
+        shake = acceleration / rate**2 * math.sin(rate * time)
         finger = self.gripper.control(command.grip, self._delivery(progress), STEP)
-        x, z = self._arm[-1]
         self.data.ctrl[:] = (x, z + shake, finger, finger)
 
     def _note_grasp(self, command: Command) -> None:
