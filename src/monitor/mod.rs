@@ -302,11 +302,17 @@ impl Monitor {
             let mut health = input.health(now);
             health.hint = stray.map(|(_, hint)| hint).or(health.hint);
             let witnesses = Witness::of(input.feed.role).iter();
-            let disagreement = witnesses.map(|witness| self.grasp.filter.disagreement(*witness)).reduce(f64::max);
+            let disagreement = witnesses
+                .map(|witness| self.grasp.filter.disagreement(*witness))
+                .reduce(f64::max);
             if let Some(share) = disagreement {
-                health.values.push(("disagreement".into(), format!("{share:.2}")));
+                health
+                    .values
+                    .push(("disagreement".into(), format!("{share:.2}")));
                 let contradicted = "the other sensors keep contradicting it, so it counts for less";
-                health.hint = health.hint.or((share > CONTRADICTED).then(|| contradicted.into()));
+                health.hint = health
+                    .hint
+                    .or((share > CONTRADICTED).then(|| contradicted.into()));
             }
             health
         });

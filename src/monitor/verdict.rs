@@ -102,9 +102,10 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
         phase if phase.is_lost() && settings.scene.is_some() => {
             lost("the scene's objects have moved; put them back and call ~/reset")
         }
-        phase if phase.is_lost() => {
-            lost(&format!("the object left the hand without a release: {}", grasp.filter.finding))
-        }
+        phase if phase.is_lost() => lost(&format!(
+            "the object left the hand without a release: {}",
+            grasp.filter.finding
+        )),
         Phase::Settling { .. } => settling(),
         Phase::Released if touching == 0 => empty(Cause::Released, "the object was released"),
         _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {

@@ -51,7 +51,8 @@ impl Jaws {
             .filter(|effort| check_numbers("", [*effort]).is_ok())
             .map(|effort| effort.abs());
         let is_believed = |(last, new): (f64, f64)| {
-            self.effort_gate.admits((new - last).abs(), NOTABLE_CHANGE * last)
+            self.effort_gate
+                .admits((new - last).abs(), NOTABLE_CHANGE * last)
         };
         if self.effort.zip(effort).is_none_or(is_believed) {
             self.effort = effort;

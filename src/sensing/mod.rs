@@ -24,8 +24,7 @@ pub use feed::{Delivery, Feed, Role, Silence};
 pub use fingertip::{ALIGNED, is_along};
 pub use load::{Envelope, Loads, Object, Support, WristLoad};
 pub use reading::{
-    LARGEST_VALUE, Pad, Reading, Rejection, Sample, Sensed, SensorErrors,
-    Taxel, Touch,
+    LARGEST_VALUE, Pad, Reading, Rejection, Sample, Sensed, SensorErrors, Taxel, Touch,
 };
 pub use sensors::{Belief, Sensors};
 pub use settings::*;

@@ -29,18 +29,13 @@ pub enum Reading {
     /// Every place where the source may be touching.
     Touches(Vec<Touch>),
     /// How far the jaws are shut, from 0 to 1, and their motor's effort.
-    Joint {
-        closure: f64,
-        effort: Option<f64>,
-    },
+    Joint { closure: f64, effort: Option<f64> },
     /// How far they are told to shut.
     Command(f64),
     /// Whether the gripper's driver says that it has an object.
     Flag(bool),
     /// `~/object` spoke. It tells whether that is of the same named object as before.
-    Object {
-        is_same: bool,
-    },
+    Object { is_same: bool },
     /// Kept for later use.
     #[default]
     Stored,

@@ -14,8 +14,8 @@ use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
 use super::{
-    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
-    Support, Time,
+    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings,
+    SourceKind, Squeeze, Support, Time,
 };
 
 /// Metres of travel over which no touch on a hand keeps its force: more than a table, a plug or a

@@ -34,14 +34,14 @@ fn trial_from(squeeze: f64, robot: &Robot, pick: &Pick) -> f64 {
 }
 
 /// The worst ratio of the squeeze to what the margin needs for the greatest true load so far, among
-/// the squeezes that pass `free`.
-fn excess(free: f64, robot: &Robot, pick: &Pick, record: &Record) -> f64 {
+/// the squeezes that pass `free`. `unseen` is added to that load.
+fn excess(free: f64, unseen: f64, robot: &Robot, pick: &Pick, record: &Record) -> f64 {
     let least_mu = pick
         .mu
         .min(if robot.has_mu_range { MU_RANGE[0] } else { MU });
-    let (mut load, mut worst) = (0.0_f64, 0.0_f64);
+    let (mut load, mut worst) = (unseen, 0.0_f64);
     for (tick, squeeze) in record.squeezes.iter().enumerate() {
-        load = load.max(pick.load_at(tick as f64 * TICK));
+        load = load.max(pick.load_at(tick as f64 * TICK) + unseen);
         if *squeeze > free * (1.0 + ROUNDING) {
             worst = worst.max(squeeze / (MARGIN * load / (2.0 * least_mu)));
         }
@@ -112,7 +112,8 @@ fn faults(robot: &Robot, pick: &Pick, aided: &Record, alone: &Record) -> Vec<Str
     if free > robot.sensor_range {
         free = trial_from(free, robot, pick);
     }
-    let excess = excess(free, robot, pick, aided);
+    // No monitor can tell a load from three standard deviations of each pad's noise.
+    let excess = excess(free, 2.0 * 3.0 * robot.noise, robot, pick, aided);
     if excess > EXCESS {
         faults.push(format!(
             "it squeezes {excess:.2} times what the margin needs"
@@ -138,7 +139,7 @@ fn the_reflex_does_no_harm() {
     let robots = count.div_ceil(PICKS_OF_A_ROBOT as u64);
     let mut failures = Vec::new();
     let (mut dropped_alone, mut dropped_aided, mut worst_excess) = (0, 0, 0.0_f64);
-    let (mut clipped, mut trials) = (0, 0);
+    let (mut beyond, mut clipped, mut trials) = (0, 0, 0);
     for seed in first..first + robots {
         let (robot, picks) = draw(seed);
         let mut loops = [true, false].map(|has_monitor| ClosedLoop::new(&robot, has_monitor));
@@ -147,11 +148,12 @@ fn the_reflex_does_no_harm() {
             dropped_alone += u64::from(alone.has_dropped);
             dropped_aided += u64::from(aided.has_dropped);
             let own = applications_squeeze(pick);
-            let excess = excess(own, &robot, pick, &aided);
+            let excess = excess(own, 0.0, &robot, pick, &aided);
             if own > robot.sensor_range {
                 clipped += 1;
                 trials += u64::from(excess > EXCESS);
             } else {
+                beyond += u64::from(excess > EXCESS);
                 worst_excess = worst_excess.max(excess);
             }
             let faults = faults(&robot, pick, &aided, &alone);
@@ -165,7 +167,8 @@ fn the_reflex_does_no_harm() {
     }
     println!(
         "{count} picks: {dropped_aided} dropped, and {dropped_alone} by the application alone. \
-         The worst squeeze is {worst_excess:.2} times what the margin needs. \
+         With no allowance for noise, {beyond} pass {EXCESS} times what the margin needs, \
+         and the worst is {worst_excess:.2}. \
          Of {clipped} picks whose pads clip under the application's grip, {trials} pass {EXCESS} in a trial"
     );
     assert!(

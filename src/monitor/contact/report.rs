@@ -31,8 +31,9 @@ impl TrackedContact {
         contact.name.clone_from(&self.name);
         // A simulator's point jumps, and the place where its filtered push acts does not.
         if self.touch.sensor.is_none() {
-        let push = self.wrenches[0].moved(&Point3::origin(), &contact.position);
-        contact.position += push.force.cross(&push.torque) / push.force.norm_squared().max(f64::MIN_POSITIVE);
+            let push = self.wrenches[0].moved(&Point3::origin(), &contact.position);
+            contact.position +=
+                push.force.cross(&push.torque) / push.force.norm_squared().max(f64::MIN_POSITIVE);
         }
         contact.friction = self.friction_in_use();
         contact.max_force = match self.touch.limit {

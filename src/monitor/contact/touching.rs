@@ -26,7 +26,9 @@ impl Presence {
         match self {
             Self::Touching => force.x >= ends || force.y.hypot(force.z) >= telling,
             Self::Missing(..) => surely >= ends,
-            Self::Free => surely.max(signal.force(Steady).x.min(force.x)) >= memory.max(contact_force),
+            Self::Free => {
+                surely.max(signal.force(Steady).x.min(force.x)) >= memory.max(contact_force)
+            }
         }
     }
 
@@ -34,7 +36,9 @@ impl Presence {
     pub fn missed(self, interval: f64, dropout_time: f64) -> Self {
         match self {
             Self::Touching => Self::Missing(interval),
-            Self::Missing(time) if time + interval < dropout_time - 1e-6 => Self::Missing(time + interval),
+            Self::Missing(time) if time + interval < dropout_time - 1e-6 => {
+                Self::Missing(time + interval)
+            }
             _ => Self::Free,
         }
     }

@@ -89,7 +89,8 @@ impl Jaws {
         if self.tightest - closure > self.settings.release_travel {
             self.tightest = closure;
             // A servo that settles back on its goal has not been opened.
-            self.has_opened |= self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
+            self.has_opened |=
+                self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
         }
 
         // A soft object gives ever more slowly, and one that slides out lets the jaws speed up.
@@ -159,7 +160,8 @@ impl Jaws {
 
     /// They are told to open, or have backed off from their grip with no command against it.
     pub fn mean_to_open(&self, now: Time) -> bool {
-        self.is_told_to_open(now) || (self.grip - self.closure > BACKING_OFF && !self.is_told_to_close())
+        self.is_told_to_open(now)
+            || (self.grip - self.closure > BACKING_OFF && !self.is_told_to_close())
     }
 
     fn is_short_of_goal(&self) -> bool {

@@ -68,10 +68,15 @@ pub fn of_pushes(
         return Evidence::against_held(LIKELY_EMPTY, "the fingers have closed on each other");
     }
     if holds && *firmest == 0.0 && contacts.are_whole() {
-        return Evidence::against_held(LIKELY_EMPTY, "the fingers read no more than they would empty");
+        return Evidence::against_held(
+            LIKELY_EMPTY,
+            "the fingers read no more than they would empty",
+        );
     }
     // One finger can brush against anything, but opposed ones need an object between them.
-    let needed = settings.min_contacts.saturating_sub(settings.presumed_contacts);
+    let needed = settings
+        .min_contacts
+        .saturating_sub(settings.presumed_contacts);
     let opposed = firmnesses.get(needed.saturating_sub(1));
     let against_empty = opposed.map_or(0.0, |firmness| DECISIVE * firmness);
     let mut against_gone = HINT * firmest;
@@ -81,7 +86,11 @@ pub fn of_pushes(
     Evidence {
         against_empty,
         against_gone,
-        against_held: if opposed.is_none() { LIKELY_EMPTY * (1.0 - firmest) } else { 0.0 },
+        against_held: if opposed.is_none() {
+            LIKELY_EMPTY * (1.0 - firmest)
+        } else {
+            0.0
+        },
         finding: "too few fingers press",
     }
 }

@@ -8,7 +8,10 @@ use crate::monitor::MonitorSettings;
 use crate::monitor::contact::TrackedContact;
 use crate::monitor::contact::signal::Smoothing::{Newest, Reported};
 use crate::monitor::grasp::Contacts;
-use crate::sensing::{CLOSING_TIME, CROSS_TALK_DRIFT, Envelope, ForceLimit, Loads, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, Time, WANDER, seconds_between};
+use crate::sensing::{
+    CLOSING_TIME, CROSS_TALK_DRIFT, Envelope, ForceLimit, Loads, MOST_CROSS_TALK, NOTABLE_CHANGE,
+    SIGNIFICANT, Time, WANDER, seconds_between,
+};
 
 /// The share of the squeeze that two calibrated load cells show as a load, if their gains differ by 4%.
 const GAIN_IMBALANCE: f64 = 0.02;
@@ -135,12 +138,16 @@ impl FingertipLoad {
             0.0
         };
         let unsteady = TIMING_IMBALANCE * (recent_squeeze - squeeze);
-        let imbalance = GAIN_IMBALANCE * squeeze
-            + MISMATCH_WANDER * mismatch.norm()
-            + unseen;
+        let imbalance = GAIN_IMBALANCE * squeeze + MISMATCH_WANDER * mismatch.norm() + unseen;
         // Friction is measured directly, so it counts from its floor up, however hard the squeeze.
-        let errors =
-            [0, 1].map(|part| floors[part] + if has_friction[part] { 0.0 } else { imbalance + unsteady });
+        let errors = [0, 1].map(|part| {
+            floors[part]
+                + if has_friction[part] {
+                    0.0
+                } else {
+                    imbalance + unsteady
+                }
+        });
         let is_significant = (0..2).any(|part| sizes(&net)[part] > errors[part]);
 
         let on_object = |exerted: Vector6<f64>| {
@@ -168,9 +175,17 @@ impl FingertipLoad {
         let has_torque = contacts.touching().count() > 2 || contacts.touching().any(twists);
         // The imbalance acts along the pushes. It hides a weight only as far as that does too.
         let by_push = net.xyz() - sums.by_friction.xyz();
-        let felt = net - by_push.cap_magnitude(imbalance + unsteady).insert_fixed_rows::<3>(3, 0.0);
-        let along = |down| contacts.touching().map(move |tip| tip.touch.contact.normal.dot(&down).abs());
-        let hidden = (imbalance + unsteady) * loads.down.into_iter().flat_map(along).fold(0.0, f64::max);
+        let felt = net
+            - by_push
+                .cap_magnitude(imbalance + unsteady)
+                .insert_fixed_rows::<3>(3, 0.0);
+        let along = |down| {
+            contacts
+                .touching()
+                .map(move |tip| tip.touch.contact.normal.dot(&down).abs())
+        };
+        let hidden =
+            (imbalance + unsteady) * loads.down.into_iter().flat_map(along).fold(0.0, f64::max);
         Load {
             wrench: on_object(if hidden > floors[0] { net } else { felt }) * gain,
             sensor: center,
@@ -184,7 +199,11 @@ impl FingertipLoad {
             },
             is_significant,
             least: settings.min_load,
-            noise: sums.variance[0].sqrt().hypot(SWAY * net.xyz().norm()).hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS) * gain,
+            noise: sums.variance[0]
+                .sqrt()
+                .hypot(SWAY * net.xyz().norm())
+                .hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS)
+                * gain,
             bias: (hidden + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,
             per_kilogram: per_kilogram(loads.carrier, &center),
         }

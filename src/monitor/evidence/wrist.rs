@@ -101,7 +101,8 @@ impl AveragedWrist {
         let support = Some(wrist.support).filter(|support| support.gravity != Vector3::zeros());
         self.largest = self.largest.max(quick.xyz().norm());
         let left = LEFT_WITHOUT_GRAVITY * self.largest * f64::from(support.is_none());
-        let error = left + ((LAGS[0] + 1.0) * self.noise + wrist.bias[0] + wrist.offset_error).max(least / 2.0);
+        let error = left
+            + ((LAGS[0] + 1.0) * self.noise + wrist.bias[0] + wrist.offset_error).max(least / 2.0);
         let mut torque_error = f64::INFINITY;
         if wrist.has_torque {
             torque_error = SIGNIFICANT * wrist.noise[1] + wrist.bias[1];
@@ -114,7 +115,12 @@ impl AveragedWrist {
             torque_error,
             is_significant: quick.xyz().norm() > error,
             least,
-            noise: Vector3::new(wrist.noise[0] + wrist.bias[0], SWAY * newest.force.norm(), LEAST_NOISE * least).norm(),
+            noise: Vector3::new(
+                wrist.noise[0] + wrist.bias[0],
+                SWAY * newest.force.norm(),
+                LEAST_NOISE * least,
+            )
+            .norm(),
             bias: wrist.offset_error + left,
             drift: wrist.offset_error,
             per_kilogram: per_kilogram(support, center),

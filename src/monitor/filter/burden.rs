@@ -87,7 +87,13 @@ impl Burden {
     }
 
     /// `squeeze` is given where the fingers measure it, and `mass` once the object is weighed.
-    pub fn follow(&mut self, load: &Load, squeeze: Option<&Squeeze>, mass: Option<f64>, course: &Course) {
+    pub fn follow(
+        &mut self,
+        load: &Load,
+        squeeze: Option<&Squeeze>,
+        mass: Option<f64>,
+        course: &Course,
+    ) {
         let down = load.per_kilogram.try_normalize(0.0);
         let size = load.force.norm();
         let is_felt = size > load.error;
@@ -98,11 +104,20 @@ impl Burden {
             let weight = smoothing(STEP, BEARING_TIME).max(1.0 / self.hung_steps as f64);
             let borne = self.borne + (size / load.gravity() - self.borne) * weight;
             // Without gravity, nothing shows that what is left of a pull is a weight.
-            self.borne = if down.is_some() { borne } else { borne.max(self.borne) };
+            self.borne = if down.is_some() {
+                borne
+            } else {
+                borne.max(self.borne)
+            };
         }
         // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
         let may_fall = down.is_some() && (squeeze.is_none() || course.aloft > 0.5);
-        self.follow_weight(load, mass, f64::from(may_fall) * (1.0 - course.landing), course.speed * STEP);
+        self.follow_weight(
+            load,
+            mass,
+            f64::from(may_fall) * (1.0 - course.landing),
+            course.speed * STEP,
+        );
         if !self.is_unloaded {
             self.loaded_at = course.position;
         }
@@ -122,8 +137,10 @@ impl Burden {
             }
             f64::from(is_firm || size < self.ratio * squeeze.present / 2.0)
         });
-        let is_explained = f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
-        let weight = smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
+        let is_explained =
+            f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
+        let weight =
+            smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
         self.falls += (f64::from(pulls) - self.falls) * weight;
     }
 
@@ -131,10 +148,15 @@ impl Burden {
         let weight = mass.unwrap_or(self.borne * f64::from(self.has_borne())) * load.gravity();
         let newest = load.wrench.force;
         let beyond = newest - load.per_kilogram * mass.unwrap_or(0.0);
-        self.is_weight_back = weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
+        self.is_weight_back =
+            weight > load.error && mass.is_some() && beyond.norm() < SAME_WEIGHT * weight;
         let drift = self.unexplained;
         let less_drift = |force: Vector3<f64>| {
-            if (force - drift).norm() < force.norm() { force - drift } else { force }
+            if (force - drift).norm() < force.norm() {
+                force - drift
+            } else {
+                force
+            }
         };
         self.remainder = less_drift(newest);
         let (size, mean_size) = (self.remainder.norm(), less_drift(load.force).norm());
@@ -147,7 +169,8 @@ impl Burden {
         let is_short = mean_size < weight / 2.0 && weight - mean_size > 2.0 * load.noise;
         self.recent.truncate(FALL_STEPS);
         let hanging = self.remainder.dot(&load.per_kilogram) / load.gravity();
-        self.recent.push_front((hanging / weight.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0));
+        self.recent
+            .push_front((hanging / weight.max(f64::MIN_POSITIVE)).clamp(0.0, 1.0));
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
         if !is_short {
             (self.vanished, self.residue) = (0.0, 0.0);
@@ -157,10 +180,13 @@ impl Burden {
             let is_sudden = ((fall - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
             self.vanished = self.vanished.max(is_sudden);
             // What stays of a load that was never weighed may be the weight itself.
-            self.residue = self.residue.max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
+            self.residue = self
+                .residue
+                .max(RESIDUE * is_sudden * mass.map_or(0.0, |_| weight));
         }
         let is_plain = self.vanished > 0.0 || weight - mean_size > load.error;
-        let is_within_error = mean_size <= load.error + load.bias + self.residue * f64::from(!self.is_pushed_up);
+        let is_within_error =
+            mean_size <= load.error + load.bias + self.residue * f64::from(!self.is_pushed_up);
         self.is_unloaded = is_short && is_plain && is_within_error;
     }
 }

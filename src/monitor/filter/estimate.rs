@@ -44,7 +44,10 @@ impl Estimate {
 
     /// The single Gaussian that is nearest to a mixture. The weights add up to 1.
     pub fn mixed(parts: &[(f64, Self)]) -> Self {
-        let state = parts.iter().map(|(weight, part)| part.state * *weight).sum();
+        let state = parts
+            .iter()
+            .map(|(weight, part)| part.state * *weight)
+            .sum();
         let spread = |(weight, part): &(f64, Self)| {
             let apart: Vector4<f64> = part.state - state;
             (part.covariance + apart * apart.transpose()) * *weight
@@ -69,7 +72,12 @@ impl Estimate {
 
     /// Takes in a sensor's force, and gives the log-likelihood that it costs. An outlier moves the
     /// state no further than an ordinary reading would.
-    pub fn update(&mut self, force: &Vector3<f64>, per_kilogram: &Vector3<f64>, variance: f64) -> f64 {
+    pub fn update(
+        &mut self,
+        force: &Vector3<f64>,
+        per_kilogram: &Vector3<f64>,
+        variance: f64,
+    ) -> f64 {
         let mut reads = Matrix3x4::identity();
         reads.set_column(3, per_kilogram);
         let shared = reads * self.covariance;

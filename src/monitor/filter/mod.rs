@@ -135,9 +135,11 @@ impl Filter {
         let loads = seen.loads.iter().flatten();
         let load = loads.min_by(|a, b| a.error.total_cmp(&b.error));
         let is_hanging = self.chance(Hanging) > 0.5;
-        self.course.follow(seen.travel, is_hanging && self.burden.may_hang);
+        self.course
+            .follow(seen.travel, is_hanging && self.burden.may_hang);
         if let Some(load) = load {
-            self.burden.follow(load, seen.squeeze, self.mass.mass(), &self.course);
+            self.burden
+                .follow(load, seen.squeeze, self.mass.mass(), &self.course);
             if is_hanging && !self.burden.is_unloaded {
                 self.mass.update(load, &seen.center, seen.travel);
             }
@@ -145,10 +147,19 @@ impl Filter {
             self.burden.follow_blindly(seen.measures_load);
         }
 
-        let is_doubted = seen.evidence.iter().any(|(_, evidence)| evidence.against_held > 0.0);
-        self.mix(&rates::rates(&seen.cues, &self.course, &self.burden, is_doubted), load);
+        let is_doubted = seen
+            .evidence
+            .iter()
+            .any(|(_, evidence)| evidence.against_held > 0.0);
+        self.mix(
+            &rates::rates(&seen.cues, &self.course, &self.burden, is_doubted),
+            load,
+        );
         let mut costs = Vec::with_capacity(WITNESSES);
-        for (witness, load) in [Witness::Wrist, Witness::Shear].into_iter().zip(&seen.loads) {
+        for (witness, load) in [Witness::Wrist, Witness::Shear]
+            .into_iter()
+            .zip(&seen.loads)
+        {
             if let Some(load) = load {
                 let cost = self.measure(witness, load);
                 costs.push((witness, cost, "its weight has gone from the hand"));
@@ -156,11 +167,42 @@ impl Filter {
         }
         for (witness, evidence) in seen.evidence {
             let held = evidence.against_held;
-            let cost = [evidence.against_empty, held, held, held, evidence.against_gone];
+            let cost = [
+                evidence.against_empty,
+                held,
+                held,
+                held,
+                evidence.against_gone,
+            ];
             costs.push((*witness, cost.map(|rate| rate * STEP), evidence.finding));
         }
         self.weigh(&costs);
-        if std::env::var_os("GM_TRACE").is_some() { let (c, h) = (&self.course, &self.burden); eprintln!("TRACE {:.3?} v{:.3} land{:.1} aloft{:.1} falls{:.2} van{:.2} unl{} m{:.2?} | {:.2?} | {:.1?}", self.chances, c.speed, c.landing, c.aloft, h.falls, h.vanished, h.is_unloaded, self.mass.mass(), load.map(|l| (l.wrench.force.as_slice().to_vec(), l.noise, l.bias, l.error, l.is_significant)), costs.iter().filter(|c| c.1.iter().any(|x| *x > 0.0)).map(|c| (c.0 as usize, c.1)).collect::<Vec<_>>()); } // TEMP
+        if std::env::var_os("GM_TRACE").is_some() {
+            let (c, h) = (&self.course, &self.burden);
+            eprintln!(
+                "TRACE {:.3?} v{:.3} land{:.1} aloft{:.1} falls{:.2} van{:.2} unl{} m{:.2?} | {:.2?} | {:.1?}",
+                self.chances,
+                c.speed,
+                c.landing,
+                c.aloft,
+                h.falls,
+                h.vanished,
+                h.is_unloaded,
+                self.mass.mass(),
+                load.map(|l| (
+                    l.wrench.force.as_slice().to_vec(),
+                    l.noise,
+                    l.bias,
+                    l.error,
+                    l.is_significant
+                )),
+                costs
+                    .iter()
+                    .filter(|c| c.1.iter().any(|x| *x > 0.0))
+                    .map(|c| (c.0 as usize, c.1))
+                    .collect::<Vec<_>>()
+            );
+        } // TEMP
     }
 
     /// Moves probability between the hypotheses, and their states along with it.
@@ -201,7 +243,8 @@ impl Filter {
             Hanging => {
                 // A load far under the known weight is a lighter object only once it has been carried.
                 let hanging = (carried.dot(&load.per_kilogram) / load.gravity().powi(2)).max(0.0);
-                let is_lighter = |mass: &f64| hanging < mass / 2.0 && !self.burden.is_carried(&self.course);
+                let is_lighter =
+                    |mass: &f64| hanging < mass / 2.0 && !self.burden.is_carried(&self.course);
                 let mass = self.mass.mass().filter(is_lighter).unwrap_or(hanging);
                 estimate = Estimate::hanging(mass, load.noise / load.gravity());
             }
@@ -213,10 +256,20 @@ impl Filter {
     fn measure(&mut self, witness: Witness, load: &Load) -> [f64; 5] {
         let variance = CORRELATED_STEPS * load.noise.powi(2) + load.bias.powi(2);
         let force = &load.wrench.force;
-        let is_no_weight = load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
+        let is_no_weight =
+            load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
         let may_be_on_hand = witness == Witness::Wrist && is_no_weight;
-        let most = if may_be_on_hand { TOUCH_EVIDENCE } else { WEIGHT_EVIDENCE };
-        let remainder = force.norm().min(self.burden.remainder.norm().max(force.norm() - SIGNIFICANT * load.drift));
+        let most = if may_be_on_hand {
+            TOUCH_EVIDENCE
+        } else {
+            WEIGHT_EVIDENCE
+        };
+        let remainder = force.norm().min(
+            self.burden
+                .remainder
+                .norm()
+                .max(force.norm() - SIGNIFICANT * load.drift),
+        );
         let unborne = (remainder - self.burden.residue).max(0.0);
         let of_nothing = estimate::cost(unborne.powi(2) / variance).min(most * STEP);
         HYPOTHESES.map(|hypothesis| {
@@ -227,7 +280,9 @@ impl Filter {
                     estimate.update(force, &load.per_kilogram, variance);
                     PUSH_COST * STEP
                 }
-                Resting | Hanging => estimate.update(force, &load.per_kilogram, variance).min(WEIGHT_EVIDENCE * STEP),
+                Resting | Hanging => estimate
+                    .update(force, &load.per_kilogram, variance)
+                    .min(WEIGHT_EVIDENCE * STEP),
             }
         })
     }
@@ -251,9 +306,14 @@ impl Filter {
 
         let (held, mut strongest) = (self.held(), 0.0);
         for (witness, cost, finding) in costs {
-            let expected: f64 = cost.iter().zip(self.chances).map(|(cost, chance)| cost * chance).sum();
+            let expected: f64 = cost
+                .iter()
+                .zip(self.chances)
+                .map(|(cost, chance)| cost * chance)
+                .sum();
             let disagreement = &mut self.disagreements[*witness as usize];
-            *disagreement += (smoothing(expected, 1.0).powi(2) - *disagreement) * smoothing(STEP, TRUST_TIME);
+            *disagreement +=
+                (smoothing(expected, 1.0).powi(2) - *disagreement) * smoothing(STEP, TRUST_TIME);
             let against = cost[Hanging as usize] - cost[Gone as usize];
             if against > strongest && held > 1.0 - SURE {
                 (strongest, self.finding) = (against, finding);

@@ -78,9 +78,17 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
         add(Empty, Resting, UNANNOUNCED_GRASPS);
     }
     add(Resting, Pushed, BUMPS + travels);
-    add(Resting, Hanging, SETTLES * f64::from(burden.may_hang) + travels);
+    add(
+        Resting,
+        Hanging,
+        SETTLES * f64::from(burden.may_hang) + travels,
+    );
     add(Pushed, Resting, SETTLES * (-travels).exp());
-    add(Pushed, Hanging, SETTLES * f64::from(burden.may_hang) + travels);
+    add(
+        Pushed,
+        Hanging,
+        SETTLES * f64::from(burden.may_hang) + travels,
+    );
     add(Hanging, Pushed, BUMPS + by_travel(course.descent));
     // A load that has gone by degrees was taken, or slid out, unless the hand was putting it down.
     let may_have_slid = burden.falls * (1.0 - course.landing) * f64::from(burden.is_unloaded);
@@ -103,7 +111,8 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
     }
     // A weight that goes at once has fallen, and a hand that moves away and feels nothing is empty.
     let left = if cues.means_to_release { Empty } else { Gone };
-    let has_left = burden.vanished.max(f64::from(burden.has_strayed(course))) * f64::from(cues.holds && burden.is_unloaded);
+    let has_left = burden.vanished.max(f64::from(burden.has_strayed(course)))
+        * f64::from(cues.holds && burden.is_unloaded);
     for held in [Resting, Pushed, Hanging] {
         add(held, left, HAS_LEFT * has_left);
     }

@@ -145,9 +145,7 @@ impl Contacts {
 
     /// Those that touch, or did until a moment ago.
     pub fn lingering(&self) -> impl Iterator<Item = &TrackedContact> + Clone {
-        self.all
-            .iter()
-            .filter(|contact| !contact.is_free())
+        self.all.iter().filter(|contact| !contact.is_free())
     }
 
     /// While a contact is only missing, the others' forces still answer to it and look like a load.
@@ -157,7 +155,9 @@ impl Contacts {
 
     /// Whether the load is what they carry.
     pub fn measure_load(&self, settings: &MonitorSettings) -> bool {
-        !settings.unsensed_contacts && self.lingering().next().is_some() && self.lingering().all(TrackedContact::measures_shear)
+        !settings.unsensed_contacts
+            && self.lingering().next().is_some()
+            && self.lingering().all(TrackedContact::measures_shear)
     }
 
     pub fn measure_force(&self) -> bool {

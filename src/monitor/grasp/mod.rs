@@ -116,7 +116,8 @@ impl Grasp {
 
     pub fn may_tare(&self, settings: &MonitorSettings) -> bool {
         let is_offset = |contact| may_be_offset(contact, settings);
-        !self.phase.grips() || (self.filter.burden.falls < 0.5 && self.contacts.touching().all(is_offset))
+        !self.phase.grips()
+            || (self.filter.burden.falls < 0.5 && self.contacts.touching().all(is_offset))
     }
 
     /// Contacts that cannot be seen do not settle.
@@ -144,18 +145,23 @@ impl Grasp {
 
     /// What the force sensors may learn from their next sample.
     pub fn belief(&self, settings: &MonitorSettings) -> Belief {
-        let feels = |tip: &&TrackedContact| tip.signal.force(Steady).xyz().norm() >= settings.contact_force;
+        let feels =
+            |tip: &&TrackedContact| tip.signal.force(Steady).xyz().norm() >= settings.contact_force;
         let closure = self.witnesses.jaws.as_ref().map(|jaws| jaws.closure);
         let closure = closure.filter(|closure| closure.is_finite()).unwrap_or(0.0);
         let freedom = Freedom {
             is_empty: self.filter.held() < 1.0 - SURE && !self.phase.holds(),
             is_clear: self.witnesses.jaws_are(Jaws::is_wide_open),
             place: Vector3::x() * closure / CLEARING_TRAVEL,
-            is_lone: settings.min_contacts > 1 && self.contacts.all.iter().filter(feels).count() <= 1,
+            is_lone: settings.min_contacts > 1
+                && self.contacts.all.iter().filter(feels).count() <= 1,
             ..Freedom::default()
         };
         let is_unloaded = self.filter.is_unloaded();
-        Belief { freedom, is_unloaded }
+        Belief {
+            freedom,
+            is_unloaded,
+        }
     }
 
     /// Tells whether any contact has changed its state.
@@ -183,16 +189,30 @@ impl Grasp {
             .update(source, touches, interval, context, settings)
     }
 
-    pub fn on_joint(&mut self, closure: f64, effort: Option<f64>, settings: &MonitorSettings, now: Time) {
+    pub fn on_joint(
+        &mut self,
+        closure: f64,
+        effort: Option<f64>,
+        settings: &MonitorSettings,
+        now: Time,
+    ) {
         // Jaws that move under a whole squeeze move with their object.
-        let is_felt = self.contacts.touching().any(|tip| tip.touch.sensed.is_measured());
-        let is_whole = is_felt && self.contacts.total_force() >= WHOLE * self.witnesses.squeeze.recent;
-        let has_grip = self.phase.grips() && (!is_whole || self.witnesses.pads_meet(&self.contacts));
-        let Some((jaws, gripper)) = self.witnesses.jaws.as_mut().zip(settings.gripper.as_ref()) else {
+        let is_felt = self
+            .contacts
+            .touching()
+            .any(|tip| tip.touch.sensed.is_measured());
+        let is_whole =
+            is_felt && self.contacts.total_force() >= WHOLE * self.witnesses.squeeze.recent;
+        let has_grip =
+            self.phase.grips() && (!is_whole || self.witnesses.pads_meet(&self.contacts));
+        let Some((jaws, gripper)) = self.witnesses.jaws.as_mut().zip(settings.gripper.as_ref())
+        else {
             return;
         };
         jaws.on_joint(closure, has_grip, now);
-        let presses = effort.zip(gripper.holding_effort).map(|(effort, least)| effort >= least);
+        let presses = effort
+            .zip(gripper.holding_effort)
+            .map(|(effort, least)| effort >= least);
         self.witnesses.effort.reading = presses.filter(|_| !jaws.is_shut());
     }
 
@@ -247,22 +267,33 @@ impl Grasp {
         now: Time,
     ) -> bool {
         self.down = loads.down;
-        let is_expected = self.release_expected_until.is_some_and(|until| now <= until);
+        let is_expected = self
+            .release_expected_until
+            .is_some_and(|until| now <= until);
         let is_meant = is_expected || self.witnesses.jaws_are(|jaws| jaws.mean_to_open(now));
         let means_to_release = is_meant || paused;
         let mut has_opened = false;
         let due = self.next_step.unwrap_or(now);
         let is_unloaded = self.filter.is_unloaded();
-        self.witnesses.read_loads(&self.contacts, loads, is_unloaded, settings, now);
+        self.witnesses
+            .read_loads(&self.contacts, loads, is_unloaded, settings, now);
         // The end of the last contact does not wait for the next step.
         let is_untouched = self.contacts.lingering().next().is_none();
         let was_untouched = std::mem::replace(&mut self.is_untouched, is_untouched);
         if seconds_between(now, due) <= EARLY * STEP || (is_untouched && !was_untouched) {
             self.next_step = Some(after(due.max(after(now, -STEP)), STEP));
             has_opened = self.witnesses.jaws.as_mut().is_some_and(Jaws::take_opening);
-            let situation = Situation { phase: self.phase, means_to_release, has_opened, has_slipped: self.slipped };
-            if std::env::var_os("GM_TRACE").is_some() { eprint!("{:.2} ", (now % 1_000_000_000_000) as f64 / 1e9); } // TEMP
-            self.witnesses.step(&mut self.filter, &self.contacts, loads, situation, settings);
+            let situation = Situation {
+                phase: self.phase,
+                means_to_release,
+                has_opened,
+                has_slipped: self.slipped,
+            };
+            if std::env::var_os("GM_TRACE").is_some() {
+                eprint!("{:.2} ", (now % 1_000_000_000_000) as f64 / 1e9);
+            } // TEMP
+            self.witnesses
+                .step(&mut self.filter, &self.contacts, loads, situation, settings);
             self.look_for_motion(settings);
         }
         if collapsed {
@@ -287,9 +318,9 @@ impl Grasp {
         let is_gone = self.filter.chance(Hypothesis::Gone) > self.filter.chance(Hypothesis::Empty);
         self.gone_since = (held < 1.0 - SURE && is_gone).then(|| self.gone_since.unwrap_or(now));
         // Jaws that report slowly may yet show that they were opening.
-        let is_unheard = self.witnesses.jaws_are(|jaws| {
-            Some(jaws.read_at) < self.gone_since && !jaws.is_told_to_close()
-        });
+        let is_unheard = self
+            .witnesses
+            .jaws_are(|jaws| Some(jaws.read_at) < self.gone_since && !jaws.is_told_to_close());
         if held >= SURE {
             Object::Held
         } else if held >= 1.0 - SURE || is_unheard {

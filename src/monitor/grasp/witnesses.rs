@@ -48,15 +48,25 @@ impl Witnesses {
     }
 
     /// The margins need the load more often than the filter steps.
-    pub fn read_loads(&mut self, contacts: &Contacts, loads: &Loads, is_unloaded: bool, settings: &MonitorSettings, now: Time) {
+    pub fn read_loads(
+        &mut self,
+        contacts: &Contacts,
+        loads: &Loads,
+        is_unloaded: bool,
+        settings: &MonitorSettings,
+        now: Time,
+    ) {
         let interval = seconds_between(self.read_at.replace(now).unwrap_or(now), now).abs();
         self.squeeze.update(contacts, interval);
         let is_full = contacts.touching().count() >= settings.min_contacts && contacts.are_whole();
         let shear = (is_full && contacts.measure_load(settings)).then(|| {
-            self.fingertips.update(contacts, loads, is_unloaded, &self.squeeze, settings, now)
+            self.fingertips
+                .update(contacts, loads, is_unloaded, &self.squeeze, settings, now)
         });
         let (center, least) = (contacts.center(), settings.wrist_min_load);
-        let wrist = loads.wrist.map(|wrist| self.wrist.update(&wrist, &center, least, interval));
+        let wrist = loads
+            .wrist
+            .map(|wrist| self.wrist.update(&wrist, &center, least, interval));
         self.loads = [wrist, shear];
     }
 
@@ -74,28 +84,56 @@ impl Witnesses {
         let is_lingering = contacts.lingering().next().is_some();
         let mut evidence = Vec::new();
         if settings.senses_touch {
-            let is_just_lost = matches!(situation.phase, Phase::Lost { is_clear: false, .. });
+            let is_just_lost = matches!(
+                situation.phase,
+                Phase::Lost {
+                    is_clear: false,
+                    ..
+                }
+            );
             let may_meet = is_just_lost || self.pads_meet(contacts);
             let may_be_stripped = filter.course.aloft > 0.5 && filter.burden.is_unloaded;
-            evidence.push((Witness::Push, of_pushes(contacts, holds, may_meet, may_be_stripped, settings)));
+            evidence.push((
+                Witness::Push,
+                of_pushes(contacts, holds, may_meet, may_be_stripped, settings),
+            ));
         }
         if let Some(jaws) = &self.jaws {
             self.stall.reading = jaws.stall();
             evidence.extend([
                 (Witness::Jaws, jaws.evidence(holds)),
-                (Witness::Stall, self.stall.evidence(holds, "the jaws have reached their command")),
-                (Witness::Effort, self.effort.evidence(holds, "the gripper's effort has ended")),
-                (Witness::Flag, self.flag.evidence(holds, "the gripper's driver reports no object")),
+                (
+                    Witness::Stall,
+                    self.stall
+                        .evidence(holds, "the jaws have reached their command"),
+                ),
+                (
+                    Witness::Effort,
+                    self.effort
+                        .evidence(holds, "the gripper's effort has ended"),
+                ),
+                (
+                    Witness::Flag,
+                    self.flag
+                        .evidence(holds, "the gripper's driver reports no object"),
+                ),
             ]);
         }
-        let felt = contacts.touching().filter(|tip| !tip.touch.is_presumed).count();
+        let felt = contacts
+            .touching()
+            .filter(|tip| !tip.touch.is_presumed)
+            .count();
         let cues = Cues {
             holds,
             presses: felt > 0 && felt + settings.presumed_contacts >= settings.min_contacts,
-            may_be_stopped: settings.presumed_contacts > 0 && self.jaws_are(|jaws| jaws.is_still() && (jaws.is_midway() || self.flag.is_on())),
-            is_stopped: [&self.stall, &self.effort, &self.flag].iter().any(|sign| sign.is_on()),
+            may_be_stopped: settings.presumed_contacts > 0
+                && self.jaws_are(|jaws| jaws.is_still() && (jaws.is_midway() || self.flag.is_on())),
+            is_stopped: [&self.stall, &self.effort, &self.flag]
+                .iter()
+                .any(|sign| sign.is_on()),
             is_wide_open: self.jaws_are(Jaws::is_wide_open),
-            is_untouched: settings.senses_touch && contacts.lingering().all(|tip| tip.touch.is_presumed),
+            is_untouched: settings.senses_touch
+                && contacts.lingering().all(|tip| tip.touch.is_presumed),
             has_slipped: situation.has_slipped,
             means_to_release: situation.means_to_release,
             has_opened: situation.has_opened,
@@ -104,10 +142,14 @@ impl Witnesses {
         };
         filter.step(&Observation {
             loads: self.loads,
-            measures_load: loads.wrist.is_some() || contacts.measure_load(settings) || !is_lingering,
+            measures_load: loads.wrist.is_some()
+                || contacts.measure_load(settings)
+                || !is_lingering,
             evidence: &evidence,
             cues,
-            squeeze: (is_lingering && contacts.measure_force() || !is_lingering && settings.senses_touch).then_some(&self.squeeze),
+            squeeze: (is_lingering && contacts.measure_force()
+                || !is_lingering && settings.senses_touch)
+                .then_some(&self.squeeze),
             travel: loads.travel,
             center,
         });

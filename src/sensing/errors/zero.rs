@@ -198,8 +198,12 @@ impl Zero {
         let block = std::mem::take(&mut self.filling);
         let known = (self.noise_blocks >= BLOCK_SAMPLES).then(|| self.noise(Force));
         let place = self.freedom.place;
-        self.anchor.take_if(|(first, _)| !first.agrees_with(&block, known));
-        let travel = self.anchor.as_ref().map(|(_, start)| (place - start).norm());
+        self.anchor
+            .take_if(|(first, _)| !first.agrees_with(&block, known));
+        let travel = self
+            .anchor
+            .as_ref()
+            .map(|(_, start)| (place - start).norm());
         self.anchor.get_or_insert_with(|| (block.clone(), place));
         self.newest.replace(block).zip(travel)
     }

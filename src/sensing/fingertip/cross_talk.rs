@@ -131,7 +131,11 @@ impl CrossTalk {
         // Each taxel has its share of the resultant's noise.
         let taxel_wander = WANDER / 2.0 / (cells.len() as f64).sqrt();
         for (index, (line, cell)) in self.lines.iter_mut().zip(cells).enumerate() {
-            let wander = if index == 0 { WANDER / 2.0 } else { taxel_wander };
+            let wander = if index == 0 {
+                WANDER / 2.0
+            } else {
+                taxel_wander
+            };
             line.update(cell, wander, has_new_load);
         }
 

@@ -13,8 +13,8 @@ use super::errors::clipping::Clipping;
 use super::errors::zero::Channel::{Force, Taxels, Torque};
 use super::errors::zero::Zero;
 use super::{
-    Fingertip, CLOSING_TIME, PAD_RADIUS, Pad, Placement, SensingSettings, SensorErrors, Shape, Taxel,
-    Time, seconds_between, smoothing,
+    CLOSING_TIME, Fingertip, PAD_RADIUS, Pad, Placement, SensingSettings, SensorErrors, Shape,
+    Taxel, Time, seconds_between, smoothing,
 };
 use crate::mechanics::{Contact, ContactForce, Wrench};
 use cross_talk::{Cell, CrossTalk};
@@ -101,7 +101,8 @@ impl ForceSensor {
         channels[Force as usize] += own_load.force;
         channels[Torque as usize] += own_load.torque;
         let (max_jump, is_wanted) = (settings.max_offset, settings.auto_zero);
-        self.zero.correct(&mut channels, raw, max_jump, is_wanted, now);
+        self.zero
+            .correct(&mut channels, raw, max_jump, is_wanted, now);
         let unexplained = self.zero.unexplained_force();
 
         let sensor_from_pad = tip.placement.sensor_from_pad();
@@ -109,7 +110,9 @@ impl ForceSensor {
         let push = press.exerted.force.dot(&press.placement.normal);
         self.remember(push, now);
         let up = || Some(-sensor_from_pad.inverse_transform_vector(&gravity()?).xy());
-        let touch = settings.contact_force.max(super::MEMORY_SHARE * self.recent_push);
+        let touch = settings
+            .contact_force
+            .max(super::MEMORY_SHARE * self.recent_push);
         // On a sphere the normal moves, and with it what counts as shear.
         let cross_talk = match tip.shape {
             Shape::Sphere { .. } => None,
@@ -144,7 +147,8 @@ impl ForceSensor {
         } else {
             RECOVERY_TIME
         };
-        self.recent_push += (push - self.recent_push) * smoothing(seconds_between(then, now).abs(), time);
+        self.recent_push +=
+            (push - self.recent_push) * smoothing(seconds_between(then, now).abs(), time);
     }
 
     /// A clipped push only understates the grip, which is safe.
@@ -241,7 +245,8 @@ impl ForceSensor {
         let force = sensor_from_pad.inverse_transform_vector(&press.exerted.force);
         let mut cells = vec![cell(force, press.exerted.torque)];
         cells.extend(taxels.iter().map(|taxel| cell(taxel.force, 0.0)));
-        self.cross_talk.observe(&cells, least_push, self.is_unloaded, up);
+        self.cross_talk
+            .observe(&cells, least_push, self.is_unloaded, up);
 
         let of_resultant = self.cross_talk.of(0, force.z)?;
         for (index, taxel) in taxels.iter_mut().enumerate() {

@@ -47,7 +47,10 @@ impl Imu {
         };
         let [last_force, last_rate] = self.admitted.unwrap_or([specific_force, rate]);
         let step = (specific_force - last_force).norm() + (rate - last_rate).norm();
-        if !self.gate.admits(step, NOTABLE_CHANGE * frames.settings.gravity) {
+        if !self
+            .gate
+            .admits(step, NOTABLE_CHANGE * frames.settings.gravity)
+        {
             return Ok(());
         }
         self.admitted = Some([specific_force, rate]);

@@ -98,7 +98,9 @@ impl Wrist {
         let raw = reading.force;
         // An arm blanks its estimate near a singular pose, and noise never gives six zeros.
         if reading == Wrench::default() && self.zero.noise(Force).white > ROUNDING {
-            return Err(Rejection::invalid("it reads exact zeros, though it is noisy"));
+            return Err(Rejection::invalid(
+                "it reads exact zeros, though it is noisy",
+            ));
         }
         let mut sample = Sample {
             stamp: origin.stamp,
@@ -130,10 +132,15 @@ impl Wrist {
         let mut channels = [beyond_hand.force, beyond_hand.torque];
         let positions = hand.position.zip(self.position_at_zero);
         let drift = DRIFT_WITH_POSE * positions.map_or(0.0, |(now, then)| (now - then).norm());
-        (self.zero.freedom.drift, self.zero.freedom.is_shaken) = (SIGNIFICANT * drift, hand.is_moving);
+        (self.zero.freedom.drift, self.zero.freedom.is_shaken) =
+            (SIGNIFICANT * drift, hand.is_moving);
         let (is_wanted, now) = (frames.settings.auto_zero, frames.now);
         // A driver's own tare can move the reading by any amount.
-        if self.zero.correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now) || !is_zeroed {
+        if self
+            .zero
+            .correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now)
+            || !is_zeroed
+        {
             self.hand_at_zero = own.force;
             self.position_at_zero = hand.position;
         }
@@ -252,7 +259,10 @@ impl Wrist {
         let weight = load.force.norm();
         let both = weight + wrist.hand_mass * frames.settings.gravity;
         let share = weight / both.max(f64::MIN_POSITIVE);
-        let [swing, left] = self.envelopes.each_ref().map(|envelope| envelope.peak().unwrap_or(load) - load);
+        let [swing, left] = self
+            .envelopes
+            .each_ref()
+            .map(|envelope| envelope.peak().unwrap_or(load) - load);
         self.load.vibration = swing * share;
         // To the weighing, the hand's own shaking is noise.
         self.load.noise[0] = self.load.noise[0].hypot(left.force.norm() / SIGNIFICANT);
