@@ -62,6 +62,9 @@ pub fn decide(
         State::Slipping | State::Marginal if held.finding.cause == Cause::Supported => {
             held.finding.means(State::Touching)
         }
+        State::Slipping if grasp.is_seating(now) => {
+            verdict(State::Touching, Cause::Supported, "the object is seating as the hand closes")
+        }
         State::Stable if grasp.filter.held() < SURE => {
             let reason = format!("the object may have gone: {}", grasp.filter.finding);
             verdict(State::Touching, Cause::Unsure, reason)
@@ -102,10 +105,9 @@ fn without_grasp(grasp: &Grasp, settings: &MonitorSettings) -> Verdict {
         phase if phase.is_lost() && settings.scene.is_some() => {
             lost("the scene's objects have moved; put them back and call ~/reset")
         }
-        phase if phase.is_lost() => lost(&format!(
-            "the object left the hand without a release: {}",
-            grasp.filter.finding
-        )),
+        phase if phase.is_lost() => {
+            lost(&format!("the object left the hand without a release: {}", grasp.filter.finding))
+        }
         Phase::Settling { .. } => settling(),
         Phase::Released if touching == 0 => empty(Cause::Released, "the object was released"),
         _ if touching == 0 => match contacts.all.iter().find_map(TrackedContact::stray_hint) {

@@ -27,6 +27,8 @@ const HAND_RADIUS: f64 = 0.05;
 /// Newtons by which the offset drifts for each metre that the hand travels, as one standard
 /// deviation. Users of Franka and UR arms report a few newtons across the workspace.
 const DRIFT_WITH_POSE: f64 = 1.5;
+/// Seconds of readings that are kept: five poses at 10 Hz.
+const HISTORY: f64 = 0.5;
 
 /// What is known of the hand besides the wrist's reading.
 pub struct Hand {
@@ -98,9 +100,7 @@ impl Wrist {
         let raw = reading.force;
         // An arm blanks its estimate near a singular pose, and noise never gives six zeros.
         if reading == Wrench::default() && self.zero.noise(Force).white > ROUNDING {
-            return Err(Rejection::invalid(
-                "it reads exact zeros, though it is noisy",
-            ));
+            return Err(Rejection::invalid("it reads exact zeros, though it is noisy"));
         }
         let mut sample = Sample {
             stamp: origin.stamp,
@@ -132,15 +132,10 @@ impl Wrist {
         let mut channels = [beyond_hand.force, beyond_hand.torque];
         let positions = hand.position.zip(self.position_at_zero);
         let drift = DRIFT_WITH_POSE * positions.map_or(0.0, |(now, then)| (now - then).norm());
-        (self.zero.freedom.drift, self.zero.freedom.is_shaken) =
-            (SIGNIFICANT * drift, hand.is_moving);
+        (self.zero.freedom.drift, self.zero.freedom.is_shaken) = (SIGNIFICANT * drift, hand.is_moving);
         let (is_wanted, now) = (frames.settings.auto_zero, frames.now);
         // A driver's own tare can move the reading by any amount.
-        if self
-            .zero
-            .correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now)
-            || !is_zeroed
-        {
+        if self.zero.correct(&mut channels, reading.force, f64::INFINITY, is_wanted, now) || !is_zeroed {
             self.hand_at_zero = own.force;
             self.position_at_zero = hand.position;
         }
@@ -181,7 +176,7 @@ impl Wrist {
 
         let averaged = hand
             .fit
-            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit)?)));
+            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit, hand.is_moving)?)));
         let (reading, share, support, sure_motion) = match averaged {
             Some((fit, (reading, share))) => {
                 let support = Support {
@@ -231,9 +226,10 @@ impl Wrist {
         reading: Wrench,
         stamp: Option<Time>,
         fit: &MotionFit,
+        is_moving: bool,
     ) -> Option<(Wrench, f64)> {
         let stamp = stamp?;
-        let oldest = after(stamp, -3.0 * WINDOW);
+        let oldest = after(stamp, -HISTORY);
         self.history
             .retain(|(earlier, _)| (oldest..stamp).contains(earlier));
         self.history.push_back((stamp, reading));
@@ -244,8 +240,9 @@ impl Wrist {
             weights += weight;
             squares += weight * weight;
         }
-        let is_covered =
-            weights > 0.0 && fit.start >= oldest && seconds_between(stamp, fit.end) < WINDOW / 2.0;
+        // Slow poses make the load late, which only the inertia of a moving hand is worth.
+        let lag = seconds_between(fit.start, stamp);
+        let is_covered = weights > 0.0 && fit.start >= oldest && (is_moving || lag < 2.0 * WINDOW) && fit.end <= after(stamp, WINDOW);
         is_covered.then(|| (sum * (1.0 / weights), squares / (weights * weights)))
     }
 
@@ -259,10 +256,7 @@ impl Wrist {
         let weight = load.force.norm();
         let both = weight + wrist.hand_mass * frames.settings.gravity;
         let share = weight / both.max(f64::MIN_POSITIVE);
-        let [swing, left] = self
-            .envelopes
-            .each_ref()
-            .map(|envelope| envelope.peak().unwrap_or(load) - load);
+        let [swing, left] = self.envelopes.each_ref().map(|envelope| envelope.peak().unwrap_or(load) - load);
         self.load.vibration = swing * share;
         // To the weighing, the hand's own shaking is noise.
         self.load.noise[0] = self.load.noise[0].hypot(left.force.norm() / SIGNIFICANT);
