@@ -28,6 +28,9 @@ def nodes(context: LaunchContext) -> list[Node]:
                 executable="grip_reflex",
                 namespace=namespace,
                 ros_arguments=["--params-file", LaunchConfiguration("reflex")],
+                # The gripper gets no commands while the reflex is down.
+                respawn=True,
+                respawn_delay=1.0,
                 output="screen",
             )
         )
@@ -69,7 +72,7 @@ def generate_launch_description() -> LaunchDescription:
         DeclareLaunchArgument(
             "reflex",
             default_value="",
-            description="The grip reflex's parameter file. Without one, nothing moves the gripper",
+            description="The grip reflex's parameter file. Without one, the reflex is not started",
         ),
         DeclareLaunchArgument("rviz", default_value="false", description="Also start rviz2"),
     ]

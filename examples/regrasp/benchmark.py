@@ -7,7 +7,7 @@ from statistics import fmean
 
 from baselines import fixed_grip, oracle
 from closed_loop import FIRST_SQUEEZE, ClosedLoop
-from grippers import GRIPPERS, MAX_SQUEEZE, Gripper
+from grippers import GRIPPERS, MAX_SQUEEZE, Gripper, newtons
 from trials import Trial, make_trials
 from world import Outcome, World
 
@@ -101,6 +101,18 @@ def compare(reflex: Outcomes, gripper: Gripper, grip: float) -> bool:
     return kept >= LEAST_KEPT and share <= MOST_SQUEEZE
 
 
+def compare_with_fixed_grips(outcomes: Outcomes, gripper: Gripper, grip: float) -> None:
+    tugs = {trial: outcome for trial, outcome in outcomes.items() if trial.tug}
+    others = {trial: outcome for trial, outcome in outcomes.items() if not trial.tug}
+    is_met = compare(others, gripper, grip)
+    print(
+        f"The targets, at least {LEAST_KEPT:.0%} and at most {MOST_SQUEEZE:.0%}, "
+        f"are {'met' if is_met else 'MISSED'}.\n"
+    )
+    if tugs:
+        compare(tugs, gripper, grip)
+
+
 def keeps_its_promise(reflex: Outcomes, gripper: Gripper, grip: float) -> bool:
     """It holds all that the application's own grip holds."""
     alone = held(fixed(list(reflex), gripper, grip))
@@ -114,27 +126,19 @@ def main() -> int:
     parser.add_argument("--trials", type=int, default=72, help="every sixth has a tug")
     parser.add_argument("--seed", type=int, default=0, help="of the first trial")
     parser.add_argument("--gripper", choices=GRIPPERS, default="effort")
-    parser.add_argument("--grip", type=float, default=FIRST_SQUEEZE, help="the closing's newtons")
+    parser.add_argument("--grip", type=newtons, default=FIRST_SQUEEZE, help="the closing's newtons")
     parser.add_argument("--light", action="store_true", help="use light_grip.yaml's thresholds")
+    parser.add_argument("--brief", action="store_true", help="compare only with the closing's grip")
     parser.add_argument("--domain", type=int, default=94, help="the ROS domain id")
     arguments = parser.parse_args()
     if arguments.trials < 1:
         parser.error("--trials must be at least 1")
     gripper, trials = GRIPPERS[arguments.gripper], make_trials(arguments.trials, arguments.seed)
     grip = arguments.grip
-    if not 0 < grip <= MAX_SQUEEZE:
-        parser.error(f"--grip must be above 0, up to {MAX_SQUEEZE:g}")
     outcomes = run_reflex(trials, gripper, grip, arguments.light, arguments.domain)
     print(f"{arguments.gripper} gripper, {'light' if arguments.light else 'default'} thresholds\n")
-    tugs = {trial: outcome for trial, outcome in outcomes.items() if trial.tug}
-    others = {trial: outcome for trial, outcome in outcomes.items() if not trial.tug}
-    is_met = compare(others, gripper, grip)
-    print(
-        f"The targets, at least {LEAST_KEPT:.0%} and at most {MOST_SQUEEZE:.0%}, "
-        f"are {'met' if is_met else 'MISSED'}.\n"
-    )
-    if tugs:
-        compare(tugs, gripper, grip)
+    if not arguments.brief:
+        compare_with_fixed_grips(outcomes, gripper, grip)
     return 0 if keeps_its_promise(outcomes, gripper, grip) else 1
 
 

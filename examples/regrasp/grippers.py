@@ -1,11 +1,19 @@
 """The two kinds of simulated gripper: how each turns a command into its fingers' actuators."""
 
+from argparse import ArgumentTypeError
 from typing import ClassVar
 
 import mujoco
 
 MAX_SQUEEZE = 70.0  # N, as a Franka Hand holds
 FINGERS = ("left", "right")
+
+
+def newtons(text: str) -> float:
+    """Reads a squeeze from the command line."""
+    if not 0 < float(text) <= MAX_SQUEEZE:
+        raise ArgumentTypeError(f"must be above 0, up to {MAX_SQUEEZE:g}")
+    return float(text)
 
 
 class EffortGripper:

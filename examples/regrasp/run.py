@@ -6,9 +6,9 @@ import itertools
 import math
 from contextlib import suppress
 
-from closed_loop import ClosedLoop
+from closed_loop import FIRST_SQUEEZE, ClosedLoop
 from grasp_monitor.msg import GraspStatus
-from grippers import GRIPPERS
+from grippers import GRIPPERS, newtons
 from trials import KINDS, make_trial
 from world import World
 
@@ -46,6 +46,7 @@ def main() -> None:
     parser.add_argument("--kind", choices=KINDS, help="what goes wrong (default: each in turn)")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--gripper", choices=GRIPPERS, default="effort")
+    parser.add_argument("--grip", type=newtons, default=FIRST_SQUEEZE, help="the closing's newtons")
     parser.add_argument("--light", action="store_true", help="use light_grip.yaml's thresholds")
     parser.add_argument("--loop", action="store_true", help="go on until Ctrl-C, for rviz")
     parser.add_argument("--domain", type=int, default=93, help="the ROS domain id")
@@ -59,7 +60,8 @@ def main() -> None:
             trial = make_trial(kind, arguments.seed)
             print(f"\n{kind}: {trial.mass:.2f} kg, mu {trial.mu:.2f}")
             world = World(trial, gripper, DURATION)
-            outcome = loop.run(world, may_regrasp=True, watch=Commentary(loop, world))
+            commentary = Commentary(loop, world)
+            outcome = loop.run(world, arguments.grip, may_regrasp=True, watch=commentary)
             verdict = "Held" if outcome.held else "Dropped"
             print(
                 f"{verdict}. Mean squeeze {outcome.mean_squeeze:.1f} N, "

@@ -6,7 +6,8 @@ use super::analysis::{Solution, allowed_squeeze};
 use super::grasp::Grasp;
 use super::verdict::Verdict;
 use super::{Action, Advice, Cause, ContactState, MonitorSettings, State};
-use crate::sensing::{ForceLimit, NOTABLE_CHANGE};
+use crate::mechanics::STANDARD_GRAVITY;
+use crate::sensing::{ForceLimit, Loads, NOTABLE_CHANGE};
 
 /// Metres. The advice is given in whole millimetres.
 const LEAST_OFFSET: f64 = 0.001;
@@ -93,6 +94,14 @@ pub fn bare_need(
     need
 }
 
+/// An object that has shaken in the fingers ever since its lift was never seen at rest, but its mass
+/// may be known. Inertia acts where the weight does, so the force that they need is in proportion.
+fn force_for_weight(grasp: &Grasp, solution: &Solution) -> Option<f64> {
+    let share = grasp.weight()?.mass * STANDARD_GRAVITY / solution.load.force.norm();
+    let shakes = grasp.load_vibrates(&Loads::default());
+    shakes.then_some(share * solution.analysis.required_force)
+}
+
 /// Squeezing harder is quickest, so it comes first while it is allowed and enough.
 fn relieve(
     need: f64,
@@ -130,7 +139,7 @@ fn relieve(
         };
     }
     let at_rest = solution
-        .and_then(|solution| solution.force_at_rest)
+        .and_then(|solution| solution.force_at_rest.or(force_for_weight(grasp, solution)))
         .filter(is_affordable);
     let centered = solution
         .and_then(|solution| solution.force_if_centered)

@@ -31,7 +31,7 @@ pub enum Hindrance {
     SqueezeUnmeasured,
     #[error("the gripper's joint is not heard. Check joint and joint_states")]
     JointSilent,
-    #[error("it has reached the monitor's {0}, which is {1} N")]
+    #[error("the monitor's {0} allows only {1} N")]
     MonitorLimit(String, f64),
     #[error("it has reached the reflex's {0}, which is {1}")]
     OwnLimit(&'static str, f64),

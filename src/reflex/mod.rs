@@ -189,8 +189,8 @@ impl Reflex {
             Change::Loosen => self.loosen(gate).map(|level| (level, reading.target)),
             Change::None => None,
         };
-        let is_short = reading.wanted.is_some_and(|it| exceeds(it, reading.limit));
-        if step.is_none() && is_short && !exceeds(reading.limit, self.squeezes.peak()) {
+        let attainable = reading.limit.max(self.squeezes.peak());
+        if step.is_none() && reading.wanted.is_some_and(|it| exceeds(it, attainable)) {
             let name = reading.limited_by.clone();
             return Err(Hindrance::MonitorLimit(name, reading.limit));
         }

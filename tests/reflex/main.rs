@@ -2,6 +2,7 @@
 
 mod closed_loop;
 mod draw;
+mod evidence;
 mod harms;
 mod invariants;
 mod parameters;

@@ -124,6 +124,8 @@ def test_colcon_build_in_another_workspace(source, target, rig):
 
     assert_checks_a_scene(executables / "grasp-monitor", workspace)
     assert (workspace / "install/grasp_monitor/share/grasp_monitor/launch/demo.launch.py").exists()
+    usage = subprocess.check_output(sourced(executables / "grip_reflex", "--help"), env=underlay)
+    assert b"Usage: grip_reflex" in usage
     rig.command, rig.environment = sourced(executables / "grasp_monitor_node"), underlay
     hand = Hand(rig)
     rig.start(parameters())

@@ -90,6 +90,8 @@ impl EffortServo {
         if let Some(rise) = &mut self.unfelt {
             rise.squeeze = rise.squeeze.min(peak);
         }
+        // An assumed squeeze shows nothing of the closing, so only time can.
+        self.has_settled |= !reading.is_measured && squeezes.is_whole();
         if peak > 0.0 && !reading.is_empty() {
             self.has_settled |= squeezes.has_stopped_rising();
             self.per_newton = self.per_newton.max(self.least / peak).min(self.most / peak);
