@@ -78,9 +78,12 @@ impl GripForce {
             ("grip_force_limited_by".into(), demand.limited_by.into()),
         ]);
         if grasp.phase.holds() {
-            // Without an analysis, a grasp that wants nothing may only be one that is not yet known.
-            let is_known = solution.is_some() || demand.wanted > 0.0;
-            let wanted = if is_known { demand.wanted } else { f64::NAN };
+            // A load within the sensors' errors counts as none, but the reflex must see those errors.
+            let wanted = match (demand.wanted > 0.0, solution) {
+                (true, _) => demand.wanted,
+                (false, Some(_)) => aimed_margin(settings) * grasp.squeeze_for(|_| true),
+                (false, None) => f64::NAN,
+            };
             let wanted = format!("{wanted:.3}");
             status.extras.push(("grip_force_wanted".into(), wanted));
         }

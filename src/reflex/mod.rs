@@ -85,12 +85,11 @@ impl Reflex {
     }
 
     fn follow(&mut self, intent: Intent) {
-        let time = self.reading.time;
         match (intent, &mut self.servo) {
             (Intent::Other(reason), _) => self.stand_back(reason),
             (Intent::Close(level), Ok(servo)) if !self.reading.is_empty() => {
                 let added = (servo.addition() > 0.0).then_some(servo.standing());
-                servo.rebase(level, level.max(added.unwrap_or(level)), time);
+                servo.rebase(level, level.max(added.unwrap_or(level)), &self.reading);
             }
             // An easing may be a letting go by degrees, so each step of it starts the wait anew.
             (Intent::Close(level) | Intent::Ease(level), _) => {

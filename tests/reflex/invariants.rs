@@ -114,7 +114,14 @@ fn faults(robot: &Robot, pick: &Pick, aided: &Record, alone: &Record) -> Vec<Str
     }
     // No monitor can tell a load from three standard deviations of each pad's noise.
     let excess = excess(free, 2.0 * 3.0 * robot.noise, robot, pick, aided);
-    if excess > EXCESS {
+    // Where the pads clip, only `effort_per_newton` tells the squeeze, and it is too high for strong fingers.
+    let is_trusted = robot.step.is_none() && aided.peak() > robot.sensor_range;
+    let misjudged = if is_trusted {
+        robot.delivery.max(1.0)
+    } else {
+        1.0
+    };
+    if excess > EXCESS * misjudged {
         faults.push(format!(
             "it squeezes {excess:.2} times what the margin needs"
         ));

@@ -67,11 +67,12 @@ impl EffortServo {
     }
 
     /// The application has commanded `application`, which went on as `standing`.
-    pub fn rebase(&mut self, application: f64, standing: f64, time: f64) {
+    pub fn rebase(&mut self, application: f64, standing: f64, reading: &Reading) {
         self.application = application;
         if standing != self.standing {
+            self.stand_at(standing, reading);
+            // Only a rise of the reflex's own tests the fingers.
             self.unfelt = None;
-            self.stand_at(standing, time);
         }
     }
 
@@ -83,7 +84,8 @@ impl EffortServo {
         let felt = self
             .unfelt
             .take_if(|rise| exceeds(reading.squeeze, rise.squeeze));
-        self.has_moved |= felt.is_some() || exceeds(self.highest, peak);
+        self.has_moved |=
+            felt.is_some() || exceeds(self.highest, peak);
         if self.has_settled {
             self.highest = self.highest.max(squeezes.trough());
         }
@@ -190,30 +192,28 @@ impl EffortServo {
 
     /// `target` is the squeeze that the effort is meant to give.
     pub fn on_sent(&mut self, effort: f64, target: f64, reading: &Reading, squeezes: &Recent) {
-        if effort > self.standing {
-            self.unfelt.get_or_insert(UnfeltRise {
-                time: reading.time,
-                effort: self.standing,
-                squeeze: reading.squeeze,
-            });
-            if effort > self.nominal(target).max(self.most) {
-                // What was risked is now taken as proven.
-                let risked = effort * squeezes.peak() / target;
-                self.least = self.least.max(risked).min(self.standing);
-            }
-        } else if effort < self.standing {
-            self.unfelt = None;
+        if effort > self.standing && effort > self.nominal(target).max(self.most) {
+            // What was risked is now taken as proven.
+            let risked = effort * squeezes.peak() / target;
+            self.least = self.least.max(risked).min(self.standing);
         }
-        if effort != self.standing {
-            self.stand_at(effort, reading.time);
-        }
+        self.stand_at(effort, reading);
         self.sent_at = reading.time;
         self.is_confirmed = true;
     }
 
-    fn stand_at(&mut self, effort: f64, time: f64) {
+    fn stand_at(&mut self, effort: f64, reading: &Reading) {
+        if effort == self.standing {
+            return;
+        }
+        let rise = self.unfelt.unwrap_or(UnfeltRise {
+            time: reading.time,
+            effort: self.standing,
+            squeeze: reading.squeeze,
+        });
+        self.unfelt = (effort > self.standing).then_some(rise);
         self.standing = effort;
-        self.changed_at = time;
+        self.changed_at = reading.time;
         self.least = self.least.min(effort);
         self.most = self.most.max(effort);
     }

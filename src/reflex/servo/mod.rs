@@ -43,10 +43,10 @@ impl Servo {
         }
     }
 
-    pub fn rebase(&mut self, application: f64, standing: f64, time: f64) {
+    pub fn rebase(&mut self, application: f64, standing: f64, reading: &Reading) {
         match self {
-            Self::Effort(servo) => servo.rebase(application, standing, time),
-            Self::Position(servo) => servo.rebase(application, standing),
+            Self::Effort(servo) => servo.rebase(application, standing, reading),
+            Self::Position(servo) => servo.rebase(application, standing, reading),
         }
     }
 

@@ -11,6 +11,9 @@ use crate::reflex::{Hindrance, ReflexSettings};
 
 /// Steps that may go unfelt. They take up a count or two of backlash.
 const BLIND_STEPS: f64 = 3.0;
+/// Steps by which a command may lead the joint. Brisk jaws lag by three at `max_rate`, and slow
+/// ones would otherwise run on far past what has been felt.
+const MOST_LEAD: f64 = 6.0;
 /// The share of a travel, or of its squeeze, that counts as having come. It is chosen.
 const ARRIVED: f64 = 0.75;
 /// The share of a step that is worth a command. It is chosen.
@@ -18,12 +21,14 @@ const LEAST_STEP: f64 = 0.1;
 /// The share of `response_time` by which the force sensors may lag the joint. It is chosen.
 const SENSOR_LAG: f64 = 0.2;
 
-/// Where a round began.
+/// The command, the closure and the squeeze at which a round began.
 #[derive(Default)]
 struct Round {
     command: f64,
     closure: f64,
     squeeze: f64,
+    /// How far the joint has come since.
+    moved: f64,
 }
 
 pub struct PositionServo {
@@ -35,6 +40,8 @@ pub struct PositionServo {
     /// Newtons for a unit of travel, or 0 until it is measured.
     stiffness: f64,
     is_probing: bool,
+    /// The squeeze before a further closing of the application that has not shown yet.
+    unfelt_stage: Option<f64>,
     round: Round,
     /// The squeeze at which the last round may yet end.
     coming_squeeze: f64,
@@ -52,6 +59,7 @@ impl PositionServo {
             is_spent: false,
             stiffness: 0.0,
             is_probing: true,
+            unfelt_stage: None,
             round: Round {
                 command: application,
                 ..Round::default()
@@ -64,9 +72,12 @@ impl PositionServo {
     }
 
     /// The application has commanded `application`, which went on as `standing`.
-    pub fn rebase(&mut self, application: f64, standing: f64) {
+    pub fn rebase(&mut self, application: f64, standing: f64, reading: &Reading) {
         if standing != self.standing {
+            let is_notable = standing >= self.standing + self.step();
+            let unfelt_stage = self.unfelt_stage.or(is_notable.then_some(reading.squeeze));
             *self = Self::new(application, &self.settings);
+            self.unfelt_stage = unfelt_stage;
         }
         self.application = application;
     }
@@ -79,6 +90,7 @@ impl PositionServo {
         self.is_spent |= self.sent_at.is_some() && reading.is_empty();
         let travel = self.standing - self.round.command;
         let peak = squeezes.peak();
+        self.unfelt_stage.take_if(|before| exceeds(peak, *before));
         if squeezes.has_stopped_rising() {
             self.coming_squeeze = 0.0;
         }
@@ -92,6 +104,7 @@ impl PositionServo {
             return;
         }
         let moved = closure - self.round.closure;
+        self.round.moved = moved;
         if moved >= ARRIVED * travel {
             self.arrived_at = self.arrived_at.min(reading.time);
         }
@@ -101,16 +114,24 @@ impl PositionServo {
             .sent_at
             .is_some_and(|time| reading.time >= time + response_time);
         let has_settled = is_due && squeezes.has_stopped_rising();
-        if (has_arrived || has_settled) && exceeds(peak, self.round.squeeze) {
+        if !exceeds(peak, self.round.squeeze) {
+            return;
+        }
+        let rise = peak - self.round.squeeze;
+        if !self.is_probing && moved >= self.step() {
+            // Pads stiffen as they are pressed, so a long round cannot wait for its end to learn.
+            self.stiffness = self.stiffness.max(rise / moved);
+        }
+        if has_arrived || has_settled {
             // Slow jaws may have made only a part of the travel, and a coarse encoder may show none.
             let made = moved.max((1.0 - ARRIVED) * travel).min(travel);
-            let rise = peak - self.round.squeeze;
             self.learn(rise / made);
             self.coming_squeeze = self.round.squeeze + rise * (travel / made).max(1.0 / ARRIVED);
             self.round = Round {
                 command: self.standing,
                 closure,
                 squeeze: peak,
+                moved: 0.0,
             };
         }
     }
@@ -153,6 +174,8 @@ impl PositionServo {
             return Err(Hindrance::SqueezeUnmeasured);
         } else if least > end {
             return Err(limit);
+        } else if self.unfelt_stage.is_some() {
+            return Err(Hindrance::NoResponse);
         }
         let is_still_closing = self.sent_at.is_none() && !squeezes.has_stopped_rising();
         if is_still_closing || !exceeds(target, squeezes.peak()) {
@@ -177,11 +200,12 @@ impl PositionServo {
     fn travel(&self, target: f64, reading: &Reading, peak: f64) -> f64 {
         let squeeze = self.round.squeeze.max(self.coming_squeeze).max(NOISE_FORCE);
         let headroom = reading.limit - squeeze;
-        let mut travel = f64::INFINITY;
+        let mut travel = self.round.moved.max(0.0) + MOST_LEAD * self.step();
         if self.stiffness > 0.0 {
             let rise = (target - self.round.squeeze).min(headroom / 2.0);
             let felt = (peak - self.round.squeeze).max(0.0) / self.stiffness;
-            travel = (rise / self.stiffness).min(BLIND_STEPS * self.step() + 2.0 * felt);
+            travel = travel.min(rise / self.stiffness);
+travel = travel.min(BLIND_STEPS * self.step() + 2.0 * felt);
         }
         if !self.is_probing {
             return travel;
