@@ -84,8 +84,7 @@ impl EffortServo {
         let felt = self
             .unfelt
             .take_if(|rise| exceeds(reading.squeeze, rise.squeeze));
-        self.has_moved |=
-            felt.is_some() || exceeds(self.highest, peak);
+        self.has_moved |= felt.is_some() || exceeds(self.highest, peak);
         if self.has_settled {
             self.highest = self.highest.max(squeezes.trough());
         }

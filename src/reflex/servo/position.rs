@@ -205,7 +205,7 @@ impl PositionServo {
             let rise = (target - self.round.squeeze).min(headroom / 2.0);
             let felt = (peak - self.round.squeeze).max(0.0) / self.stiffness;
             travel = travel.min(rise / self.stiffness);
-travel = travel.min(BLIND_STEPS * self.step() + 2.0 * felt);
+            travel = travel.min(BLIND_STEPS * self.step() + 2.0 * felt);
         }
         if !self.is_probing {
             return travel;
