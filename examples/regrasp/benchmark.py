@@ -17,7 +17,9 @@ LEAST_KEPT, MOST_SQUEEZE = 0.95, 0.5  # The targets
 Outcomes = dict[Trial, Outcome]
 
 
-def run_reflex(trials: list[Trial], gripper: Gripper, grip: float, is_light: bool, domain: int) -> Outcomes:
+def run_reflex(
+    trials: list[Trial], gripper: Gripper, grip: float, is_light: bool, domain: int
+) -> Outcomes:
     outcomes = {}
     with ClosedLoop(domain, gripper, is_light) as loop:
         for trial in trials:
@@ -81,7 +83,8 @@ def compare(reflex: Outcomes, gripper: Gripper, grip: float) -> bool:
     trials = list(reflex)
     rival = lightest_fixed(trials, gripper, len(held(reflex)))
     rows = {
-        f"Fixed {f:g} N": fixed(trials, gripper, f) for f in sorted({*SWEEP, grip, rival, MAX_SQUEEZE})
+        f"Fixed {f:g} N": fixed(trials, gripper, f)
+        for f in sorted({*SWEEP, grip, rival, MAX_SQUEEZE})
     }
     knowing = {trial: oracle(trial, gripper) for trial in trials}
     kinds = list(dict.fromkeys(trial.kind for trial in trials))
