@@ -17,7 +17,7 @@ pub use decode::cdr::{decode, encode};
 pub use decode::fields::{Fields, selects_many};
 pub use decode::messages;
 pub use decode::schema::{Schemas, full_type_name};
-pub use errors::gate::Gate;
+pub use errors::gate::{Gate, SLOWEST_STREAM, Setting};
 pub use errors::zero::{Freedom, Noise};
 pub use errors::*;
 pub use feed::{Delivery, Feed, Role, Silence};
@@ -27,7 +27,7 @@ pub use reading::{
     LARGEST_VALUE, Pad, Reading, Rejection, Sample, Sensed, SensorErrors,
     Taxel, Touch,
 };
-pub use sensors::{Belief, Sensors};
+pub use sensors::{Belief, Calibration, Sensors};
 pub use settings::*;
 pub use tf::motion::Travel;
 pub use tf::transforms::{MAX_DEPTH, MAX_FRAMES, bare};

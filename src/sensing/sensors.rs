@@ -4,8 +4,8 @@ use nalgebra::{Isometry3, Vector3};
 
 use super::decode::cdr::decode;
 use super::decode::fields::Fields;
-use super::errors::zero::Channel::{self, Force, Torque};
-use super::errors::zero::Zero;
+use super::errors::zero::Channel::{Force, Torque};
+use super::errors::zero::{Noise, Zero};
 use super::jaws::Jaws;
 use super::load::{Hand, Imu, ToldObject, Wrist};
 use super::messages::{self, JointState, TransformStamped};
@@ -14,9 +14,10 @@ use super::tf::frames::Frames;
 use super::tf::motion::PoseHistory;
 use super::tf::transforms::Transforms;
 use super::{
-    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, SourceKind, Squeeze,
+    ForceLimit, Freedom, Loads, Object, Reading, Rejection, Role, Sample, Schemas, SensingSettings, Setting, SourceKind, Squeeze,
     Support, Time,
 };
+use crate::mechanics::Wrench;
 
 /// Metres of travel over which no touch on a hand keeps its force: more than a table, a plug or a
 /// pad gives.
@@ -31,6 +32,14 @@ pub struct Belief {
     pub is_unloaded: bool,
 }
 
+/// What a force sensor has learnt of its own errors.
+#[derive(Clone, Copy)]
+pub struct Calibration {
+    pub is_zeroed: bool,
+    pub offset: Wrench,
+    pub force_noise: Noise,
+}
+
 pub struct Sensors {
     settings: SensingSettings,
     transforms: Transforms,
@@ -41,7 +50,7 @@ pub struct Sensors {
     /// The last `JointState` had our joint, so the pads have news too.
     joint_was_read: bool,
     is_wide_open: bool,
-    told_squeeze: Option<f64>,
+    told_squeeze: Setting,
     told_object: ToldObject,
     imu: Imu,
     wrist: Wrist,
@@ -68,7 +77,7 @@ impl Sensors {
             jaws: Jaws::default(),
             joint_was_read: false,
             is_wide_open: false,
-            told_squeeze: None,
+            told_squeeze: Setting::default(),
             told_object: ToldObject::default(),
             imu: Imu::default(),
             wrist: Wrist::default(),
@@ -144,36 +153,28 @@ impl Sensors {
         }
     }
 
-    /// A force sensor's offsets and noise, for the diagnostics.
-    pub fn calibration(&mut self, role: Role) -> Vec<(String, String)> {
+    /// `None` unless it is a force sensor that has sent a reading in newtons.
+    pub fn calibration(&mut self, role: Role) -> Option<Calibration> {
         if let Role::Source(index) = role
             && let SourceKind::Mapped(_, mapping) = &self.settings.sources[index].kind
             && mapping.touch_counts.is_some()
         {
-            return Vec::new();
+            return None;
         }
-        let Some(zero) = self.zero_of(role) else {
-            return Vec::new();
-        };
-        let shown = |channel: Channel, digits: usize| {
-            let offset = zero.offset(channel).unwrap_or_default();
-            let axes = [offset.x, offset.y, offset.z].map(|axis| format!("{axis:.digits$}"));
-            format!("[{}]", axes.join(", "))
-        };
-        let values = [
-            ("zeroed", zero.unexplained_force().is_none().to_string()),
-            ("offset_force", shown(Force, 3)),
-            ("offset_torque", shown(Torque, 5)),
-            ("noise", format!("{:.3}", zero.noise(Force).behind(1.0))),
-        ];
-        values.map(|(key, value)| (key.into(), value)).into()
+        let zero = self.zero_of(role)?;
+        let (force, torque) = (zero.offset(Force)?, zero.offset(Torque)?);
+        Some(Calibration {
+            is_zeroed: zero.unexplained_force().is_none(),
+            offset: Wrench { force, torque },
+            force_noise: zero.noise(Force),
+        })
     }
 
     pub fn read(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         match role {
             Role::Source(index) => self.read_source(index, bytes, now),
             Role::Joint => self.read_joint(bytes),
-            Role::Command | Role::Detected | Role::Squeeze => self.read_scalar(role, bytes),
+            Role::Command | Role::Detected | Role::Squeeze => self.read_scalar(role, bytes, now),
             Role::Wrist => self.read_wrist(bytes, now),
             Role::Imu => self.read_imu(&decode(bytes)?, now),
             Role::Object => {
@@ -200,7 +201,7 @@ impl Sensors {
         }
         let squeeze = match self.settings.squeeze {
             Some(Squeeze::Newtons(force)) => Some(force),
-            Some(Squeeze::Topic(_)) => self.told_squeeze,
+            Some(Squeeze::Topic(_)) => self.told_squeeze.get(now),
             Some(Squeeze::PerEffort(factor)) => self.jaws.effort.map(|effort| effort * factor),
             None => None,
         };
@@ -230,7 +231,7 @@ impl Sensors {
         })
     }
 
-    fn read_scalar(&mut self, role: Role, bytes: &[u8]) -> Result<Sample, Rejection> {
+    fn read_scalar(&mut self, role: Role, bytes: &[u8], now: Time) -> Result<Sample, Rejection> {
         let known = self.scalars.iter().find(|(known, _)| *known == role);
         let (_, fields) = known.ok_or(Rejection::Unrelated)?;
         let value = fields.read(bytes)?.columns[0][0];
@@ -240,7 +241,7 @@ impl Sensors {
                 sample.reading = Reading::Command(gripper.closure(value));
             }
             (Role::Detected, Some(gripper)) => sample.reading = gripper.flag(value),
-            _ => self.told_squeeze = Some(value.abs()),
+            _ => self.told_squeeze.set(value.abs(), self.settings.contact_force, now),
         }
         Ok(sample)
     }

@@ -19,7 +19,7 @@ pub use node::{NodeSettings, ServiceSettings};
 pub use reader::{Declaration, Fallback};
 pub use reflex::configure_reflex;
 pub use replay::{LoggedSensor, ReplaySettings, TIME_UNITS, configure_replay};
-pub use sources::MAX_SOURCES;
+pub use sources::{MAX_SOURCES, USUAL_RANGE};
 pub use value::{ParameterError, Parameters, Value, ValueType};
 
 use crate::mechanics::STANDARD_GRAVITY;
