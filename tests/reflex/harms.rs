@@ -230,6 +230,24 @@ fn fingers_that_deliver_a_fifth_are_followed_up() {
 }
 
 #[test]
+fn a_fade_that_outruns_a_rise_is_still_followed() {
+    for seconds in [1.5, 2.0, 3.0] {
+        let change = |_: &mut Robot, pick: &mut Pick| {
+            pick.extra_weight = 0.0;
+            pick.extra_comes = 2.5..2.5 + seconds;
+            pick.fades_to = 0.2;
+        };
+        for record in run_with(change, filled_and_grippy()) {
+            assert!(
+                !record.has_dropped && record.last_squeeze() > 9.0,
+                "{}",
+                record.story
+            );
+        }
+    }
+}
+
+#[test]
 fn an_opening_stands_whatever_it_meets() {
     let troubles: [fn(&mut Pick); 6] = [
         |pick| pick.controller_stalls = 2.8..5.0,

@@ -200,6 +200,7 @@ def test_a_topic_is_tightened_until_the_application_opens_and_a_loss_stops_movei
         rig.tick(50)
         reflex.process.send_signal(signal.SIGCONT)
         reflex.says("is opening")
+        reflex.settle()
         assert controller.commands[-1] == 3.0 and not events
 
         controller.command(-10.0)

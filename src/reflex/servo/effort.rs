@@ -81,15 +81,13 @@ impl EffortServo {
         if reading.change != Change::Tighten {
             self.is_confirmed = false;
         }
-        let felt = self
-            .unfelt
-            .take_if(|rise| exceeds(reading.squeeze, rise.squeeze));
-        self.has_moved |= felt.is_some() || exceeds(self.highest, peak);
+        // Fading fingers can hide a rise, so a reading that goes on falling is no lack of response.
+        let has_changed = |rise: &mut UnfeltRise| {
+            exceeds(reading.squeeze, rise.squeeze) || exceeds(rise.squeeze, peak)
+        };
+        self.has_moved |= self.unfelt.take_if(has_changed).is_some() || exceeds(self.highest, peak);
         if self.has_settled {
             self.highest = self.highest.max(squeezes.trough());
-        }
-        if let Some(rise) = &mut self.unfelt {
-            rise.squeeze = rise.squeeze.min(peak);
         }
         // An assumed squeeze shows nothing of the closing, so only time can.
         self.has_settled |= !reading.is_measured && squeezes.is_whole();
