@@ -6,7 +6,7 @@
 
 use nalgebra::{Matrix2, SVector, Vector2, Vector3};
 
-use crate::sensing::{CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER};
+use crate::sensing::{CROSS_TALK_DRIFT, MOST_CROSS_TALK, NOTABLE_CHANGE, SIGNIFICANT, WANDER, smoothing};
 
 /// The cosine of 10 degrees: how far a hanging weight turns from gravity in an arm's gentle moves.
 pub const ALIGNED: f64 = 0.985;
@@ -16,6 +16,8 @@ const LEVEL_STEP: f64 = 0.05;
 const SLOPE_SPREAD: f64 = 0.1;
 /// How far a real pad's shear strays from a straight line, as a share of the push.
 const NONLINEARITY: f64 = 0.01;
+/// Seconds in which a slope follows shear that fades. A lift takes a pad through zero faster.
+const RELAXING_TIME: f64 = 0.15;
 /// The variance of a load that could be anything, in square newtons.
 const ANY_LOAD: f64 = 1e8;
 
@@ -89,6 +91,7 @@ pub struct CrossTalk {
     level: f64,
     peak: f64,
     was_free: bool,
+    bears_weight: bool,
     pub saw_closing: bool,
     /// The shear for each newton of push that an overshoot has left.
     leftover: f64,
@@ -102,6 +105,7 @@ impl CrossTalk {
         cells: &[Cell],
         least_push: f64,
         is_unloaded: bool,
+        interval: f64,
         up: impl Fn() -> Option<Vector2<f64>>,
     ) {
         self.lines.resize(cells.len(), Line::unknown());
@@ -114,20 +118,28 @@ impl CrossTalk {
         let mut has_new_load = !is_unloaded || self.peak == 0.0;
         if was_free && is_unloaded {
             self.lines.iter_mut().for_each(Line::restart);
-            (self.level, self.peak) = (0.0, 0.0);
+            (self.level, self.peak, self.bears_weight) = (0.0, 0.0, false);
             self.saw_closing = true;
             // A closing in one step shows no slope, so its shear could also be a weight.
             let surprise = self.lines[0].surprise(whole);
             has_new_load = surprise.norm() > 2.0 * WANDER && may_be_weight(surprise);
         }
         if (whole.push - self.level).abs() < (LEVEL_STEP * self.peak).max(WANDER) {
+            if is_unloaded && !self.bears_weight {
+                self.relax(whole, interval);
+            }
             return;
         }
         self.level = whole.push;
         self.peak = self.peak.max(whole.push);
         let line = &self.lines[0];
         let spread = line.spread(whole, WANDER / 2.0);
-        has_new_load |= line.surprise(whole).norm() > SIGNIFICANT * spread.sqrt();
+        let surprise = line.surprise(whole);
+        has_new_load |= surprise.norm() > SIGNIFICANT * spread.sqrt();
+        // A weight that has begun to come may go on growing in step with the squeeze.
+        let is_lifting = !was_free && surprise.norm() > SIGNIFICANT / 2.0 * spread.sqrt();
+        self.bears_weight |= is_lifting && up().is_some_and(|up| is_along(&surprise.xy(), &up));
+        has_new_load |= self.bears_weight;
         // Each taxel has its share of the resultant's noise.
         let taxel_wander = WANDER / 2.0 / (cells.len() as f64).sqrt();
         for (index, (line, cell)) in self.lines.iter_mut().zip(cells).enumerate() {
@@ -146,6 +158,16 @@ impl CrossTalk {
         };
     }
 
+    /// Cross-talk stays for as long as the push does. What fades away was the friction of the closing.
+    fn relax(&mut self, whole: &Cell, interval: f64) {
+        let expected = self.lines[0].slope * whole.push;
+        let left = whole.shear.dot(&expected) / expected.norm();
+        if (0.0..expected.norm() - WANDER).contains(&left) {
+            let kept = 1.0 - (1.0 - left / expected.norm()) * smoothing(interval, RELAXING_TIME);
+            self.lines.iter_mut().for_each(|line| line.slope *= kept);
+        }
+    }
+
     /// The resultant's line, if its slope is known. A steeper one than any pad's is the friction
     /// of an object that slides into place.
     fn fitted(&self) -> Option<&Line> {
@@ -158,7 +180,7 @@ impl CrossTalk {
 
     /// The share of the push by which the resultant's cross-talk may be wrong.
     pub fn error(&self) -> f64 {
-        let slope = self.fitted().map_or(0.0, |line| line.slope.xy().norm());
+        let slope = self.fitted().map_or(0.0, |line| line.slope.norm());
         (CROSS_TALK_DRIFT * slope / MOST_CROSS_TALK).max(self.leftover)
     }
 
@@ -184,7 +206,7 @@ mod tests {
             let t = f64::from(step) / 200.0 - 0.2;
             let push = if t < 0.0 { 0.0 } else { push(t) };
             let shear = Vector3::x() * if t < 0.0 { 0.0 } else { shear(t, push) };
-            cross_talk.observe(&[Cell { push, shear }], 0.5, true, || up);
+            cross_talk.observe(&[Cell { push, shear }], 0.5, true, 0.005, || up);
         }
         cross_talk.of(0, 1.0).map(|slope| slope.x)
     }
@@ -208,7 +230,8 @@ mod tests {
     #[test]
     fn the_shear_of_a_step_is_cross_talk_only_if_it_cannot_be_a_weight() {
         let step = |up| slope(|_| 10.0, |_, _| 1.0, up);
-        assert!((step(Some(Vector2::y())).unwrap() - 0.1).abs() < 1e-3);
+        // One sample leaves the slope about 1% short, towards its prior of none.
+        assert!((step(Some(Vector2::y())).unwrap() - 0.099).abs() < 1e-3);
         assert_eq!([step(Some(Vector2::x())), step(None)], [None; 2]);
     }
 }
