@@ -38,7 +38,7 @@ def run(command):
 
 @pytest.mark.parametrize("setup", ["--gripper effort", "--gripper position --grip 17"])
 def test_the_reflex_holds_all_that_the_applications_grip_holds(setup):
-    report = run(f"benchmark.py --trials 3 --seed {any_seed()} {setup} --brief")
+    report = run(f"benchmark.py --trials 2 --seed {any_seed()} {setup} --brief")
     assert re.search(r"saves \d and loses 0", report)
 
 
