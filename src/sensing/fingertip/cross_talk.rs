@@ -26,7 +26,7 @@ const PAUSE: f64 = 0.1;
 const ANY_LOAD: f64 = 1e8;
 
 /// Whether a force points the way of another, as a weight does with gravity.
-pub fn is_along<const N: usize>(force: &SVector<f64, N>, other: &SVector<f64, N>) -> bool {
+fn is_along<const N: usize>(force: &SVector<f64, N>, other: &SVector<f64, N>) -> bool {
     force.dot(other) > ALIGNED * force.norm() * other.norm()
 }
 

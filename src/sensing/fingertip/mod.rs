@@ -6,7 +6,7 @@ mod taxels;
 
 use nalgebra::{Isometry3, Point3, Rotation3, Vector2, Vector3};
 
-pub use cross_talk::{ALIGNED, is_along};
+pub use cross_talk::ALIGNED;
 pub use location::Press;
 
 use super::errors::clipping::Clipping;
