@@ -167,12 +167,16 @@ impl Burden {
             self.unhung_at = course.position;
         }
 
-        let is_level = |down: Vector3<f64>| load.force.dot(&down) < RESIDUE * size;
+        let is_level = |down: Vector3<f64>| {
+            load.force.dot(&down) < RESIDUE * size.min(self.borne * load.gravity())
+        };
         let has_hung = self.has_borne() && self.borne * load.gravity() > load.error;
         let is_mostly_off = mass.is_some_and(|mass| size < RESIDUE * mass * load.gravity())
             && !self.is_carried(course);
-        let is_taken_off =
-            is_felt && has_hung && (is_mostly_off || likely_down.is_some_and(is_level));
+        let has_landed = self.is_short && course.landing > 0.5;
+        let is_taken_off = self.is_unloaded
+            || has_landed
+            || (is_felt && has_hung && (is_mostly_off || likely_down.is_some_and(is_level)));
         // An object too light to feel hangs once the hand has risen. What drags on fingers that
         // are already opening is no new load.
         let is_lifted = course.aloft > 0.5 && !self.is_unloaded;
@@ -192,8 +196,15 @@ impl Burden {
         });
         let is_explained =
             f64::from(pulls || is_felt).max(has_gone_first.unwrap_or(course.landing));
-        let weight =
-            smoothing(STEP, FORGETTING_TIME).max(is_explained * smoothing(STEP, TAKING_TIME));
+        // A weight that goes as the hand lands is believed at once, and a push in mid-air may be a knock.
+        let is_knocked = !pulls && course.aloft > 0.5 && self.exceeds_weight && is_felt;
+        let time = if is_knocked {
+            BEARING_TIME
+        } else {
+            TAKING_TIME
+        };
+        let taking = smoothing(STEP, time * f64::from(!has_landed));
+        let weight = smoothing(STEP, FORGETTING_TIME).max(is_explained * taking);
         self.pulls = pulls;
         self.falls += (f64::from(pulls) - self.falls) * weight;
     }

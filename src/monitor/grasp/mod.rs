@@ -197,7 +197,7 @@ impl Grasp {
             is_loaded: self.would_fall() || self.is_pushed_up(),
             is_letting_go: self.is_letting_go() && !self.slipped,
             fade: fades.sum(),
-            slide: self.witnesses.jaws.as_ref().and_then(Jaws::slide),
+            slide: self.witnesses.slide(),
         };
         self.contacts
             .update(source, touches, interval, context, settings)
@@ -345,7 +345,8 @@ impl Grasp {
         self.gone_since = (held < 1.0 - SURE && is_gone).then(|| self.gone_since.unwrap_or(now));
         // Jaws that report slowly may yet show that they were opening.
         let is_unheard = self.witnesses.jaws_are(|jaws| {
-            let delay = OPENING_DELAYS[usize::from(!self.would_fall())];
+            let has_hung = self.would_fall() || self.filter.burden.vanished > 0.0;
+            let delay = OPENING_DELAYS[usize::from(!has_hung)];
             // A slip is reason enough, once the jaws have been read since the last touch.
             let delay = if self.slipped {
                 delay.min(2.0 * jaws.interval - settings.dropout_time)
@@ -357,7 +358,7 @@ impl Grasp {
                 && jaws.may_yet_open()
                 && !(self.is_firm() && self.contacts.measure_force())
         });
-        let is_unheard = is_unheard || self.witnesses.command.is_in_doubt(now);
+        let is_unheard = is_unheard || self.witnesses.is_command_doubted;
         let is_gone = is_gone && !(means_to_release && self.phase.holds());
         if held >= SURE {
             Object::Held

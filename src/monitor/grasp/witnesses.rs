@@ -1,12 +1,12 @@
 //! Asks each sensor for its evidence, and steps the filter with it.
 
 use super::Phase;
-use crate::monitor::MonitorSettings;
 use crate::monitor::contact::Contacts;
 use crate::monitor::evidence::{
     AveragedWrist, FingertipLoad, Jaws, Load, Sign, Squeeze, Witness, of_pushes,
 };
 use crate::monitor::filter::{Cues, Filter, Hypothesis, Observation};
+use crate::monitor::{Cause, MonitorSettings};
 use crate::sensing::{Loads, Setting, Time, seconds_between};
 
 /// Metres: what two simulated pads give under a firm grip. Nearer than this, they have met.
@@ -21,6 +21,7 @@ pub struct Witnesses {
     pub effort: Sign,
     flag: Sign,
     pub command: Setting,
+    pub is_command_doubted: bool,
     pub detected: Setting,
     pub squeeze: Squeeze,
     pub fingertips: FingertipLoad,
@@ -45,6 +46,12 @@ impl Witnesses {
         self.jaws.as_ref().is_some_and(condition)
     }
 
+    /// What the jaws say of a slide, unless a command that is not yet believed may have moved them.
+    pub fn slide(&self) -> Option<Cause> {
+        let jaws = self.jaws.as_ref().filter(|_| !self.is_command_doubted);
+        jaws.and_then(Jaws::slide)
+    }
+
     pub fn pads_meet(&self, contacts: &Contacts) -> bool {
         let is_closed = |gap: f64| gap < MEETING_GAP && self.widest_gap > gap + PARTED_GAP;
         self.jaws_are(Jaws::is_shut) || contacts.gap().is_some_and(is_closed)
@@ -53,6 +60,7 @@ impl Witnesses {
     /// Takes the command and the flag as far as they are believed, and tells whether the jaws are told to open.
     pub fn read_settings(&mut self, now: Time) -> bool {
         self.flag.reading = self.detected.get(now).map(|flag| flag != 0.0);
+        self.is_command_doubted = self.command.is_in_doubt(now);
         let told = self.jaws.as_mut().zip(self.command.get(now));
         told.is_some_and(|(jaws, command)| jaws.on_command(command, now))
     }
