@@ -71,10 +71,12 @@ pub fn decide(
             let reason = format!("{}, but something supports it", held.finding.reason);
             verdict(State::Touching, Cause::Supported, reason)
         }
-        // An assumed squeeze says nothing once the jaws have left their grip.
+        // An assumed squeeze says nothing once the jaws leave their grip, or are told to.
         State::Stable
             if settings.presumed_contacts > 0
-                && grasp.witnesses.jaws_are(|jaws| jaws.back_off(false)) =>
+                && grasp
+                    .witnesses
+                    .jaws_are(|jaws| jaws.back_off(false) || jaws.is_told_to_open(now)) =>
         {
             being_released()
         }
@@ -90,8 +92,11 @@ pub fn decide(
 }
 
 fn unsure(grasp: &Grasp) -> Option<Verdict> {
+    // A support may bear the missing weight, but only fingers that feel the object could show that.
+    let is_unwitnessed = grasp.filter.burden.is_unloaded && !grasp.contacts.measure_force();
     let reason = || format!("the object may have gone: {}", grasp.filter.finding);
-    (grasp.filter.held() < SURE).then(|| verdict(State::Touching, Cause::Unsure, reason()))
+    (grasp.filter.held() < SURE || is_unwitnessed)
+        .then(|| verdict(State::Touching, Cause::Unsure, reason()))
 }
 
 fn wrong_mass(grasp: &Grasp, loads: &Loads, settings: &MonitorSettings) -> Option<Verdict> {

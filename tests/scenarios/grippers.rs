@@ -67,6 +67,20 @@ fn opening_is_a_release_unless_the_command_stays_shut() {
 }
 
 #[test]
+fn jaws_that_open_ahead_of_a_ramping_goal_are_not_stable() {
+    let mut hand = Robotiq::holding("object.mass: 0.5");
+    for step in (0..8).rev() {
+        let goal = CLOSED * f64::from(step) / 8.0;
+        hand.rig.send(COMMAND, &goal);
+        hand.angle = (goal - 0.15).clamp(0.0, hand.angle);
+        hand.stay(0.05);
+        assert!(hand.angle > 0.35 || hand.rig.last().state != Stable);
+    }
+    hand.stay(0.3);
+    hand.rig.expect(Empty);
+}
+
+#[test]
 fn an_empty_hand_is_empty_wherever_it_stops_and_however_late_it_starts() {
     let mut hand = Robotiq::new("object.mass: 0.5");
     hand.travel(0.2);

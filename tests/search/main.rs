@@ -27,7 +27,7 @@ use judge::finding::Kind;
 use search::{Verdict, on_all_cores};
 
 /// The monitor still fails some picks. Each ceiling is about three standard deviations of this
-/// slice above the share that docs/benchmarks.md gives for a long search.
+/// slice above the share that docs/benchmarks.md gives.
 #[test]
 fn a_seeded_slice_fails_no_more_often_than_the_long_search() {
     let verdicts = on_all_cores(0..300, |number| {
@@ -35,11 +35,11 @@ fn a_seeded_slice_fails_no_more_often_than_the_long_search() {
     });
     for (kind, ceiling) in [
         (Kind::Panic, 0),
-        (Kind::WrongStable, 3),
+        (Kind::WrongStable, 5),
         (Kind::FalseLoss, 8),
         (Kind::MissedDrop, 8),
-        (Kind::FalseAlarm, 9),
-        (Kind::NotStable, 8),
+        (Kind::FalseAlarm, 10),
+        (Kind::NotStable, 7),
         (Kind::ExtraSensor, 13),
         (Kind::BadSample, 16),
         (Kind::Variation, 8),

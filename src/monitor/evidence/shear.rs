@@ -23,7 +23,7 @@ const MOST_MISMATCH: f64 = 0.5;
 /// The mismatch of PapillArray pads changes by this share of itself with the squeeze.
 const MISMATCH_WANDER: f64 = 0.4;
 /// The share of a load that is put off because the hand's acceleration is known later than it.
-const SWAY: f64 = 0.07;
+const LATE_MOTION_ERROR: f64 = 0.07;
 /// An error that is never exceeded is about this many standard deviations.
 const DEVIATIONS: f64 = 3.0;
 
@@ -210,7 +210,7 @@ impl FingertipLoad {
             span: settings.filter_time,
             noise: sums.variance[0]
                 .sqrt()
-                .hypot(SWAY * net.xyz().norm())
+                .hypot(LATE_MOTION_ERROR * net.xyz().norm())
                 .hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS)
                 * gain,
             bias: (hidden + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,

@@ -23,7 +23,7 @@ use witnesses::{Situation, Witnesses};
 const OPENING_DELAYS: [f64; 2] = [0.15, 0.35];
 /// The share of the stroke that a touching finger would feel: 2 mm of a 40 mm jaw, which is more
 /// than an object gives at a steady force.
-const CLEARING_TRAVEL: f64 = 0.05;
+const CLEARING_STROKE: f64 = 0.05;
 /// Seconds in which an overloaded object has slid out of any pad.
 const SLIDING_TIME: f64 = 0.5;
 /// The share of a step by which the filter may run early, so that jitter skips none.
@@ -166,7 +166,7 @@ impl Grasp {
         let freedom = Freedom {
             is_empty: self.filter.held() < 1.0 - SURE && !self.phase.holds(),
             is_clear: self.witnesses.jaws_are(Jaws::is_wide_open),
-            place: Vector3::x() * closure / CLEARING_TRAVEL,
+            place: Vector3::x() * closure / CLEARING_STROKE,
             is_lone: settings.min_contacts > 1
                 && self.contacts.all.iter().filter(feels).count() <= 1,
             ..Freedom::default()

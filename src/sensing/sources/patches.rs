@@ -10,7 +10,7 @@ use crate::sensing::{Rejection, Time, seconds_between};
 
 const MAX_PATCHES: usize = 64;
 /// Points whose normals are within 15 degrees may be on one face.
-const ALIGNED: f64 = 0.966;
+const ONE_FACE: f64 = 0.966;
 /// A narrower spread is a solver's jitter, and must not pass for resistance to twisting.
 pub const LEAST_RADIUS: f64 = 0.002;
 /// Seconds in which a patch shrinks. An engine drops a pad's corners for a step or two, and a
@@ -61,7 +61,7 @@ impl ContactPoint {
     }
 
     fn is_aligned(&self, other: &Self) -> bool {
-        self.normal.dot(&other.normal) > ALIGNED
+        self.normal.dot(&other.normal) > ONE_FACE
     }
 
     /// A link's points may lie anywhere along its face.
