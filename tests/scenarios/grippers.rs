@@ -47,13 +47,14 @@ fn jaws_that_shut_between_two_messages_have_lost_the_object() {
 #[test]
 fn opening_is_a_release_unless_the_command_stays_shut() {
     let mut commanded = Robotiq::holding("object.mass: 0.5");
+    commanded.rig.states();
     commanded.rig.send(COMMAND, &0.0);
     let mut flagged = Robotiq::new("{object.mass: 0.5, gripper.detected.topic: /found}");
     flagged.travel(0.4);
     flagged.rig.send("/found", &true);
     flagged.stay(0.5);
+    flagged.rig.states();
     for mut hand in [commanded, flagged] {
-        hand.rig.states();
         hand.travel(0.0);
         hand.stay(0.3);
         assert_eq!(hand.rig.states(), [Stable, Touching, Empty]);
