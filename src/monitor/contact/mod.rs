@@ -66,8 +66,8 @@ pub struct TrackedContact {
     pub announced: ContactState,
     /// The force and the utilization that the last analysis found, where no shear is measured.
     pub modelled: Option<(LocalForce, f64)>,
-    /// The interval of a sample that waits for the next one.
-    withheld: f64,
+    /// A sample that waits for the next one, and its interval.
+    withheld: Option<(LocalForce, f64)>,
     /// The slide that its device or the jaws show now.
     reported_slide: Option<Cause>,
     stray_time: f64,
@@ -93,7 +93,7 @@ impl TrackedContact {
             bounds: [1.0; 2],
             announced: ContactState::Stuck,
             modelled: None,
-            withheld: 0.0,
+            withheld: None,
             plateau: Plateau::default(),
             reported_slide: None,
             stray_time: 0.0,
@@ -198,10 +198,10 @@ impl TrackedContact {
             && interval < SLOWEST_STREAM
             && !self.signal.admits(&force, &contact.friction)
         {
-            self.withheld = interval;
+            self.withheld = Some((force, interval));
             return;
         }
-        let interval = interval + std::mem::take(&mut self.withheld);
+        let interval = interval + self.withheld.take().map_or(0.0, |(_, skipped)| skipped);
         let is_pressed = self
             .presence
             .is_pressed(&force, &self.signal, settings.contact_force);

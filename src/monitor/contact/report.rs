@@ -124,8 +124,12 @@ impl TrackedContact {
         let sliding_mu = mu * self.friction.seen().unwrap_or(self.bounds[1]);
         let array = self.touch.pad.as_ref().filter(|pad| !pad.taxels.is_empty());
         let measured = self.measures_shear().then(|| {
-            let used = self.signal.utilization(Newest, &contact.friction);
-            (self.in_grasp(&self.signal.force(Newest)), used)
+            // A report shows even a sample that the verdict leaves out.
+            let newest = self
+                .withheld
+                .map_or(self.signal.force(Newest), |(force, _)| force);
+            let used = super::signal::utilization(&newest, &contact.friction);
+            (self.in_grasp(&newest), used)
         });
         ContactStatus {
             contact,
