@@ -12,7 +12,7 @@ DROPS = range(25, PICKS + 1, 25)
 # It follows a drop, whose LOST lasts until this pick begins.
 GOOD_PICK = 276
 GOOD_START = (GOOD_PICK - 1) * SECONDS
-# The log's highest squeeze, for one sample of that pick.
+# The log's highest squeeze, for one sample of that pick. The one before bears it out.
 SPIKE, SPIKE_TIME = 13.0, GOOD_START + 1.37
 
 
@@ -21,7 +21,8 @@ def shift(tmp_path_factory):
     picks = [dropped(SECONDS) if n in DROPS else good(SECONDS) for n in range(1, PICKS + 1)]
     # The lightest object has the best margin, so its pick gets the least room.
     picks[GOOD_PICK - 1] = good(SECONDS, carried=1.5)
-    picks[GOOD_PICK - 1][round((SPIKE_TIME - GOOD_START) * RATE), 0] = SPIKE
+    spike = round((SPIKE_TIME - GOOD_START) * RATE)
+    picks[GOOD_PICK - 1][spike - 1 : spike + 1, 0] = SPIKE - 0.5, SPIKE
     log, folder = Log(picks), tmp_path_factory.mktemp("shift")
     return log, report(*log.write(folder), folder)
 

@@ -66,8 +66,8 @@ pub struct TrackedContact {
     pub announced: ContactState,
     /// The force and the utilization that the last analysis found, where no shear is measured.
     pub modelled: Option<(LocalForce, f64)>,
-    /// A sample that waits for the next one, and its interval.
-    withheld: Option<(LocalForce, f64)>,
+    /// The interval of a sample that waits for the next one, and its force if it presses.
+    withheld: (f64, Option<LocalForce>),
     /// The slide that its device or the jaws show now.
     reported_slide: Option<Cause>,
     stray_time: f64,
@@ -93,7 +93,7 @@ impl TrackedContact {
             bounds: [1.0; 2],
             announced: ContactState::Stuck,
             modelled: None,
-            withheld: None,
+            withheld: (0.0, None),
             plateau: Plateau::default(),
             reported_slide: None,
             stray_time: 0.0,
@@ -194,17 +194,17 @@ impl TrackedContact {
         let force = local(contact, &touch.exerted);
         let is_measured = touch.sensed.is_measured();
         self.signal.errors = touch.sensor.unwrap_or_default();
+        let is_pressed = self
+            .presence
+            .is_pressed(&force, &self.signal, settings.contact_force);
         if is_measured
             && interval < SLOWEST_STREAM
             && !self.signal.admits(&force, &contact.friction)
         {
-            self.withheld = Some((force, interval));
+            self.withheld = (interval, is_pressed.then_some(force));
             return;
         }
-        let interval = interval + self.withheld.take().map_or(0.0, |(_, skipped)| skipped);
-        let is_pressed = self
-            .presence
-            .is_pressed(&force, &self.signal, settings.contact_force);
+        let interval = interval + std::mem::take(&mut self.withheld).0;
         if is_measured && !is_pressed {
             if self.is_free() {
                 self.touch = touch;

@@ -125,9 +125,7 @@ impl TrackedContact {
         let array = self.touch.pad.as_ref().filter(|pad| !pad.taxels.is_empty());
         let measured = self.measures_shear().then(|| {
             // A report shows even a sample that the verdict leaves out.
-            let newest = self
-                .withheld
-                .map_or(self.signal.force(Newest), |(force, _)| force);
+            let newest = self.withheld.1.unwrap_or(self.signal.force(Newest));
             let used = super::signal::utilization(&newest, &contact.friction);
             (self.in_grasp(&newest), used)
         });
