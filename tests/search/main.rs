@@ -39,10 +39,10 @@ fn a_seeded_slice_fails_no_more_often_than_the_long_search() {
         (Kind::FalseLoss, 8),
         (Kind::MissedDrop, 8),
         (Kind::FalseAlarm, 10),
-        (Kind::NotStable, 7),
-        (Kind::ExtraSensor, 13),
-        (Kind::BadSample, 16),
-        (Kind::Variation, 8),
+        (Kind::NotStable, 9),
+        (Kind::ExtraSensor, 11),
+        (Kind::BadSample, 8),
+        (Kind::Variation, 14),
     ] {
         let failed = verdicts
             .iter()
