@@ -85,17 +85,15 @@ pub fn decide(
             verdict(State::Marginal, Cause::Clipped, reason)
         }
         State::Stable => wrong_mass(grasp, loads, settings)
-            .or_else(|| unsure(grasp, now))
+            .or_else(|| unsure(grasp))
             .unwrap_or(held),
         _ => held,
     })
 }
 
-fn unsure(grasp: &Grasp, now: Time) -> Option<Verdict> {
-    // A load that falls looks like a growing margin, and only fingers that feel the object show
-    // that it is still there.
-    let may_have_left = grasp.filter.burden.is_short || grasp.was_overloaded(now);
-    let is_unwitnessed = may_have_left && !grasp.contacts.measure_force();
+fn unsure(grasp: &Grasp) -> Option<Verdict> {
+    // A support may bear the missing weight, but only fingers that feel the object could show that.
+    let is_unwitnessed = grasp.filter.burden.is_unloaded && !grasp.contacts.measure_force();
     let reason = || format!("the object may have gone: {}", grasp.filter.finding);
     (grasp.filter.held() < SURE || is_unwitnessed)
         .then(|| verdict(State::Touching, Cause::Unsure, reason()))

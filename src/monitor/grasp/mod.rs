@@ -243,10 +243,6 @@ impl Grasp {
         }
     }
 
-    pub fn was_overloaded(&self, now: Time) -> bool {
-        self.overloaded_until.is_some_and(|until| now <= until)
-    }
-
     pub fn forget_friction(&mut self) {
         self.contacts
             .frictions()
@@ -319,7 +315,8 @@ impl Grasp {
                 phase: self.phase,
                 means_to_release,
                 has_opened,
-                has_slipped: self.slipped || self.was_overloaded(now),
+                has_slipped: self.slipped
+                    || self.overloaded_until.is_some_and(|until| now <= until),
             };
             self.witnesses
                 .step(&mut self.filter, &self.contacts, loads, situation, settings);
