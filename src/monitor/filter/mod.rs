@@ -133,6 +133,7 @@ impl Filter {
     }
 
     pub fn step(&mut self, seen: &Observation) {
+        let was_held = self.held() > 1.0 - SURE;
         let loads = seen.loads.iter().flatten();
         let load = loads.min_by(|a, b| a.error.total_cmp(&b.error));
         let is_hanging = self.chance(Hanging) > 0.5;
@@ -180,7 +181,7 @@ impl Filter {
             ];
             costs.push((*witness, cost.map(|rate| rate * STEP), evidence.finding));
         }
-        self.weigh(&costs);
+        self.weigh(&costs, was_held);
     }
 
     /// Moves probability between the hypotheses, and their states along with it.
@@ -260,7 +261,7 @@ impl Filter {
     }
 
     /// Bayes' rule, with each witness counting as far as it is trusted.
-    fn weigh(&mut self, costs: &[(Witness, [f64; 5], &'static str)]) {
+    fn weigh(&mut self, costs: &[(Witness, [f64; 5], &'static str)], was_held: bool) {
         for (hypothesis, chance) in HYPOTHESES.into_iter().zip(&mut self.chances) {
             let trusted = costs.iter().map(|(witness, cost, _)| {
                 let trust = 1.0 - (1.0 - LEAST_TRUST) * self.disagreements[*witness as usize];
@@ -276,7 +277,7 @@ impl Filter {
             }
         }
 
-        let (held, mut strongest) = (self.held(), 0.0);
+        let mut strongest = 0.0;
         for (witness, cost, finding) in costs {
             let expected: f64 = cost
                 .iter()
@@ -287,7 +288,7 @@ impl Filter {
             *disagreement +=
                 (smoothing(expected, 1.0).powi(2) - *disagreement) * smoothing(STEP, TRUST_TIME);
             let against = cost[Hanging as usize] - cost[Gone as usize];
-            if against > strongest && held > 1.0 - SURE {
+            if against > strongest && was_held {
                 (strongest, self.finding) = (against, finding);
             }
         }
