@@ -21,7 +21,7 @@ pub use errors::gate::{Gate, SLOWEST_STREAM, Setting};
 pub use errors::zero::{Freedom, Noise};
 pub use errors::*;
 pub use feed::{Delivery, Feed, Role, Silence};
-pub use load::{Envelope, Loads, Object, Support, WristLoad};
+pub use load::{Envelope, Loads, Object, PROMPT_TIME, Prompt, Support, WristLoad};
 pub use reading::{
     Gauge, LARGEST_VALUE, Pad, Reading, Rejection, Sample, Sensed, SensorErrors, Taxel, Touch,
 };

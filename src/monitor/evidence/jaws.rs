@@ -113,7 +113,7 @@ impl Jaws {
                 self.command.is_none() || self.is_wide_open() || self.is_told_to_open(now);
         }
 
-        let rested = seconds_between(self.rest.1, now);
+        let rested = self.rested();
         let has_caught_it = self.has_run_on() && self.stall() == Some(true);
         self.is_felt = matches!(pressing, Some(Pressing::Measured(_)));
         self.is_squeeze_unknown = matches!(pressing, Some(Pressing::Unknown));
@@ -199,10 +199,19 @@ impl Jaws {
         self.told_to_open_until.is_some_and(|until| now <= until)
     }
 
-    /// No command would have told of an opening, and they have not gone on closing.
-    pub fn may_yet_open(&self) -> bool {
-        let are_closing = self.have_turned() && !self.is_still();
-        self.command.is_none() && !are_closing && !self.is_shut()
+    /// No command would have told of an opening, and they have neither opened nor gone on closing.
+    pub fn may_yet_answer(&self) -> bool {
+        let are_open = self.grip.closure - self.closure > LONGEST_GIVE || self.is_wide_open();
+        self.command.is_none() && !(are_open || self.are_closing() || self.is_shut())
+    }
+
+    pub fn are_closing(&self) -> bool {
+        self.have_turned() && !self.is_still() && !self.last_opened
+    }
+
+    /// Seconds since they last moved.
+    pub fn rested(&self) -> f64 {
+        seconds_between(self.rest.1, self.read_at)
     }
 
     fn have_turned(&self) -> bool {
@@ -217,7 +226,7 @@ impl Jaws {
         } else {
             BACKING_OFF
         };
-        let is_moving = seconds_between(self.rest.1, self.read_at) <= OPENING_WINDOW;
+        let is_moving = self.rested() <= OPENING_WINDOW;
         let is_leaving =
             self.grip.closure - self.closure > least && (is_moving || self.has_parted());
         (self.is_wide_open() || (is_leaving && !self.have_turned())) && !self.is_told_to_close()
@@ -229,7 +238,7 @@ impl Jaws {
     }
 
     pub fn is_still(&self) -> bool {
-        self.creeps || seconds_between(self.rest.1, self.read_at) >= self.settings.stall_time
+        self.creeps || self.rested() >= self.settings.stall_time
     }
 
     /// They are at neither stop, and not where they were told to be.
@@ -250,10 +259,6 @@ impl Jaws {
 
     pub fn has_run_on(&self) -> bool {
         self.closure - self.grip.closure > self.settings.slip_travel
-    }
-
-    pub fn are_running_on(&self) -> bool {
-        self.has_run_on() && !self.is_still() && !self.last_opened
     }
 
     pub fn has_parted(&self) -> bool {

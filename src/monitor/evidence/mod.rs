@@ -19,7 +19,7 @@ pub use vacuum::Vacuum;
 pub use wrist::AveragedWrist;
 
 use crate::mechanics::Wrench;
-use crate::sensing::{Role, Support};
+use crate::sensing::{Prompt, Role, Support};
 
 /// Each kind of evidence earns or loses the filter's trust by itself.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +77,8 @@ pub struct Load {
     pub per_kilogram: Vector3<f64>,
     /// The seconds over which a step in it is spread.
     pub span: f64,
+    /// Given by a sensor whose `force` is a long average.
+    pub prompt: Option<Prompt>,
     /// The standard deviations of that force's passing error, and of its lasting one.
     pub noise: f64,
     pub bias: f64,

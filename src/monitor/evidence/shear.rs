@@ -210,6 +210,7 @@ impl FingertipLoad {
             least: settings.min_load,
             // A jump counts only from its second sample on.
             span: settings.filter_time + 2.0 * intervals.fold(0.0, f64::max),
+            prompt: None,
             noise: sums.variance[0]
                 .sqrt()
                 .hypot(LATE_MOTION_ERROR * net.xyz().norm())

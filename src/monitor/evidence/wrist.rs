@@ -122,8 +122,9 @@ impl AveragedWrist {
             is_significant: quick.xyz().norm() > error,
             least,
             span: wrist.span,
+            prompt: Some(wrist.prompt),
             noise: Vector3::new(
-                wrist.noise[0] + wrist.bias[0],
+                wrist.noise[0] + wrist.bias[0] - wrist.misstated,
                 SWAY * newest.force.norm(),
                 LEAST_NOISE * least,
             )

@@ -1,12 +1,11 @@
 //! What the hand has borne in this grasp, and how that went. At rest, a supported object and one
 //! that has gone read the same, and only this tells them apart.
 
-use std::collections::VecDeque;
-
 use nalgebra::Vector3;
 
 use super::STEP;
 use super::course::Course;
+use super::fall::{FALL_STEPS, Fall};
 use crate::monitor::contact::points_up;
 use crate::monitor::evidence::{Load, Squeeze};
 use crate::sensing::{CLOSING_TIME, RESIDUE, smoothing};
@@ -19,15 +18,10 @@ const HANDING_TIME: f64 = 0.1;
 const FORGETTING_TIME: f64 = 1.0;
 /// Seconds over which a load is averaged into a weight: more than a knock or a closing's overshoot.
 const BEARING_TIME: f64 = 0.3;
-/// Steps in which an object falls out of a pad: it covers 5 cm.
-const FALL_STEPS: usize = 10;
-/// Steps that are remembered: a handover that has halved a load in them is far from sudden.
-const RECENT_STEPS: usize = 50;
+/// Steps for which a slow sensor's error can pass for a load: one sample at 30 Hz.
+const BLIP_STEPS: usize = 3;
 /// Steps for which a falling load is taken to go on falling.
 const LOOKING_AHEAD: usize = 3;
-/// A load that loses these shares of its weight in that time was surely taken, and surely fell.
-/// A person takes 0.2 s or more.
-const TAKEN_OR_FALLEN: [f64; 2] = [0.55, 0.8];
 /// Seconds for which a load that went at once goes on speaking for a drop.
 const VANISHING_TIME: f64 = 0.3;
 /// The same for a load that went by degrees, which leaves the odds about even.
@@ -46,8 +40,6 @@ const SUPPORTED_SHARE: f64 = 0.25;
 /// The share of the least load from which a weight is missed, and under which it is none at all.
 const MISSED_SHARE: f64 = 0.75;
 const WEIGHTLESS_SHARE: f64 = 0.25;
-/// The share of an average's span in which nearly all of a step shows.
-const STEP_SPAN: f64 = 2.0 / 3.0;
 
 /// Shares from 0 to 1 are degrees of belief.
 #[derive(Default)]
@@ -67,8 +59,7 @@ pub struct Burden {
     strain: f64,
     /// What the sensor has lately read beyond the weighed mass, which may be its own drift.
     unexplained: Vector3<f64>,
-    /// The last few loads, newest first.
-    recent: VecDeque<Vector3<f64>>,
+    fall: Fall,
     /// The weight has gone, and nothing pushes in its place.
     pub is_unloaded: bool,
     /// It has also fallen, and is not merely a light load that a growing error has come to hide.
@@ -110,6 +101,10 @@ impl Burden {
         (self.pulls || self.falls > 0.5) && !self.is_pushed_up
     }
 
+    fn has_pulled(&self) -> bool {
+        self.hung_steps > BLIP_STEPS
+    }
+
     pub fn has_borne(&self) -> bool {
         self.hung_steps > FALL_STEPS || self.strain > 0.0
     }
@@ -125,10 +120,12 @@ impl Burden {
         (course.position - self.unhung_at).norm() > STRAYING && !self.is_unloaded
     }
 
-    /// No sensor gives the load. If none ever does, the object is taken to be in the air.
-    pub fn follow_blindly(&mut self, is_ever_measured: bool) {
+    /// No sensor gives the load. An object is then in the air if the hand has risen with it, or
+    /// if no load is ever measured.
+    pub fn follow_blindly(&mut self, is_ever_measured: bool, course: &Course) {
         (self.may_hang, self.is_whole, self.keeps_weight) = (false, false, false);
-        if !is_ever_measured {
+        let is_lifted = course.is_aloft() && !self.has_faded && !self.has_borne();
+        if is_lifted || !is_ever_measured {
             self.falls = 1.0;
         }
     }
@@ -152,11 +149,14 @@ impl Burden {
         self.is_pushed_up =
             is_felt && likely_down.is_some_and(|down| points_up(&load.force, &down));
         self.may_hang = is_felt && down.is_some_and(|down| points_up(&-load.force, &down));
-        if self.may_hang || (is_felt && down.is_none()) {
+        let hanging = likely_down.map_or(size, |down| load.force.dot(&down));
+        // What pushes sideways is no weight.
+        let pull = if down.is_some() { hanging } else { size };
+        if pull > load.error {
             self.hung_steps += 1;
             let weight = smoothing(STEP, BEARING_TIME).max(1.0 / self.hung_steps as f64);
             let borne =
-                self.borne + ((size - load.noise).max(0.0) / load.gravity() - self.borne) * weight;
+                self.borne + ((pull - load.noise).max(0.0) / load.gravity() - self.borne) * weight;
             // Without gravity, nothing shows that what is left of a pull is a weight.
             self.borne = if down.is_some() {
                 borne
@@ -164,11 +164,12 @@ impl Burden {
                 borne.max(self.borne)
             };
             self.hung_at = course.position;
-            if is_overloaded {
-                self.strain = self.strain.max((size - 2.0 * load.noise) / load.gravity());
-            } else if size > self.borne * load.gravity() / 2.0 {
+            if !is_overloaded && size > self.borne * load.gravity() / 2.0 {
                 self.strain = 0.0;
             }
+        }
+        if is_overloaded && is_felt {
+            self.strain = self.strain.max((size - 2.0 * load.noise) / load.gravity());
         }
         // Without motion or gravity, a firm grip that is put down or a pull that ends looks the same.
         let may_fall =
@@ -177,14 +178,10 @@ impl Burden {
             && !is_felt
             && mass.is_some_and(|mass| mass * load.gravity() < WEIGHTLESS_SHARE * load.least);
         let was_short = self.is_short;
-        self.follow_weight(
-            load,
-            mass,
-            f64::from(may_fall) * (1.0 - course.landing),
-            course,
-        );
+        self.follow_weight(load, mass, f64::from(may_fall), course);
         // The object may have stayed on its table, until some weight has come along.
-        let is_unweighed = squeeze.is_none() && mass.is_none() && !self.may_hang;
+        let is_unweighed =
+            squeeze.is_none() && mass.is_none() && !(self.may_hang && self.has_pulled());
         self.is_missing |= (course.is_aloft() && is_unweighed) || self.is_weightless;
         let in_the_air = if course.has_moved { course.aloft } else { 1.0 };
         self.dwindled = if self.has_gone_off {
@@ -202,11 +199,17 @@ impl Burden {
         }
 
         let weight = mass.unwrap_or(self.borne * f64::from(self.has_borne())) * load.gravity();
-        let hanging = likely_down.map_or(size, |down| load.force.dot(&down));
         let is_lightened = hanging < SUPPORTED_SHARE * weight
             && weight - hanging > 2.0 * (load.noise + load.bias)
             && !self.is_carried(course);
-        let has_landed = self.is_short && course.is_landing();
+        // Fingers may let go of an object that has landed before the average shows it.
+        let is_going = self.fall.prompt_mean(0).is_some_and(|newest| {
+            let newest = self.less_drift(newest, load);
+            let is_off = newest.norm() < SUPPORTED_SHARE * hanging
+                || down.is_some_and(|down| points_up(&newest, &down));
+            is_off && hanging > load.error && squeeze.is_some_and(Squeeze::is_firm)
+        });
+        let has_landed = (self.is_short || is_going) && course.is_landing();
         // What drags on fingers that are already opening is no new load, unless the hand lifts it.
         let is_opening = squeeze.is_some_and(|squeeze| !squeeze.is_firm())
             && self.falls < 0.5
@@ -313,59 +316,34 @@ impl Burden {
         self.is_short = is_short;
         self.exceeds_weight = mean_size > (1.0 + SAME_WEIGHT) * weighed;
         self.is_whole = self.may_hang && mean_size > (1.0 - SAME_WEIGHT) * weight;
-        self.recent.truncate(RECENT_STEPS);
-        self.recent.push_front(remainder);
+        self.fall.push(remainder, load);
         self.vanished *= 1.0 - smoothing(STEP, VANISHING_TIME);
         if !is_short {
             (self.vanished, self.residue) = (0.0, 0.0);
         } else if weight > load.error - load.bias {
-            // In mid-air, a push that ends at once should have left the weight.
-            let is_in_the_air = course.is_aloft() && size <= load.error;
-            let fall = |before: &Vector3<f64>| {
-                let change = before - remainder;
-                if is_in_the_air {
-                    change.norm()
-                } else {
-                    hanging(&change)
-                }
-            };
-            let steps = FALL_STEPS.max((STEP_SPAN * load.span / STEP) as usize);
-            let fall = self
-                .recent
-                .iter()
-                .take(steps + 1)
-                .map(fall)
-                .fold(0.0, f64::max);
-            // After a pour, there is less to fall than was weighed.
-            let peak = self.recent.iter().map(hanging).fold(0.0, f64::max);
-            let whole = match mass {
-                None => peak.max(weight),
-                Some(_) if peak > 2.0 * load.error => peak.min(weight),
-                Some(_) => weight,
-            };
-            let fall = (fall - load.noise) / whole;
-            // A longer look sees more of either, and leaves less between them.
-            let longer = steps as f64 / FALL_STEPS as f64;
-            let [taken, fallen] = TAKEN_OR_FALLEN.map(|share| 1.0 - (1.0 - share).powf(longer));
-            let is_sudden = ((fall - taken) / (fallen - taken)).clamp(0.0, 1.0) * may_fall;
+            let is_sudden = self.fall.suddenness(load, weight, mass.is_some(), course) * may_fall;
             self.vanished = self.vanished.max(is_sudden);
             // What stays of a load that was never weighed may be the weight itself.
             self.residue = self.residue.max(RESIDUE * is_sudden * weighed);
         }
         let is_plain = self.vanished > 0.0 || weight - mean_size > load.error;
         // A load that is still falling has not shown where it will end.
-        let earlier = self.recent.get(LOOKING_AHEAD).map_or(0.0, Vector3::norm);
-        self.leeway = self.residue + self.vanished * (earlier - size).max(0.0);
+        self.leeway = self.residue + self.vanished * self.fall.within(LOOKING_AHEAD);
         let is_within_error = self.unborne(&load.force, load).norm() <= load.error + load.bias;
         self.is_unloaded = is_short && is_plain && is_within_error;
         let has_fallen = borne - load.force.norm() > (borne / 2.0).max(2.0 * load.noise);
         self.has_gone_off = self.is_unloaded && (borne == 0.0 || has_fallen);
         // However briefly it hung, a load that is no longer felt may have been all there was.
-        let has_pulled = course.is_aloft() && self.hung_steps > LOOKING_AHEAD;
+        let has_pulled = course.is_aloft() && self.has_pulled();
         let pull = weight.max(self.borne * load.gravity() * f64::from(has_pulled));
         let is_unfelt = !self.may_hang && !self.is_pushed_up;
+        let left = if load.per_kilogram == Vector3::zeros() {
+            mean_size
+        } else {
+            hanging(&load.force)
+        };
         self.has_faded = self.is_unloaded
-            || (is_unfelt && pull >= MISSED_SHARE * load.least && mean_size < pull / 2.0);
+            || (is_unfelt && pull >= MISSED_SHARE * load.least && left < pull / 2.0);
         self.is_missing = self.has_faded || (is_halved && self.strain > 0.0);
     }
 }

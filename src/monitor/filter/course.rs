@@ -17,6 +17,8 @@ const PLAIN_DESCENT: f64 = 0.012;
 /// Seconds for which a descent explains a landing, besides the lag of the load: an arm goes on
 /// sinking for a moment, more slowly than TF shows.
 const LANDING_TIME: f64 = 0.2;
+/// Radians a second: a quarter turn in 15 s, which is slower than anyone pours.
+const TILTING_SPEED: f64 = 0.1;
 /// Metres of rise that take an object off its table, or of descent that may put it back.
 const LIFT: f64 = 0.005;
 
@@ -37,6 +39,8 @@ pub struct Course {
     pub landing: f64,
     pub aloft: f64,
     pub has_moved: bool,
+    /// Seconds until the load is from after its last tilt.
+    tilt_shows_for: f64,
     /// TF would show it if the hand moved.
     is_followed: bool,
 }
@@ -48,6 +52,10 @@ impl Course {
 
     pub fn has_stood_still(&self) -> bool {
         self.is_followed && !self.has_moved
+    }
+
+    pub fn is_tilting(&self) -> bool {
+        self.tilt_shows_for > 0.0
     }
 
     pub fn is_landing(&self) -> bool {
@@ -64,6 +72,10 @@ impl Course {
             self.position = self.positions.back().copied().unwrap_or(travel.position);
             self.positions.push_front(travel.position);
             self.newest_position = travel.position;
+        }
+        self.tilt_shows_for -= STEP;
+        if travel.is_some_and(|travel| travel.tilting > TILTING_SPEED) {
+            self.tilt_shows_for = lag + STEP;
         }
         self.speed = (velocity.norm() - JITTER).max(0.0);
         self.descent = (-velocity.z - JITTER).max(0.0);

@@ -23,6 +23,8 @@ const REACH: f64 = 0.1;
 const PIVOT_TIME: f64 = 0.04;
 /// Seconds for which a load must keep to one mass: longer than the jolt of a lift.
 const WEIGHING_TIME: f64 = 0.3;
+/// The share of what is left that can run out in a second: four fifths in 0.3 s. A drop is quicker.
+const POURING_RATE: f64 = 6.0;
 /// With noise of more than this share, one step's load says too little of a mass to be used.
 const BLURRED: f64 = 0.25;
 
@@ -141,6 +143,18 @@ impl MassFit {
         self.candidate.add(load, s);
         if travel >= FREE_TRAVEL && self.candidate.time >= WEIGHING_TIME {
             self.weighed = Some(self.candidate);
+        }
+    }
+
+    /// A weight that falls as the hand tilts is being poured out, and what is left hangs on.
+    pub(super) fn pour(&mut self, load: &Load) {
+        let Some(fit) = &mut self.weighed else { return };
+        let left = load.force.dot(&load.per_kilogram) / load.gravity() + load.noise;
+        let weight = fit.mass() * load.gravity();
+        if weight > 0.0 && left < (1.0 - NOTABLE_CHANGE) * weight {
+            let kept = (left / weight).max(1.0 - POURING_RATE * STEP);
+            fit.products *= kept;
+            fit.moments *= kept;
         }
     }
 

@@ -6,6 +6,7 @@
 mod burden;
 mod course;
 mod estimate;
+mod fall;
 mod mass;
 mod rates;
 
@@ -135,6 +136,13 @@ impl Filter {
         self.chances = HYPOTHESES.map(|each| f64::from(each == hypothesis));
     }
 
+    /// A grasp is established. Any doubt that was left would last, since still jaws never remove it.
+    pub fn assume_held(&mut self) {
+        let held = self.held();
+        let kept = |each| f64::from(!matches!(each, Empty | Gone));
+        self.chances = HYPOTHESES.map(|each| kept(each) * self.chance(each) / held);
+    }
+
     pub fn forget_object(&mut self) {
         self.finding = NO_WEIGHT;
         self.course = Course::default();
@@ -161,13 +169,16 @@ impl Filter {
                 seen.cues.is_overloaded,
                 &self.course,
             );
+            if self.course.is_tilting() && !self.burden.is_unloaded {
+                self.mass.pour(load);
+            }
             // A weight that has faded must not be averaged into what was weighed.
             let has_gone = self.burden.has_faded && self.mass.mass().is_some();
             if is_hanging && !self.burden.is_unloaded && !has_gone {
                 self.mass.update(load, &seen.center, seen.travel);
             }
         } else {
-            self.burden.follow_blindly(seen.measures_load);
+            self.burden.follow_blindly(seen.measures_load, &self.course);
         }
 
         let is_doubted = seen
@@ -255,8 +266,8 @@ impl Filter {
         let force = &load.wrench.force;
         let is_no_weight =
             load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
-        let may_be_on_hand = witness == Witness::Wrist
-            && (is_no_weight || self.burden.is_short || force.norm() < load.least);
+        let may_be_on_hand = is_no_weight
+            || (witness == Witness::Wrist && (self.burden.is_short || force.norm() < load.least));
         let most = if may_be_on_hand {
             TOUCH_EVIDENCE
         } else {

@@ -7,7 +7,7 @@ use super::Hypothesis::{self, Empty, Gone, Hanging, Pushed, Resting};
 use super::burden::Burden;
 use super::course::Course;
 
-/// Fingers that press, or jaws that something has stopped, have an object.
+/// Fingers that press, and jaws that something has stopped or that lift a load, have an object.
 const GRASPS: f64 = 0.3;
 /// Jaws that merely stand part open have one, or a hand that has lost one takes another unopened.
 const UNANNOUNCED_GRASPS: f64 = 0.003;
@@ -82,7 +82,8 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
     let by_travel = |speed: f64| (speed / CONTACT_TRAVEL).min(MOST_BY_TRAVEL);
     let travels = by_travel(course.speed);
 
-    if cues.presses || (cues.may_be_stopped && cues.is_stopped) {
+    let lifts = cues.have_room && burden.may_hang && course.is_aloft();
+    if cues.presses || (cues.may_be_stopped && cues.is_stopped) || lifts {
         add(Empty, Resting, GRASPS * f64::from(!cues.is_opening));
     } else if cues.may_be_stopped {
         add(Empty, Resting, UNANNOUNCED_GRASPS);

@@ -1,5 +1,6 @@
 //! The grasp as a whole: its contacts, what they carry, and where it is in its life.
 
+mod object;
 mod phase;
 mod witnesses;
 
@@ -18,10 +19,6 @@ use crate::sensing::{Belief, CLOSING_TIME, Freedom, Loads, Time, Touch, after, s
 use phase::{Object, Observation};
 use witnesses::{Situation, Witnesses};
 
-/// Seconds that jaws may take to show an opening after the contacts have ended: under three samples
-/// at 15 Hz if fingers felt the object hang, and otherwise a slow opening's.
-const QUICK_OPENING: f64 = 0.18;
-const SLOW_OPENING: f64 = 0.3;
 /// The share of the stroke that a touching finger would feel: 2 mm of a 40 mm jaw, which is more
 /// than an object gives at a steady force.
 const CLEARING_STROKE: f64 = 0.05;
@@ -39,6 +36,7 @@ pub struct Grasp {
     pub id: u32,
     pub filter: Filter,
     pub witnesses: Witnesses,
+    object: Object,
     next_step: Option<Time>,
     /// Since when the filter has not been sure of the object.
     doubted_since: Option<Time>,
@@ -260,7 +258,12 @@ impl Grasp {
         // Until it is weighed, a load that fits a hanging object is that object's own weight.
         let is_own_weight =
             filter.mass.mass().is_none() && filter.chance(Hypothesis::Hanging) > 0.5;
-        if (filter.course.is_aloft() || is_pulled) && filter.burden.exceeds_weight && !is_own_weight
+        // A wrist shows its load late, so it still has one as the fingers let go.
+        let is_late = self.contacts.measure_force() && !self.witnesses.squeeze.is_firm();
+        if !is_late
+            && (filter.course.is_aloft() || is_pulled)
+            && filter.burden.exceeds_weight
+            && !is_own_weight
         {
             self.overloaded_until = Some(after(now, SLIDING_TIME));
         }
@@ -297,6 +300,7 @@ impl Grasp {
         self.slipped = false;
         if self.phase.is_lost() {
             self.filter.assume(Hypothesis::Empty);
+            self.object = Object::Absent;
         }
         if !self.phase.holds() {
             self.phase = Phase::Empty;
@@ -356,7 +360,8 @@ impl Grasp {
         // The end of the last contact does not wait for the next step.
         let is_untouched = self.contacts.lingering().next().is_none();
         let was_untouched = std::mem::replace(&mut self.is_untouched, is_untouched);
-        if seconds_between(now, due) <= EARLY * STEP || (is_untouched && !was_untouched) {
+        let steps = seconds_between(now, due) <= EARLY * STEP || (is_untouched && !was_untouched);
+        if steps {
             self.next_step = Some(after(due.max(after(now, -STEP)), STEP));
             has_opened = self.witnesses.jaws.as_mut().is_some_and(Jaws::take_opening)
                 || self.witnesses.vacuum.take_venting();
@@ -377,70 +382,35 @@ impl Grasp {
         }
         let wrist = loads.wrist.filter(|_| !settings.senses_touch);
         let lag = wrist.map_or(0.0, |wrist| wrist.span);
+        // What the jaws do between two steps must reach the filter before it is acted on.
+        if steps || collapsed {
+            self.object = self.object(means_to_release, is_expected || paused, lag, settings, now);
+        }
         let seen = Observation {
-            object: self.object(means_to_release, lag, settings, now),
+            object: self.object,
             is_full: self.contacts.touching().count() >= settings.min_contacts,
             is_untouched,
             means_to_release,
         };
+        // Jaws that feel nothing have been settling on the object since they came to rest.
+        let jaws = self
+            .witnesses
+            .jaws
+            .as_ref()
+            .filter(|_| !settings.senses_touch);
+        let settle_time = settings.settle_time - jaws.map_or(0.0, Jaws::rested);
         let before = self.phase;
-        self.phase = before.next(&seen, settings.settle_time, now);
+        self.phase = before.next(&seen, settle_time, now);
         self.on_phase_change(before, seen.is_untouched, loads, now);
         let is_pushed_apart = self.phase.holds() && !means_to_release;
         let lets_go = before.holds() && !self.phase.holds() && is_meant;
         (has_opened && !is_pushed_apart) || lets_go
     }
 
-    /// `lag` is the seconds by which the sensors show a loss late.
-    fn object(
-        &mut self,
-        means_to_release: bool,
-        lag: f64,
-        settings: &MonitorSettings,
-        now: Time,
-    ) -> Object {
-        let held = self.filter.held();
-        let is_gone = self.filter.chance(Hypothesis::Gone) > self.filter.chance(Hypothesis::Empty);
-        // Fingers that feel may go on touching for long, as an object is let go slowly.
-        let is_doubted = held
-            < if settings.senses_touch {
-                1.0 - SURE
-            } else {
-                SURE
-            };
-        self.doubted_since = is_doubted.then(|| self.doubted_since.unwrap_or(after(now, -lag)));
-        // Jaws that report slowly may yet show that they were opening.
-        let is_unheard = self.witnesses.jaws_are(|jaws| {
-            let has_hung = settings.senses_touch && self.would_fall();
-            let delay = if has_hung {
-                QUICK_OPENING
-            } else {
-                SLOW_OPENING
-            };
-            let is_gripped = settings.senses_touch
-                && self.witnesses.squeeze.is_firm()
-                && self.contacts.measure_force();
-            let is_due = |since| jaws.read_at < after(since, delay) && !is_gripped;
-            let is_awaited = |since| is_due(since) || jaws.is_opening();
-            self.doubted_since.is_some_and(is_awaited) && jaws.may_yet_open()
-        });
-        let is_unheard =
-            is_unheard || self.witnesses.is_command_doubted || self.witnesses.vacuum.may_yet_vent;
-        let is_gone = is_gone && !(means_to_release && self.phase.holds());
-        if held >= SURE {
-            Object::Held
-        } else if held >= 1.0 - SURE || (is_unheard && is_gone) {
-            Object::Unsure
-        } else if is_gone {
-            Object::Gone
-        } else {
-            Object::Absent
-        }
-    }
-
     fn on_phase_change(&mut self, before: Phase, is_untouched: bool, loads: &Loads, now: Time) {
         let (held, holds) = (before.holds(), self.phase.holds());
         if holds && !held {
+            self.filter.assume_held();
             self.established_at = now;
             self.id = self.id.wrapping_add(1);
         }

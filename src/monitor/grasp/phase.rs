@@ -26,9 +26,10 @@ pub enum Phase {
 }
 
 /// What the filter says of the object.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Object {
     Held,
+    #[default]
     Unsure,
     Absent,
     Gone,

@@ -1,7 +1,7 @@
 //! Asks each sensor for its evidence, and steps the filter with it.
 
 use super::Phase;
-use crate::monitor::contact::Contacts;
+use crate::monitor::contact::{Contacts, points_up};
 use crate::monitor::evidence::{
     AveragedWrist, FingertipLoad, Jaws, Load, Sign, Squeeze, Vacuum, Witness, of_pushes,
 };
@@ -194,7 +194,8 @@ impl Witnesses {
             keep_shut: self.jaws_are(|jaws| !jaws.has_parted()),
             means_to_hold: settings.releases_are_announced
                 || self.jaws_are(Jaws::is_told_to_close)
-                || (self.jaws_are(Jaws::are_running_on) && !filter.is_unloaded())
+                || (self.jaws_are(Jaws::are_closing)
+                    && (!filter.is_unloaded() || filter.burden.would_fall()))
                 || self.vacuum.is_told_to_hold(),
             expects_weight: self.loads[0]
                 .zip(
@@ -205,9 +206,15 @@ impl Witnesses {
                 )
                 .is_some_and(|(wrist, mass)| mass * wrist.gravity() > wrist.least),
         };
-        // Pads that have closed on each other since show only their own errors as a load.
+        // Pads that have closed on each other show only their own errors as a load. Before a grasp
+        // there may be a sheet between them, but that does not push one pad harder than the other.
         let has_collapsed = situation.phase.is_lost() || self.jaws_are(Jaws::has_run_on);
-        let is_hollow = has_collapsed && self.pads_meet(contacts);
+        let is_mismatch = !holds
+            && self.loads[1].is_some_and(|load| {
+                let mut normals = contacts.touching().map(|tip| tip.touch.contact.normal);
+                normals.any(|normal| points_up(&load.force, &normal))
+            });
+        let is_hollow = (has_collapsed || is_mismatch) && self.pads_meet(contacts);
         filter.step(&Observation {
             loads: [self.loads[0], self.loads[1].filter(|_| !is_hollow)],
             measures_load: loads.wrist.is_some()

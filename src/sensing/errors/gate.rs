@@ -36,8 +36,10 @@ pub struct Setting {
     value: Option<f64>,
     /// The newest message's value and time.
     newest: Option<(f64, Time)>,
-    /// Until then, the next message may show that the newest was a wild one.
-    in_doubt_until: Time,
+    /// When the next message of a stream is overdue.
+    due: Time,
+    /// The next message may show that the newest was a wild one.
+    is_lone: bool,
 }
 
 impl Setting {
@@ -48,12 +50,12 @@ impl Setting {
             .map_or(f64::INFINITY, |(_, then)| seconds_between(then, now).abs());
         let is_new = |other: f64| (value - other).abs() > harmless;
         self.value = self.get(now);
-        let is_lone = self
+        self.is_lone = self
             .newest
             .is_some_and(|(last, _)| Some(last) == self.value)
             && self.value.is_some_and(is_new);
         self.newest = Some((value, now));
-        self.in_doubt_until = if is_lone && gap < SLOWEST_STREAM {
+        self.due = if gap < SLOWEST_STREAM {
             after(now, 2.0 * gap)
         } else {
             Time::MIN
@@ -61,8 +63,13 @@ impl Setting {
     }
 
     pub fn is_in_doubt(&self, now: Time) -> bool {
+        self.is_lone && self.is_awaited(Time::MAX, now)
+    }
+
+    /// It is a stream, which has yet to say what it was at `time`.
+    pub fn is_awaited(&self, time: Time, now: Time) -> bool {
         self.newest
-            .is_some_and(|(_, then)| (then..self.in_doubt_until).contains(&now))
+            .is_some_and(|(_, then)| then < time && (then..self.due).contains(&now))
     }
 
     /// The newest value, even if it is in doubt.

@@ -12,7 +12,7 @@ pub use axes::Axes;
 pub use envelope::Envelope;
 pub use imu::Imu;
 pub use object::{Object, ToldObject};
-pub use wrist::{HandState, Wrist, WristLoad};
+pub use wrist::{HandState, PROMPT_TIME, Prompt, Wrist, WristLoad};
 
 use crate::mechanics::{Body, Motion, Wrench};
 use crate::sensing::Travel;

@@ -31,9 +31,15 @@ const HAND_RADIUS: f64 = 0.05;
 const DRIFT_WITH_POSE: f64 = 1.5;
 /// Seconds of readings that are kept: four poses at 10 Hz, and their delay.
 const HISTORY: f64 = 0.5;
-/// The share of the hand's inertia that is misjudged, for each second between samples of its pose or
-/// its force: a fifth at 15 Hz, in the quickest simulated moves.
+/// The share of the hand's inertia that is misjudged, for each second between samples of its force:
+/// a fifth at 15 Hz, in the quickest simulated moves.
 const COARSENESS: f64 = 3.0;
+/// The share of that which as slow a pose costs, since the force is averaged to match it.
+const POSE_COARSENESS: f64 = 0.7;
+/// The share of an acceleration that is misjudged if its own fit is unsure of it, by the search.
+const UNSURE_SHARE: f64 = 0.25;
+/// Seconds over which a load's newest samples are averaged: a third of a fall out of a pad.
+pub const PROMPT_TIME: f64 = 0.03;
 /// Seconds by which a force and a pose with one stamp may be apart: a wrist sensor's own filter.
 const SKEW: f64 = 0.01;
 
@@ -58,6 +64,7 @@ pub struct WristLoad {
     pub support: Support,
     /// The seconds over which it is averaged.
     pub span: f64,
+    pub prompt: Prompt,
     /// The force that the peak of any vibration adds, at the object's centre of mass.
     pub vibration: Vector3<f64>,
     /// Without a torque, nothing says where the force acts.
@@ -68,10 +75,24 @@ pub struct WristLoad {
     pub noise: [f64; 2],
     /// The most that an error in the hand's own load adds to each. No averaging removes it.
     pub bias: [f64; 2],
+    /// The part of the force's that lasts for as long as the hand keeps its pose.
+    pub misstated: f64,
     /// Newtons by which the hand's own force is misjudged while its acceleration changes.
     pub skew: f64,
     /// The standard deviation of the force's offset.
     pub offset_error: f64,
+}
+
+/// A load's newest sample, which shows when and how fast it changed. An average blurs both.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Prompt {
+    pub force: Vector3<f64>,
+    /// The standard deviation of its mean over [`PROMPT_TIME`].
+    pub noise: f64,
+    /// Seconds since the sample before.
+    pub interval: f64,
+    /// Newtons of the hand's own inertia that may be left in it.
+    pub inertia: f64,
 }
 
 #[derive(Default)]
@@ -117,8 +138,9 @@ impl Wrist {
             return Err(Rejection::invalid("a force is NaN"));
         }
         let raw = reading.force;
+        let is_noisy = self.zero.noise(Force).white > ROUNDING;
         // An arm blanks its estimate near a singular pose, and noise never gives six zeros.
-        if reading == Wrench::default() && self.zero.noise(Force).white > ROUNDING {
+        if reading == Wrench::default() && is_noisy {
             return Err(Rejection::invalid(
                 "it reads exact zeros, though it is noisy",
             ));
@@ -128,6 +150,10 @@ impl Wrist {
             raw: Some(raw),
             ..Sample::default()
         };
+        // A driver that outruns its sensor stamps the last reading anew, which would misplace it in a move.
+        if self.admitted == Some(reading) && is_noisy && hand.is_moving {
+            return Ok(sample);
+        }
         let before = self.admitted.unwrap_or(reading);
         let step_to = |reading: Wrench| {
             let step = reading - before;
@@ -209,13 +235,18 @@ impl Wrist {
         wrist: &WristSettings,
         frames: Frames,
     ) {
+        let at_rest = Support {
+            motion: Default::default(),
+            ..hand.support
+        };
+        let prompt = reading.force - hand.own_load(&at_rest, wrist).force;
         let weight = smoothing(interval, frames.settings.filter_time);
         self.filtered = self.filtered + (reading - self.filtered) * weight;
         self.filtered_gravity += (hand.support.gravity - self.filtered_gravity) * weight;
 
         let averaged = hand
             .fit
-            .and_then(|fit| Some((fit, self.average(reading, stamp, &fit)?)));
+            .and_then(|fit| Some((fit, self.average(reading, stamp, interval, &fit)?)));
         let (reading, share, support, sure_motion) = match averaged {
             Some((fit, (reading, share))) => {
                 let support = Support {
@@ -258,9 +289,9 @@ impl Wrist {
         }
         let coarse = COARSENESS
             * self.inertia
-            * hand
-                .fit
-                .map_or(0.0, |fit| fit.spacing.max(interval.min(wrist.timeout)));
+            * hand.fit.map_or(0.0, |fit| {
+                (POSE_COARSENESS * fit.spacing).max(interval.min(wrist.timeout))
+            });
         let turning = wrist.hand_mass * support.motion.angular_acceleration.norm();
         let motion_factor = if hand.is_moving { MOVING_NOISE } else { 1.0 };
         let is_clipped = |channel| self.clipping.clipped(channel, None).contains(&true);
@@ -268,13 +299,24 @@ impl Wrist {
             load: reading - own,
             support,
             span,
+            prompt: Prompt {
+                force: prompt,
+                noise: motion_factor
+                    * self
+                        .zero
+                        .noise(Force)
+                        .behind((interval / PROMPT_TIME).min(1.0)),
+                interval,
+                inertia: self.inertia,
+            },
             has_torque: self.axes.has_all_torques(),
             is_clipped: (0..2).any(is_clipped),
             noise: [Force, Torque].map(|part| motion_factor * self.zero.noise(part).behind(share)),
             bias: [
-                misstated + coarse.max(unsure / 2.0),
+                misstated + coarse.max(UNSURE_SHARE * unsure),
                 misplaced + turning * HAND_RADIUS * HAND_RADIUS,
             ],
+            misstated,
             skew: SKEW * self.own_rate,
             ..self.load
         };
@@ -286,6 +328,7 @@ impl Wrist {
         &mut self,
         reading: Wrench,
         stamp: Option<Time>,
+        interval: f64,
         fit: &MotionFit,
     ) -> Option<(Wrench, f64)> {
         let stamp = stamp?;
@@ -299,7 +342,9 @@ impl Wrist {
             // interval on either side of it.
             let neighbours = [index.saturating_sub(1), index + 1].map(|at| self.history.get(at));
             let sides = neighbours.into_iter().flatten();
-            let weight: f64 = sides.map(|(end, _)| fit.weight(*stamp, *end)).sum();
+            let weight: f64 = sides
+                .map(|(end, _)| fit.weight(*stamp, *end, interval))
+                .sum();
             sum = sum + *reading * weight;
             weights += weight;
             squares += weight * weight;

@@ -16,8 +16,8 @@ const LEAST_POSES: usize = 4;
 const HARMLESS_MISS: f64 = 0.005;
 /// In m/s: a millimetre in the window is motion, even if few poses fit no parabola well.
 const PLAIN_SPEED: f64 = 0.01;
-/// The parts in which a fit's window is summed, which is then right to about 1%.
-const WINDOW_PARTS: f64 = 10.0;
+/// The variance of the window (x (1 - x))^2.
+const WINDOW_VARIANCE: f64 = 1.0 / 28.0;
 
 /// The hand in the world.
 #[derive(Clone, Copy, Debug)]
@@ -25,14 +25,19 @@ pub struct Travel {
     pub position: Vector3<f64>,
     /// In m/s, with z up.
     pub velocity: Vector3<f64>,
+    /// Radians a second at which it turns about a level axis.
+    pub tilting: f64,
 }
 
 /// A parabola's curvature is the mean acceleration over its poses, weighted by [`Self::weight`].
-/// So it tells of their middle, and only a force that is averaged alike can be compared with it.
+/// So it tells of about their middle, and only a force that is averaged alike can be compared with it.
 #[derive(Clone, Copy, Debug)]
 pub struct MotionFit {
     pub start: Time,
     pub end: Time,
+    /// The mean of that weight, in seconds from `end`, and its variance.
+    middle: f64,
+    variance: f64,
     /// Seconds between its poses.
     pub spacing: f64,
     /// At the middle, in the grasp frame's axes of that moment.
@@ -44,18 +49,20 @@ pub struct MotionFit {
 
 impl MotionFit {
     /// The weight of a sample at `stamp`, over the interval to its `neighbour` on which the signal
-    /// is interpolated linearly.
-    pub fn weight(&self, stamp: Time, neighbour: Time) -> f64 {
-        let span = seconds_between(self.start, self.end);
-        let from = seconds_between(self.start, stamp) / span;
-        let length = seconds_between(stamp, neighbour) / span;
-        let parts = (length.abs() * WINDOW_PARTS).ceil();
-        let at_part = |part: usize| {
-            let faded = (part as f64 + 0.5) / parts;
-            let share = from + faded * length;
-            (1.0 - faded) * (share * (1.0 - share)).max(0.0).powi(2) * length.abs() / parts
-        };
-        (0..parts as usize).map(at_part).sum()
+    /// is interpolated linearly. That blurs it too, so the window is narrower for slow samples.
+    pub fn weight(&self, stamp: Time, neighbour: Time, interval: f64) -> f64 {
+        let variance = (self.variance - interval * interval / 6.0).max(self.variance / 100.0);
+        let width = (variance / WINDOW_VARIANCE).sqrt();
+        let [from, to] = [stamp, neighbour]
+            .map(|time| 0.5 + (seconds_between(self.end, time) - self.middle) / width);
+        // The window is (x (1 - x))^2 from 0 to 1. These are its integral, and that of x times it.
+        let area = |x: f64| x.powi(3) * (1.0 / 3.0 - x / 2.0 + x * x / 5.0);
+        let moment = |x: f64| x.powi(4) * (1.0 / 4.0 - 2.0 * x / 5.0 + x * x / 6.0);
+        let [first, last] = [from, to].map(|x| x.clamp(0.0, 1.0));
+        if first == last {
+            return 0.0;
+        }
+        (to * (area(last) - area(first)) - (moment(last) - moment(first))) / (to - from).abs()
     }
 }
 
@@ -75,11 +82,11 @@ pub struct PoseHistory {
 impl PoseHistory {
     /// A pose without a stamp is a static one. `gravity` is its size.
     pub fn push(&mut self, stamp: Option<Time>, pose: Isometry3<f64>, gravity: f64) {
-        let last = self.poses.back().map(|(stamp, _)| *stamp);
-        if stamp == last || stamp.is_some_and(|stamp| !self.admits(stamp, &pose)) {
+        let last = |poses: &VecDeque<(Time, _)>| poses.back().map(|(stamp, _)| *stamp);
+        if stamp == last(&self.poses) || stamp.is_some_and(|stamp| !self.admits(stamp, &pose)) {
             return;
         }
-        let gap = last
+        let gap = last(&self.poses)
             .zip(stamp)
             .map(|(last, new)| seconds_between(last, new));
         // Poses much further apart than the window say nothing of an arm's acceleration.
@@ -110,7 +117,8 @@ impl PoseHistory {
         if self.wild.is_some_and(|(wild, ..)| wild == stamp) {
             return false;
         }
-        if !self.gate.admits(miss, HARMLESS_MISS) {
+        // A move that starts between slow poses misses by ever more.
+        if !self.gate.admits(miss, HARMLESS_MISS) && self.wild.is_none() {
             self.wild = Some((stamp, *pose, miss));
             return false;
         }
@@ -135,9 +143,11 @@ impl PoseHistory {
         let ((start, first), (end, pose)) = self.poses.front().zip(self.poses.back())?;
         // The fit's speed is unsure as a hand eases to a stop, which is just when it lands.
         let step = pose.translation.vector - first.translation.vector;
+        let seconds = seconds_between(*start, *end).max(WINDOW);
         Some(Travel {
             position: pose.translation.vector,
-            velocity: step / seconds_between(*start, *end).max(WINDOW),
+            velocity: step / seconds,
+            tilting: (pose.rotation / first.rotation).scaled_axis().xy().norm() / seconds,
         })
     }
 
@@ -162,7 +172,12 @@ impl PoseHistory {
         self.motion.angular_acceleration = spin_up.sure;
 
         let start = self.poses[0].0;
-        let middle = seconds_between(end, start) / 2.0;
+        // The second derivatives of these powers are t and t^2, so their fits are the window's moments.
+        let powers =
+            |&(t, _): &(f64, _)| (t, Vector3::new(t * t * t / 6.0, t * t * t * t / 12.0, 0.0));
+        let powers: Vec<_> = shifts.iter().map(powers).collect();
+        let [_, moments] = derivatives(&powers).unwrap_or_default();
+        let middle = moments.fitted.x;
         let turn = (spin.fitted + spin_up.fitted * (middle / 2.0)) * middle;
         let middle_from_newest = UnitQuaternion::new(-turn);
         let at_middle = |part: fn(&Derivative) -> Vector3<f64>| Motion {
@@ -174,6 +189,8 @@ impl PoseHistory {
         self.fit = Some(MotionFit {
             start,
             end,
+            middle,
+            variance: moments.fitted.y - middle * middle,
             spacing: seconds_between(start, end) / (self.poses.len() - 1) as f64,
             gravity: down * gravity,
             motion: at_middle(|derivative| derivative.fitted),
@@ -238,6 +255,28 @@ mod tests {
         assert!((motion.linear_acceleration + Vector3::y() * 2.0).norm() < 1e-6);
         let motion = followed(|t| Isometry3::rotation(Vector3::y() * 3.0 * t))[49];
         assert!((motion.angular_velocity - Vector3::y() * 3.0).norm() < 1e-6);
+    }
+
+    #[test]
+    fn a_force_under_the_fit_s_window_matches_its_acceleration_however_slow_the_poses() {
+        let (pace, time) = (20.0_f64, |seconds| crate::sensing::after(0, seconds));
+        let stamps: [&[f64]; 2] = [&[0.0, 0.05, 0.1, 0.15], &[0.0, 0.03, 0.06, 0.15]];
+        for stamps in stamps {
+            let mut history = PoseHistory::default();
+            for t in stamps {
+                let pose = Isometry3::translation(0.001 * (pace * t).sin(), 0.0, 0.0);
+                history.push(Some(time(*t)), pose, 9.81);
+            }
+            let fit = history.fit.unwrap();
+            let (mut sum, mut weights) = (0.0, 0.0);
+            for t in (-50..200).map(|step| f64::from(step) / 1000.0) {
+                let sides = [t - 0.001, t + 0.001].map(|end| fit.weight(time(t), time(end), 0.001));
+                sum -= (sides[0] + sides[1]) * 0.001 * pace * pace * (pace * t).sin();
+                weights += sides[0] + sides[1];
+            }
+            let ratio = sum / weights / fit.motion.linear_acceleration.x;
+            assert!((ratio - 1.0).abs() < 0.02, "{ratio} for {stamps:?}");
+        }
     }
 
     #[test]

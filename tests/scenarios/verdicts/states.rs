@@ -169,10 +169,27 @@ fn a_release_in_mid_air_is_no_loss() {
         let mut rig = Rig::carrying(&format!("{GRIPPER}\ngripper.command.topic: /command"));
         announce(&mut rig);
         rig.fade(0.2, 15.0, 0.0, 0.6);
-        rig.hold(0.1, 0.0, 0.0);
+        rig.run(0.25, RATE, |rig, _| {
+            rig.send_joint("jaw", 0.016, 0.0);
+            rig.press(0.0, 0.0);
+        });
         assert_eq!(rig.states(), [Stable, Touching, Empty]);
         assert!(rig.warnings.is_empty() && rig.regrasps.is_empty());
     }
+}
+
+#[test]
+fn jaws_that_a_soft_object_parts_as_their_grip_fades_have_lost_it_once_they_run_shut() {
+    let mut rig = Rig::carrying(GRIPPER);
+    rig.run(0.3, RATE, |rig, share| {
+        rig.send_joint("jaw", 0.02 - 0.003 * share, 0.0);
+        rig.press(20.0 - 18.0 * share, WEIGHT);
+    });
+    rig.run(0.3, RATE, |rig, share| {
+        rig.send_joint("jaw", 0.017 + 0.02 * (share - 0.2).max(0.0), 0.0);
+        rig.press(0.0, 0.0);
+    });
+    rig.expect(Lost);
 }
 
 #[test]

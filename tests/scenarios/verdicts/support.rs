@@ -35,6 +35,20 @@ fn a_weight_that_vanishes_from_locked_jaws_is_lost_whatever_the_wrist_keeps_of_i
 }
 
 #[test]
+fn a_noiseless_wrist_shows_a_drop_in_a_steady_move() {
+    let mut hand = Robotiq::weighing("", 4.0);
+    hand.rise(0.1);
+    for step in 0..150 {
+        hand.height += 0.000_5;
+        if step == 100 {
+            hand.wrist[2] -= 4.0;
+        }
+        hand.stay(0.01);
+    }
+    hand.rig.expect(Lost);
+}
+
+#[test]
 fn a_weight_that_is_taken_slowly_is_neither_stable_nor_lost_until_the_hand_moves_away() {
     let mut hand = Robotiq::weighing("", 4.0);
     change_load(&mut hand, -4.0, 1.0);

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use grasp_monitor::internals::monitor::{Cause, State, Status};
+
 use crate::run::{Run, held_probability, time_of};
 
 /// The bins are narrow at the ends, where the verdicts are made.
@@ -18,7 +20,16 @@ struct Bin {
 
 #[derive(Clone, Default)]
 pub struct Calibration {
-    bins: [Bin; EDGES.len() - 1],
+    /// Of all statuses, and of those in which a grasp is established.
+    bins: [[Bin; 2]; EDGES.len() - 1],
+}
+
+fn is_established(status: &Status) -> bool {
+    match status.state {
+        State::Stable | State::Marginal | State::Slipping => true,
+        State::Touching => !matches!(status.cause, Cause::Settling | Cause::TooFewContacts),
+        _ => false,
+    }
 }
 
 impl Bin {
@@ -41,20 +52,26 @@ impl Calibration {
             let seconds = time_of(&pair[1]) - time;
             let held = f64::from(run.history.at(time).hold.is_some());
             let index = EDGES[1..EDGES.len() - 1].partition_point(|edge| *edge <= probability);
-            calibration.bins[index].add(&Bin {
+            let moment = Bin {
                 seconds,
                 said: seconds * probability,
                 held: seconds * held,
                 squared_error: seconds * (probability - held).powi(2),
-            });
+            };
+            let [all, established] = &mut calibration.bins[index];
+            all.add(&moment);
+            if is_established(&pair[0]) {
+                established.add(&moment);
+            }
         }
         calibration
     }
 
     pub fn add(&mut self, other: &Self) {
         self.bins
+            .as_flattened_mut()
             .iter_mut()
-            .zip(&other.bins)
+            .zip(other.bins.as_flattened())
             .for_each(|(bin, other)| bin.add(other));
     }
 }
@@ -63,20 +80,24 @@ impl Calibration {
 impl fmt::Display for Calibration {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut all = Bin::default();
-        self.bins.iter().for_each(|bin| all.add(bin));
+        self.bins.iter().for_each(|[bin, _]| all.add(bin));
         if all.seconds == 0.0 {
             return Ok(());
         }
-        writeln!(out, "held_probability   seconds  mean said  truly held")?;
-        for (bin, edges) in self
-            .bins
-            .iter()
-            .zip(EDGES.windows(2))
-            .filter(|(bin, _)| bin.seconds > 0.0)
-        {
-            let [said, held] = [bin.said, bin.held].map(|sum| sum / bin.seconds);
-            let range = format!("{:.2} to {:.2}", edges[0], edges[1]);
-            writeln!(out, "{range:16}{:10.1}{said:11.3}{held:12.3}", bin.seconds)?;
+        let columns = "   seconds  mean said  truly held";
+        writeln!(
+            out,
+            "{:16}{:>32}{:>33}",
+            "", "at any time", "in an established grasp"
+        )?;
+        writeln!(out, "held_probability{columns}{columns}")?;
+        for (bins, edges) in self.bins.iter().zip(EDGES.windows(2)) {
+            write!(out, "{:.2} to {:.2}    ", edges[0], edges[1])?;
+            for bin in bins.iter().filter(|bin| bin.seconds > 0.0) {
+                let [said, held] = [bin.said, bin.held].map(|sum| sum / bin.seconds);
+                write!(out, "{:10.1}{said:11.3}{held:12.3}", bin.seconds)?;
+            }
+            writeln!(out)?;
         }
         writeln!(out, "Brier score: {:.4}\n", all.squared_error / all.seconds)
     }

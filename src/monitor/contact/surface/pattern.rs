@@ -13,7 +13,9 @@ pub const REFERENCE_TIME: f64 = 0.25;
 /// The share of the squeeze that must have moved: three times the most in simulated safe holds.
 const SLIDING_SHARE: f64 = 0.02;
 /// The share that casts doubt on a grip. People's steady holds pass it 1% of the time.
-const CREEPING_SHARE: f64 = 0.01;
+const CREEPING_SHARE: f64 = 0.013;
+/// The share of that under which a creep has ended. A texture's pattern waxes and wanes as it passes.
+const CREEP_ENDS: f64 = 0.3;
 /// Taxels differ in gain, so the fit misses this share of a tilt or a growth. It missed
 /// less nine times in ten, as people's fingers rocked on a uSkin pad.
 const MISFIT: f64 = 0.25;
@@ -34,6 +36,7 @@ pub enum Motion {
 pub struct Pattern {
     /// Each taxel's recent pressure, and for how many seconds it has been followed.
     reference: Vec<(f64, f64)>,
+    is_moving: bool,
 }
 
 impl Pattern {
@@ -86,12 +89,19 @@ impl Pattern {
             *age += interval;
         }
         let by_noise = SIGNIFICANT * noise * (count as f64).sqrt() / 2.0;
-        match (moved - by_noise) / squeeze {
+        let creep = if self.is_moving {
+            CREEP_ENDS * CREEPING_SHARE
+        } else {
+            CREEPING_SHARE
+        };
+        let motion = match moved {
             _ if count < LEAST_TAXELS => Motion::Still,
-            share if share > SLIDING_SHARE => Motion::Slides,
-            share if share > CREEPING_SHARE => Motion::Creeps,
+            moved if moved > SLIDING_SHARE * squeeze + by_noise => Motion::Slides,
+            moved if moved > by_noise.hypot(creep * squeeze) => Motion::Creeps,
             _ => Motion::Still,
-        }
+        };
+        self.is_moving = motion != Motion::Still;
+        motion
     }
 }
 
