@@ -76,6 +76,8 @@ fn the_counterexamples_of_earlier_searches_stay_mended() {
         (7001, 6113, FalseLoss, "a slow command comes late"),
         (7001, 16484, WrongStable, "a sliding pattern wanes"),
         (7001, 20429, WrongStable, "mismatched pads meet"),
+        (8341, 3202, WrongStable, "a knock under slow poses"),
+        (8341, 17634, WrongStable, "an overload shrinks as it leaves"),
         (9113, 959, FalseLoss, "the motor eases after a handover"),
         (9113, 6066, FalseLoss, "a slope from a light closing"),
         (9113, 582, MissedDrop, "a slide just after a descent"),

@@ -202,8 +202,14 @@ impl Burden {
         let is_lightened = hanging < SUPPORTED_SHARE * weight
             && weight - hanging > 2.0 * (load.noise + load.bias)
             && !self.is_carried(course);
+        // The average still shows a weight that a hand at rest has plainly stopped reading.
+        let reads_none = |newest| {
+            self.less_drift(newest, load).norm() < SUPPORTED_SHARE * weight.min(size - load.error)
+        };
+        let mut lately = self.fall.prompt_means().into_iter();
+        self.is_missing |= course.speed == 0.0 && lately.all(|mean| mean.is_some_and(reads_none));
         // Fingers may let go of an object that has landed before the average shows it.
-        let is_going = self.fall.prompt_mean(0).is_some_and(|newest| {
+        let is_going = self.fall.prompt_means()[0].is_some_and(|newest| {
             let newest = self.less_drift(newest, load);
             let is_off = newest.norm() < SUPPORTED_SHARE * hanging
                 || down.is_some_and(|down| points_up(&newest, &down));

@@ -53,8 +53,14 @@ impl Fall {
         }
     }
 
+    /// The means of the last two spans of [`PROMPT_TIME`], newest first.
+    /// A load that passes through zero is not there in both.
+    pub fn prompt_means(&self) -> [Option<Vector3<f64>>; 2] {
+        [0, PROMPT_STEPS].map(|age| self.prompt_mean(age))
+    }
+
     /// The mean of the samples of [`PROMPT_TIME`], up to so many steps ago.
-    pub fn prompt_mean(&self, age: usize) -> Option<Vector3<f64>> {
+    fn prompt_mean(&self, age: usize) -> Option<Vector3<f64>> {
         let samples = age..age + PROMPT_STEPS;
         let forces = samples.map(|step| self.prompt.get(step).map(|then| then.force));
         Some(forces.sum::<Option<Vector3<f64>>>()? / PROMPT_STEPS as f64)
