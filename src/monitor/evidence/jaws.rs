@@ -97,7 +97,10 @@ impl Jaws {
             self.rest = (closure, now);
         }
         if self.is_short_of_goal() {
-            let (_, from) = self.asked.get_or_insert((now, before));
+            // Quick jaws are under way before a streamed command is believed.
+            let is_under_way = !self.is_still() && !self.last_opened;
+            let start = if is_under_way { 0.0 } else { before };
+            let (_, from) = self.asked.get_or_insert((now, start));
             *from = from.min(closure);
         } else {
             self.asked = None;
@@ -182,8 +185,7 @@ impl Jaws {
     }
 
     pub fn have_let_go(&self) -> bool {
-        let has_left = self.grip.closure - self.closure > LONGEST_GIVE
-            || (self.has_parted() && self.is_still());
+        let has_left = self.are_plainly_open() || (self.has_parted() && self.is_still());
         self.is_wide_open() || (has_left && !self.is_told_to_close())
     }
 
@@ -200,9 +202,16 @@ impl Jaws {
     }
 
     /// No command would have told of an opening, and they have neither opened nor gone on closing.
-    pub fn may_yet_answer(&self) -> bool {
-        let are_open = self.grip.closure - self.closure > LONGEST_GIVE || self.is_wide_open();
-        self.command.is_none() && !(are_open || self.are_closing() || self.is_shut())
+    /// Jaws that have eased off, or whose motor `is_limp`, may follow a taper in before they open.
+    pub fn may_yet_answer(&self, is_limp: bool) -> bool {
+        let has_eased = is_limp || self.grip.closure - self.widest > BACKING_OFF;
+        let have_run_on = self.closure - self.grip.closure > LONGEST_GIVE;
+        let close_on = self.is_shut() || (self.are_closing() && (have_run_on || !has_eased));
+        self.command.is_none() && !self.are_plainly_open() && !close_on
+    }
+
+    fn are_plainly_open(&self) -> bool {
+        self.grip.closure - self.closure > LONGEST_GIVE || self.is_wide_open()
     }
 
     pub fn are_closing(&self) -> bool {

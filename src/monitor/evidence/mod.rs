@@ -100,6 +100,20 @@ impl Load {
     pub fn gravity(&self) -> f64 {
         self.per_kilogram.norm().max(1.0)
     }
+
+    /// The way that a weight would pull, where gravity is known.
+    pub fn down(&self) -> Option<Vector3<f64>> {
+        self.per_kilogram.try_normalize(0.0)
+    }
+
+    /// As much of a force as could be a weight, which is all of it where gravity is unknown.
+    pub fn pull(&self, force: &Vector3<f64>) -> f64 {
+        self.down().map_or(force.norm(), |down| force.dot(&down))
+    }
+
+    pub fn is_felt(&self) -> bool {
+        self.force.norm() > self.error
+    }
 }
 
 fn as_column(Wrench { force, torque }: Wrench) -> Vector6<f64> {

@@ -1,6 +1,6 @@
 //! The load that the contacts carry, told apart from what their sensors' errors make of a squeeze.
 
-use nalgebra::{Point3, Vector6};
+use nalgebra::{Point3, Vector3, Vector6};
 
 use super::{Load, Squeeze, as_column, per_kilogram};
 use crate::mechanics::{Contact, Wrench};
@@ -156,7 +156,7 @@ impl FingertipLoad {
                     imbalance + unsteady
                 }
         });
-        let is_significant = (0..2).any(|part| sizes(&net)[part] > errors[part]);
+        let is_significant = |load| (0..2).any(|part| sizes(&load)[part] > errors[part]);
 
         let on_object = |exerted: Vector6<f64>| {
             let load = Wrench {
@@ -174,7 +174,7 @@ impl FingertipLoad {
         // The mismatch follows the squeeze, so a quick change of squeeze is no vibration.
         let newest = sums.newest - explained * (sums.newest_squeeze / squeeze.max(1e-9));
         self.envelope.push(on_object(newest), arm, floor, now);
-        let steady = on_object(net) * f64::from(is_significant);
+        let steady = on_object(net) * f64::from(is_significant(net));
         self.peak = self.envelope.peak().unwrap_or(steady);
 
         // A pad more often reads too little than too much, so the highest reading sets the scale.
@@ -187,6 +187,11 @@ impl FingertipLoad {
             - by_push
                 .cap_magnitude(imbalance + unsteady)
                 .insert_fixed_rows::<3>(3, 0.0);
+        let per_kilogram = per_kilogram(loads.carrier, &center);
+        // A pose that never changes may be a placeholder, and its gravity with it.
+        let down = loads.travel.and(per_kilogram.try_normalize(0.0));
+        let [net, felt] =
+            [net, felt].map(|load| down.map_or(load, |down| less_side_push(load, &sums, &down)));
         let along = |down| {
             contacts
                 .touching()
@@ -206,7 +211,7 @@ impl FingertipLoad {
             } else {
                 f64::INFINITY
             },
-            is_significant,
+            is_significant: is_significant(net),
             least: settings.min_load,
             // A jump counts only from its second sample on.
             span: settings.filter_time + 2.0 * intervals.fold(0.0, f64::max),
@@ -217,9 +222,19 @@ impl FingertipLoad {
                 .hypot((settings.min_load + WANDER + unsteady) / DEVIATIONS)
                 * gain,
             bias: (hidden + cross_talk + CROSS_TALK_DRIFT * sums.unfitted_push) / DEVIATIONS * gain,
-            per_kilogram: per_kilogram(loads.carrier, &center),
+            per_kilogram,
         }
     }
+}
+
+/// Pushes that fail to cancel across gravity are no weight. Pads of unlike gain or timing show such
+/// an imbalance, so the filter is not told of it. The margins still are.
+fn less_side_push(load: Vector6<f64>, sums: &Sums, down: &Vector3<f64>) -> Vector6<f64> {
+    let by_push = (load - sums.by_friction).xyz();
+    let across = by_push - down * by_push.dot(down);
+    // Friction balances the pushes of fingers that are not opposed, and that must not be undone.
+    let share = load.xyz().dot(&across) / across.norm_squared().max(f64::MIN_POSITIVE);
+    load - (across * share.clamp(0.0, 1.0)).insert_fixed_rows::<3>(3, 0.0)
 }
 
 /// A pad that reads too little of the squeeze reads too little of its friction too, so that is

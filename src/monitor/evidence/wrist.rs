@@ -43,6 +43,12 @@ fn weight(interval: f64, time: f64, age: f64) -> f64 {
     smoothing(interval, time).max((interval / age).min(1.0))
 }
 
+/// From the contacts to where a load's force acts. A force under `least` says little of that.
+fn lever(load: &Vector6<f64>, least: f64) -> Vector3<f64> {
+    let squared = load.xyz().norm_squared().max(least * least);
+    load.xyz().cross(&load.fixed_rows::<3>(3)) / squared.max(f64::MIN_POSITIVE)
+}
+
 impl AveragedWrist {
     /// `center` is where the contacts are, and `least` is `wrist.min_load`.
     pub fn update(
@@ -56,7 +62,13 @@ impl AveragedWrist {
         if !wrist.has_torque {
             newest.torque = center.coords.cross(&newest.force);
         }
-        let now = as_column(newest.moved(&Point3::origin(), center));
+        let mut now = newest.moved(&Point3::origin(), center);
+        // The hand's inertia, taken off a moment too soon or too late, is a twist on its long lever.
+        let skew = wrist.skew.moved(&Point3::origin(), center).torque;
+        let surprise = now.torque - lever(&self.averages[1], least).cross(&now.force);
+        let share = surprise.dot(&skew) / skew.norm_squared().max(f64::MIN_POSITIVE);
+        now.torque -= skew * share.clamp(-1.0, 1.0);
+        let now = as_column(now);
         // A force's noise at the sensor is a torque about the contacts.
         let arm = center - wrist.sensor;
         let spread = |[force, torque]: [f64; 2]| {
@@ -66,8 +78,7 @@ impl AveragedWrist {
             })
         };
         let noise = spread(wrist.noise);
-        // A skew passes quickly, and matters only as a twist on the hand's long lever.
-        let bias = spread([wrist.bias[0], wrist.bias[1].hypot(wrist.skew * arm.norm())]);
+        let bias = spread(wrist.bias);
         // A change that noise cannot explain starts the averages again. It does so on every axis,
         // because a new load also brings a twist, which noise may hide.
         let change = (now - self.averages[0]).abs();
@@ -93,11 +104,9 @@ impl AveragedWrist {
         let newness = (1.0 - self.loaded_for / AVERAGES[1]).max(0.0);
         let worst = slow + slow.map(f64::signum).component_mul(&noise) * newness * NEW_LOAD_DOUBT;
         // The wrist's own torque in a vibration is mostly the hand's, so the weight's lever is used.
-        let lever = slow.xyz().cross(&slow.fixed_rows::<3>(3))
-            / slow.xyz().norm_squared().max(least * least);
         let peak = Wrench {
             force: slow.xyz() + wrist.vibration,
-            torque: worst.fixed_rows::<3>(3) + lever.cross(&wrist.vibration),
+            torque: worst.fixed_rows::<3>(3) + lever(&slow, least).cross(&wrist.vibration),
         };
         self.peak = peak.moved(center, &Point3::origin()) * f64::from(is_significant);
 
@@ -124,7 +133,7 @@ impl AveragedWrist {
             span: wrist.span,
             prompt: Some(wrist.prompt),
             noise: Vector3::new(
-                wrist.noise[0] + wrist.bias[0] - wrist.misstated,
+                wrist.noise[0] + wrist.misjudged,
                 SWAY * newest.force.norm(),
                 LEAST_NOISE * least,
             )

@@ -14,21 +14,21 @@ pub const FALL_STEPS: usize = 10;
 /// Steps that are remembered: a handover that has halved a load in them is far from sudden.
 const RECENT_STEPS: usize = 50;
 const PROMPT_STEPS: usize = (PROMPT_TIME / STEP + 0.5) as usize;
-/// Weights a second at which a person takes a load: an even handover of 0.2 s, and a tenth more.
-const TAKING_RATE: f64 = 5.5;
+/// Weights a second at which a person takes a load: the steepest 0.1 s of a smooth handover of 0.3 s.
+const TAKING_RATE: f64 = 5.8;
 /// The share of a weight by which a change must pass a person's to be surely a fall.
 const SURELY_MORE: f64 = 0.25;
 /// The share of an average's span in which nearly all of a step shows.
 const STEP_SPAN: f64 = 2.0 / 3.0;
 /// Times its weight that a table takes off a hand which brakes at 1 g.
 const LANDING_LOAD: f64 = 2.0;
-/// A hand's inertia peaks at up to this many times what TF's window shows, in the quickest simulated moves.
-const PEAK_INERTIA: f64 = 4.0;
 
 /// The last loads, newest first.
 #[derive(Default)]
 pub struct Fall {
+    /// As they would be under `gravity`, which is the newest load's.
     averaged: VecDeque<Vector3<f64>>,
+    gravity: f64,
     prompt: VecDeque<Prompt>,
 }
 
@@ -44,6 +44,9 @@ fn size_of(fall: Vector3<f64>, down: &Vector3<f64>, is_in_the_air: bool) -> f64 
 impl Fall {
     /// `force` is the load's, less its sensor's drift.
     pub fn push(&mut self, force: Vector3<f64>, load: &Load) {
+        // A weight that goes while the hand brakes must not be compared with what little it was then.
+        let scale = load.gravity() / std::mem::replace(&mut self.gravity, load.gravity());
+        self.averaged.iter_mut().for_each(|force| *force *= scale);
         self.averaged.truncate(RECENT_STEPS);
         self.averaged.push_front(force);
         self.prompt.truncate(RECENT_STEPS);
@@ -74,7 +77,7 @@ impl Fall {
 
     /// From 0 to 1: how surely this `weight`, which is now missing, has fallen.
     pub fn suddenness(&self, load: &Load, weight: f64, is_weighed: bool, course: &Course) -> f64 {
-        let down = load.per_kilogram / load.gravity();
+        let down = load.down().unwrap_or_default();
         let peak = self.averaged.iter().map(|force| force.dot(&down));
         let peak = peak.fold(0.0, f64::max);
         let whole = if !is_weighed {
@@ -109,14 +112,14 @@ impl Fall {
     /// The same by the samples themselves, which show a step that the average has spread out.
     fn sharpness(&self, newest: &Prompt, load: &Load, weight: f64, course: &Course) -> f64 {
         let mean = |start| self.prompt_mean(start).unwrap_or_default();
-        let down = load.per_kilogram / load.gravity();
+        let down = load.down().unwrap_or_default();
         let at_edge = |edge: usize| {
             let after = mean(edge - PROMPT_STEPS);
             let fall = mean(edge) - after;
             let in_the_air = size_of(fall, &down, course.is_aloft());
             // A table takes the weight, and pushes up as hard as it is pressed. It gives no knock.
             let by_table = down * fall.dot(&down).min(LANDING_LOAD * weight);
-            let knock = (fall - by_table).norm() - PEAK_INERTIA * newest.inertia - weight / 2.0;
+            let knock = (fall - by_table).norm() - newest.inertia - weight / 2.0;
             let fall = knock.max(in_the_air * (1.0 - course.landing));
             // A load that has gone on changing since was on a ramp.
             let seconds = self.prompt[edge - 1].interval.max(PROMPT_TIME);

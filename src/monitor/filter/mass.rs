@@ -102,7 +102,7 @@ pub struct MassFit {
 impl MassFit {
     pub(super) fn update(&mut self, load: &Load, center: &Point3<f64>, travel: Option<Travel>) {
         let is_blurred = load.noise > load.least.max(BLURRED * load.force.norm());
-        if is_blurred || load.per_kilogram == Vector3::zeros() {
+        if is_blurred || load.down().is_none() {
             return;
         }
         let s = &load.per_kilogram;
@@ -149,7 +149,7 @@ impl MassFit {
     /// A weight that falls as the hand tilts is being poured out, and what is left hangs on.
     pub(super) fn pour(&mut self, load: &Load) {
         let Some(fit) = &mut self.weighed else { return };
-        let left = load.force.dot(&load.per_kilogram) / load.gravity() + load.noise;
+        let left = load.pull(&load.force) + load.noise;
         let weight = fit.mass() * load.gravity();
         if weight > 0.0 && left < (1.0 - NOTABLE_CHANGE) * weight {
             let kept = (left / weight).max(1.0 - POURING_RATE * STEP);

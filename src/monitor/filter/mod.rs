@@ -5,12 +5,14 @@
 
 mod burden;
 mod course;
+mod down;
 mod estimate;
 mod fall;
 mod mass;
 mod rates;
+mod reliance;
 
-use nalgebra::{Point3, Vector3};
+use nalgebra::Point3;
 
 pub use rates::Cues;
 
@@ -22,6 +24,7 @@ use burden::Burden;
 use course::Course;
 use estimate::Estimate;
 use mass::MassFit;
+use reliance::Reliance;
 
 /// Seconds: the interval at which the pipeline looks at the hand's motion.
 pub const STEP: f64 = 0.01;
@@ -84,6 +87,7 @@ pub struct Filter {
     disagreements: [f64; WITNESSES],
     pub course: Course,
     pub burden: Burden,
+    pub reliance: Reliance,
     pub mass: MassFit,
     /// What last spoke most against an object in the hand.
     pub finding: &'static str,
@@ -98,6 +102,7 @@ impl Default for Filter {
             disagreements: [0.0; WITNESSES],
             course: Course::default(),
             burden: Burden::default(),
+            reliance: Reliance::default(),
             mass: MassFit::default(),
             finding: NO_WEIGHT,
         }
@@ -120,6 +125,11 @@ impl Filter {
     /// Whatever is in the hand still lies where it was found.
     pub fn is_unloaded(&self) -> bool {
         !self.course.has_moved && self.chance(Hanging) < 0.5
+    }
+
+    /// The hand bears the object, or may.
+    pub fn would_fall(&self) -> bool {
+        (self.reliance.pulls || self.reliance.is_likely()) && !self.burden.is_pushed_up
     }
 
     /// Most of the weight has gone in mid-air, and too fast for a pour.
@@ -147,6 +157,7 @@ impl Filter {
         self.finding = NO_WEIGHT;
         self.course = Course::default();
         self.burden = Burden::default();
+        self.reliance = Reliance::default();
         self.mass = MassFit::default();
     }
 
@@ -169,6 +180,8 @@ impl Filter {
                 seen.cues.is_overloaded,
                 &self.course,
             );
+            self.reliance
+                .follow(load, seen.squeeze, &self.burden, &self.course);
             if self.course.is_tilting() && !self.burden.is_unloaded {
                 self.mass.pour(load);
             }
@@ -178,17 +191,16 @@ impl Filter {
                 self.mass.update(load, &seen.center, seen.travel);
             }
         } else {
-            self.burden.follow_blindly(seen.measures_load, &self.course);
+            self.burden.follow_blindly();
+            self.reliance
+                .follow_blindly(seen.measures_load, &self.burden, &self.course);
         }
 
         let is_doubted = seen
             .evidence
             .iter()
             .any(|(_, evidence)| evidence.against_held > 0.0);
-        self.mix(
-            &rates::rates(&seen.cues, &self.course, &self.burden, is_doubted),
-            load,
-        );
+        self.mix(&rates::rates(&seen.cues, self, is_doubted), load);
         let mut costs = Vec::with_capacity(WITNESSES);
         for (witness, load) in [Witness::Wrist, Witness::Shear]
             .into_iter()
@@ -264,8 +276,7 @@ impl Filter {
     fn measure(&mut self, witness: Witness, load: &Load) -> [f64; 5] {
         let variance = CORRELATED_STEPS * load.noise.powi(2) + load.bias.powi(2);
         let force = &load.wrench.force;
-        let is_no_weight =
-            load.per_kilogram != Vector3::zeros() && !points_up(&-force, &load.per_kilogram);
+        let is_no_weight = load.down().is_some_and(|down| !points_up(&-force, &down));
         let may_be_on_hand = is_no_weight
             || (witness == Witness::Wrist && (self.burden.is_short || force.norm() < load.least));
         let most = if may_be_on_hand {

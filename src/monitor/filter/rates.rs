@@ -3,9 +3,8 @@
 //!
 //! Rates are in times a second. They are orders of magnitude, chosen on the simulated trials.
 
+use super::Filter;
 use super::Hypothesis::{self, Empty, Gone, Hanging, Pushed, Resting};
-use super::burden::Burden;
-use super::course::Course;
 
 /// Fingers that press, and jaws that something has stopped or that lift a load, have an object.
 const GRASPS: f64 = 0.3;
@@ -63,18 +62,19 @@ pub struct Cues {
 }
 
 /// The share of the objects that leave the hand now which are lost, and not released.
-fn lost_share(cues: &Cues, course: &Course, burden: &Burden) -> f64 {
+fn lost_share(cues: &Cues, filter: &Filter) -> f64 {
     if cues.means_to_release || !cues.holds {
         return f64::from(cues.is_lost && !cues.means_to_release);
     }
     // Jaws that keep shut in mid-air let go of nothing.
-    let in_mid_air = course.aloft * f64::from(cues.keep_shut);
+    let in_mid_air = filter.course.aloft * f64::from(cues.keep_shut);
     let is_unmeant = f64::from(cues.means_to_hold || cues.has_slipped || cues.is_overloaded);
-    burden.falls.max(in_mid_air).max(is_unmeant)
+    filter.reliance.belief.max(in_mid_air).max(is_unmeant)
 }
 
 /// `rates[from][to]`. `is_doubted`: a sensor speaks against any object.
-pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) -> [[f64; 5]; 5] {
+pub fn rates(cues: &Cues, filter: &Filter, is_doubted: bool) -> [[f64; 5]; 5] {
+    let Filter { course, burden, .. } = filter;
     let mut rates = [[0.0; 5]; 5];
     let mut add = |from: Hypothesis, to: Hypothesis, rate: f64| {
         rates[from as usize][to as usize] += rate;
@@ -115,7 +115,7 @@ pub fn rates(cues: &Cues, course: &Course, burden: &Burden, is_doubted: bool) ->
         (false, true) => LEAVES_IN_DOUBT * burden.dwindled * f64::from(burden.has_gone_off),
         (false, false) => LEAVES,
     };
-    let lost = lost_share(cues, course, burden);
+    let lost = lost_share(cues, filter);
     for held in [Resting, Pushed, Hanging] {
         add(held, Gone, leaves * lost);
         add(held, Empty, leaves * (1.0 - lost));

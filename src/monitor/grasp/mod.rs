@@ -106,7 +106,7 @@ impl Grasp {
 
     /// The hand bears the object, or may.
     pub fn would_fall(&self) -> bool {
-        self.filter.burden.would_fall()
+        self.filter.would_fall()
     }
 
     /// The weight has passed to something else, with no sign that it fell.
@@ -128,7 +128,7 @@ impl Grasp {
 
     /// The squeeze is falling on an object that something else supports.
     pub fn is_letting_go(&self) -> bool {
-        self.filter.burden.falls < 0.5 && !self.witnesses.squeeze.is_firm()
+        !self.filter.reliance.is_likely() && !self.witnesses.squeeze.is_firm()
     }
 
     /// It is held, and not being released.
@@ -139,7 +139,7 @@ impl Grasp {
     pub fn may_tare(&self, settings: &MonitorSettings) -> bool {
         let is_offset = |contact| may_be_offset(contact, settings);
         !self.phase.grips()
-            || (self.filter.burden.falls < 0.5 && self.contacts.touching().all(is_offset))
+            || (!self.filter.reliance.is_likely() && self.contacts.touching().all(is_offset))
     }
 
     /// Contacts that cannot be seen do not settle.
@@ -197,7 +197,7 @@ impl Grasp {
         }
         let fades = self.contacts.lingering().map(|tip| tip.signal.fade());
         let context = GraspContext {
-            down: self.down.or(self.filter.burden.presumed_down()),
+            down: self.down.or(self.filter.burden.presumed_down.get()),
             is_held,
             is_loaded: self.would_fall() || self.is_pushed_up(),
             is_letting_go: self.is_letting_go() && !self.slipped,
@@ -234,7 +234,7 @@ impl Grasp {
         }
         jaws.on_joint(closure, pressing, now);
         // On its table, an object that is still settling in the jaws looks the same.
-        jaws.run_freely &= self.filter.burden.would_fall() || self.filter.burden.has_borne();
+        jaws.run_freely &= self.filter.would_fall() || self.filter.burden.has_borne();
         let presses = effort
             .zip(gripper.holding_effort)
             .map(|(effort, least)| effort >= least);
@@ -384,7 +384,8 @@ impl Grasp {
         let lag = wrist.map_or(0.0, |wrist| wrist.span);
         // What the jaws do between two steps must reach the filter before it is acted on.
         if steps || collapsed {
-            self.object = self.object(means_to_release, is_expected || paused, lag, settings, now);
+            self.object =
+                self.judge_object(means_to_release, is_expected || paused, lag, settings, now);
         }
         let seen = Observation {
             object: self.object,

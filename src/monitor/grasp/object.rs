@@ -15,7 +15,7 @@ const SLOW_OPENING: f64 = 0.3;
 impl Grasp {
     /// `is_announced`: a service or a pause, and not only the jaws' motion, means a release.
     /// `lag` is the seconds by which the sensors show a loss late.
-    pub(super) fn object(
+    pub(super) fn judge_object(
         &mut self,
         means_to_release: bool,
         is_announced: bool,
@@ -36,24 +36,40 @@ impl Grasp {
         let is_gone = is_gone && !(means_to_release && self.phase.holds());
         // A grip that fades lets a soft object push the jaws apart, which begins like a release.
         let may_have_faded = self.phase.holds() && self.would_fall() && !is_announced;
-        let is_awaited = self.doubted_since.is_some_and(|since| {
-            let jaws = &self.witnesses.jaws;
-            let may_answer = jaws.as_ref().filter(|jaws| jaws.may_yet_answer());
-            let is_due = may_answer.is_some_and(|jaws| self.is_answer_due(jaws, since, settings));
-            let may_open = may_answer.is_some_and(Jaws::is_opening)
-                || self.witnesses.command.is_awaited(since, now);
-            (is_due && (is_gone || may_have_faded)) || (may_open && is_gone)
-        });
-        let may_be_told = self.witnesses.is_command_doubted || self.witnesses.vacuum.may_yet_vent;
         if held >= SURE {
             Object::Held
-        } else if held >= 1.0 - SURE || is_awaited || (may_be_told && is_gone) {
+        } else if held >= 1.0 - SURE
+            || self.is_answer_awaited(is_gone, may_have_faded, settings, now)
+        {
             Object::Unsure
         } else if is_gone {
             Object::Gone
         } else {
             Object::Absent
         }
+    }
+
+    /// The jaws or a command may yet show a loss to be a release, or a fading grip to be a loss.
+    fn is_answer_awaited(
+        &self,
+        is_gone: bool,
+        may_have_faded: bool,
+        settings: &MonitorSettings,
+        now: Time,
+    ) -> bool {
+        let Some(since) = self.doubted_since else {
+            return false;
+        };
+        let witnesses = &self.witnesses;
+        let is_limp = witnesses.effort.has_ended();
+        let jaws = witnesses.jaws.as_ref();
+        let jaws = jaws.filter(|jaws| jaws.may_yet_answer(is_limp));
+        let is_due = jaws.is_some_and(|jaws| self.is_answer_due(jaws, since, settings));
+        let may_open = jaws.is_some_and(Jaws::is_opening)
+            || witnesses.command.is_awaited(since, now)
+            || witnesses.is_command_doubted
+            || witnesses.vacuum.may_yet_vent;
+        (is_due && (is_gone || may_have_faded)) || (may_open && is_gone)
     }
 
     /// Jaws that have no command may yet show, by opening or by running shut, how the object left.

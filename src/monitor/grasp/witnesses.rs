@@ -195,7 +195,7 @@ impl Witnesses {
             means_to_hold: settings.releases_are_announced
                 || self.jaws_are(Jaws::is_told_to_close)
                 || (self.jaws_are(Jaws::are_closing)
-                    && (!filter.is_unloaded() || filter.burden.would_fall()))
+                    && (!filter.is_unloaded() || filter.would_fall()))
                 || self.vacuum.is_told_to_hold(),
             expects_weight: self.loads[0]
                 .zip(

@@ -40,6 +40,8 @@ const POSE_COARSENESS: f64 = 0.7;
 const UNSURE_SHARE: f64 = 0.25;
 /// Seconds over which a load's newest samples are averaged: a third of a fall out of a pad.
 pub const PROMPT_TIME: f64 = 0.03;
+/// A hand's inertia peaks at up to this many times what TF's window shows, in the quickest simulated moves.
+const PEAK_INERTIA: f64 = 4.0;
 /// Seconds by which a force and a pose with one stamp may be apart: a wrist sensor's own filter.
 const SKEW: f64 = 0.01;
 
@@ -75,10 +77,10 @@ pub struct WristLoad {
     pub noise: [f64; 2],
     /// The most that an error in the hand's own load adds to each. No averaging removes it.
     pub bias: [f64; 2],
-    /// The part of the force's that lasts for as long as the hand keeps its pose.
-    pub misstated: f64,
-    /// Newtons by which the hand's own force is misjudged while its acceleration changes.
-    pub skew: f64,
+    /// The part of the force's that passes with the hand's acceleration.
+    pub misjudged: f64,
+    /// The most by which the hand's own load is misjudged, either way, while its acceleration changes.
+    pub skew: Wrench,
     /// The standard deviation of the force's offset.
     pub offset_error: f64,
 }
@@ -91,7 +93,7 @@ pub struct Prompt {
     pub noise: f64,
     /// Seconds since the sample before.
     pub interval: f64,
-    /// Newtons of the hand's own inertia that may be left in it.
+    /// The most newtons of the hand's own inertia that may be left in it.
     pub inertia: f64,
 }
 
@@ -116,9 +118,8 @@ pub struct Wrist {
     filtered_gravity: Vector3<f64>,
     /// The recent peak of the hand's own inertia, in newtons.
     inertia: f64,
-    /// The hand's own force at the last fit, and the recent peak of its rate, in newtons a second.
-    last_own: Option<(Time, Vector3<f64>)>,
-    own_rate: f64,
+    /// The hand's own load at the last fit.
+    last_own: Option<(Time, Wrench)>,
     /// The hand's own force and its position when the sensor last rested at its zero.
     hand_at_zero: Vector3<f64>,
     position_at_zero: Option<Vector3<f64>>,
@@ -150,8 +151,14 @@ impl Wrist {
             raw: Some(raw),
             ..Sample::default()
         };
+        // Newtons of inertia that TF shows, of the hand and of what it carries.
+        let swing = hand.fit.map_or(0.0, |fit| {
+            let carried = self.load.load.force.norm() / frames.settings.gravity;
+            fit.motion.linear_acceleration.norm() * (wrist.hand_mass + carried)
+        });
         // A driver that outruns its sensor stamps the last reading anew, which would misplace it in a move.
-        if self.admitted == Some(reading) && is_noisy && hand.is_moving {
+        if self.admitted == Some(reading) && hand.is_moving && (is_noisy || swing > wrist.min_load)
+        {
             return Ok(sample);
         }
         let before = self.admitted.unwrap_or(reading);
@@ -163,9 +170,12 @@ impl Wrist {
             self.withheld = origin.stamp.map(|stamp| (stamp, reading));
             return Ok(sample);
         }
-        // A jump that has lasted was real, and the hand's inertia is misjudged without it.
-        let has_lasted = |(_, jumped): &(Time, Wrench)| step_to(*jumped) < 2.0 * step_to(reading);
-        let borne_out = self.withheld.take().filter(has_lasted);
+        // A jump was real if it has lasted, or if the hand's motion has since shown its cause.
+        let is_real = |(_, jumped): &(Time, Wrench)| {
+            step_to(*jumped) < 2.0 * step_to(reading)
+                || (jumped.force - before.force).norm() < PEAK_INERTIA * swing
+        };
+        let borne_out = self.withheld.take().filter(is_real);
         let mut borne_out = borne_out.map(|(stamp, jumped)| (stamp, jumped - reading));
         self.admitted = Some(reading);
         self.clipping.update(&[reading.force, reading.torque]);
@@ -235,11 +245,7 @@ impl Wrist {
         wrist: &WristSettings,
         frames: Frames,
     ) {
-        let at_rest = Support {
-            motion: Default::default(),
-            ..hand.support
-        };
-        let prompt = reading.force - hand.own_load(&at_rest, wrist).force;
+        let prompt = reading.force - hand.own_load(&hand.support.at_rest(), wrist).force;
         let weight = smoothing(interval, frames.settings.filter_time);
         self.filtered = self.filtered + (reading - self.filtered) * weight;
         self.filtered_gravity += (hand.support.gravity - self.filtered_gravity) * weight;
@@ -276,22 +282,21 @@ impl Wrist {
         let span = hand
             .fit
             .map_or(0.0, |fit| seconds_between(fit.start, fit.end));
-        let inertia = wrist.hand_mass * support.motion.linear_acceleration.norm();
+        let inertia = (own.force - hand.own_load(&support.at_rest(), wrist).force).norm();
         let kept = 1.0 - smoothing(interval, span);
         self.inertia = inertia.max(self.inertia * kept);
-        self.own_rate *= kept;
-        if let Some(fit) = hand.fit
-            && let Some((then, last)) = self.last_own.replace((fit.end, own.force))
-            && fit.end > then
-        {
-            let rate = (own.force - last).norm() / seconds_between(then, fit.end);
-            self.own_rate = self.own_rate.max(rate);
-        }
+        let fitted = hand.fit.map(|fit| (fit.end, own));
+        let skew = match fitted.zip(std::mem::replace(&mut self.last_own, fitted)) {
+            Some(((end, _), (then, _))) if end == then => self.load.skew,
+            Some(((end, _), (then, last))) => (own - last) * (SKEW / seconds_between(then, end)),
+            None => Wrench::default(),
+        };
         let coarse = COARSENESS
             * self.inertia
             * hand.fit.map_or(0.0, |fit| {
                 (POSE_COARSENESS * fit.spacing).max(interval.min(wrist.timeout))
             });
+        let misjudged = coarse.max(UNSURE_SHARE * unsure);
         let turning = wrist.hand_mass * support.motion.angular_acceleration.norm();
         let motion_factor = if hand.is_moving { MOVING_NOISE } else { 1.0 };
         let is_clipped = |channel| self.clipping.clipped(channel, None).contains(&true);
@@ -307,17 +312,17 @@ impl Wrist {
                         .noise(Force)
                         .behind((interval / PROMPT_TIME).min(1.0)),
                 interval,
-                inertia: self.inertia,
+                inertia: PEAK_INERTIA * self.inertia,
             },
             has_torque: self.axes.has_all_torques(),
             is_clipped: (0..2).any(is_clipped),
             noise: [Force, Torque].map(|part| motion_factor * self.zero.noise(part).behind(share)),
             bias: [
-                misstated + coarse.max(UNSURE_SHARE * unsure),
+                misstated + misjudged,
                 misplaced + turning * HAND_RADIUS * HAND_RADIUS,
             ],
-            misstated,
-            skew: SKEW * self.own_rate,
+            misjudged,
+            skew,
             ..self.load
         };
     }
@@ -333,18 +338,23 @@ impl Wrist {
     ) -> Option<(Wrench, f64)> {
         let stamp = stamp?;
         let oldest = after(stamp, -HISTORY);
-        self.history
-            .retain(|(earlier, _)| (oldest..stamp).contains(earlier));
+        let before = |time: Time| self.history.partition_point(|(earlier, _)| *earlier < time);
+        let (stale, kept) = (before(oldest), before(stamp));
+        self.history.truncate(kept);
+        self.history.drain(..stale);
         self.history.push_back((stamp, reading));
+        let window = fit.window(interval);
         let (mut sum, mut weights, mut squares) = (Wrench::default(), 0.0, 0.0);
-        for (index, (stamp, reading)) in self.history.iter().enumerate() {
+        let first = self
+            .history
+            .partition_point(|(stamp, _)| *stamp < window.start);
+        for index in first.saturating_sub(1)..self.history.len() {
+            let (stamp, reading) = &self.history[index];
             // The force between two slow samples is a straight line, so each is weighted over the
             // interval on either side of it.
             let neighbours = [index.saturating_sub(1), index + 1].map(|at| self.history.get(at));
             let sides = neighbours.into_iter().flatten();
-            let weight: f64 = sides
-                .map(|(end, _)| fit.weight(*stamp, *end, interval))
-                .sum();
+            let weight: f64 = sides.map(|(end, _)| window.weight(*stamp, *end)).sum();
             sum = sum + *reading * weight;
             weights += weight;
             squares += weight * weight;

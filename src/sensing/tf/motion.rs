@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Matrix3, UnitQuaternion, Vector2, Vector3};
 
 use crate::mechanics::Motion;
-use crate::sensing::{Gate, SIGNIFICANT, Time, seconds_between};
+use crate::sensing::{Gate, SIGNIFICANT, Time, after, seconds_between};
 
 /// Seconds of poses in the fit. Encoder noise of 0.05 mm at 100 Hz then gives 0.04 m/s^2.
 pub const WINDOW: f64 = 0.1;
@@ -29,7 +29,7 @@ pub struct Travel {
     pub tilting: f64,
 }
 
-/// A parabola's curvature is the mean acceleration over its poses, weighted by [`Self::weight`].
+/// A parabola's curvature is the mean acceleration over its poses, weighted by [`Self::window`].
 /// So it tells of about their middle, and only a force that is averaged alike can be compared with it.
 #[derive(Clone, Copy, Debug)]
 pub struct MotionFit {
@@ -48,13 +48,27 @@ pub struct MotionFit {
 }
 
 impl MotionFit {
-    /// The weight of a sample at `stamp`, over the interval to its `neighbour` on which the signal
-    /// is interpolated linearly. That blurs it too, so the window is narrower for slow samples.
-    pub fn weight(&self, stamp: Time, neighbour: Time, interval: f64) -> f64 {
+    /// For samples this many seconds apart. Interpolation blurs them too, so slow ones get a narrower one.
+    pub fn window(&self, interval: f64) -> Window {
         let variance = (self.variance - interval * interval / 6.0).max(self.variance / 100.0);
         let width = (variance / WINDOW_VARIANCE).sqrt();
-        let [from, to] = [stamp, neighbour]
-            .map(|time| 0.5 + (seconds_between(self.end, time) - self.middle) / width);
+        let start = after(self.end, self.middle - width / 2.0);
+        Window { start, width }
+    }
+}
+
+/// The weights by which a fit averages the acceleration, over `width` seconds.
+pub struct Window {
+    pub start: Time,
+    width: f64,
+}
+
+impl Window {
+    /// The weight of a sample at `stamp`, over the interval to its `neighbour` on which the signal
+    /// is interpolated linearly.
+    pub fn weight(&self, stamp: Time, neighbour: Time) -> f64 {
+        let [from, to] =
+            [stamp, neighbour].map(|time| seconds_between(self.start, time) / self.width);
         // The window is (x (1 - x))^2 from 0 to 1. These are its integral, and that of x times it.
         let area = |x: f64| x.powi(3) * (1.0 / 3.0 - x / 2.0 + x * x / 5.0);
         let moment = |x: f64| x.powi(4) * (1.0 / 4.0 - 2.0 * x / 5.0 + x * x / 6.0);
@@ -164,8 +178,13 @@ impl PoseHistory {
                 )
             })
             .unzip();
-        let [velocity, acceleration] = derivatives(&shifts).unwrap_or_default();
-        let [spin, spin_up] = derivatives(&turns).unwrap_or_default();
+        let basis = shifts.iter().map(|(t, _)| parabola(*t));
+        let normal: Matrix3<f64> = basis.map(|terms| terms * terms.transpose()).sum();
+        let Some(covariance) = normal.try_inverse() else {
+            return;
+        };
+        let [velocity, acceleration] = derivatives(&shifts, &covariance);
+        let [spin, spin_up] = derivatives(&turns, &covariance);
         self.velocity = velocity.sure;
         self.motion.linear_acceleration = acceleration.sure;
         self.motion.angular_velocity = spin.sure;
@@ -173,11 +192,10 @@ impl PoseHistory {
 
         let start = self.poses[0].0;
         // The second derivatives of these powers are t and t^2, so their fits are the window's moments.
-        let powers =
-            |&(t, _): &(f64, _)| (t, Vector3::new(t * t * t / 6.0, t * t * t * t / 12.0, 0.0));
-        let powers: Vec<_> = shifts.iter().map(powers).collect();
-        let [_, moments] = derivatives(&powers).unwrap_or_default();
-        let middle = moments.fitted.x;
+        let powers = |t: f64| Vector2::new(t.powi(3) / 6.0, t.powi(4) / 12.0);
+        let curvature = |t: f64| covariance.column(2).dot(&parabola(t));
+        let moments: Vector2<f64> = shifts.iter().map(|(t, _)| powers(*t) * curvature(*t)).sum();
+        let middle = moments.x;
         let turn = (spin.fitted + spin_up.fitted * (middle / 2.0)) * middle;
         let middle_from_newest = UnitQuaternion::new(-turn);
         let at_middle = |part: fn(&Derivative) -> Vector3<f64>| Motion {
@@ -190,7 +208,7 @@ impl PoseHistory {
             start,
             end,
             middle,
-            variance: moments.fitted.y - middle * middle,
+            variance: moments.y - middle * middle,
             spacing: seconds_between(start, end) / (self.poses.len() - 1) as f64,
             gravity: down * gravity,
             motion: at_middle(|derivative| derivative.fitted),
@@ -199,28 +217,29 @@ impl PoseHistory {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Derivative {
     fitted: Vector3<f64>,
     /// Zero if jitter or a jump could explain it.
     sure: Vector3<f64>,
 }
 
-/// The first and second derivative at time 0 of the least-squares parabola.
-fn derivatives(points: &[(f64, Vector3<f64>)]) -> Option<[Derivative; 2]> {
-    let basis = |t: f64| Vector3::new(1.0, t, t * t / 2.0);
-    let mut normal = Matrix3::zeros();
-    let mut moments = Matrix3::zeros();
-    for (t, value) in points {
-        normal += basis(*t) * basis(*t).transpose();
-        moments += basis(*t) * value.transpose();
-    }
-    let covariance = normal.try_inverse()?;
+fn parabola(t: f64) -> Vector3<f64> {
+    Vector3::new(1.0, t, t * t / 2.0)
+}
+
+/// The first and second derivative at time 0 of the least-squares parabola. `covariance` is the
+/// inverse of its normal matrix.
+fn derivatives(points: &[(f64, Vector3<f64>)], covariance: &Matrix3<f64>) -> [Derivative; 2] {
+    let products = points
+        .iter()
+        .map(|(t, value)| parabola(*t) * value.transpose());
+    let moments: Matrix3<f64> = products.sum();
     let coefficients = covariance * moments;
-    let residual = |(t, value): &(f64, Vector3<f64>)| value - coefficients.tr_mul(&basis(*t));
+    let residual = |(t, value): &(f64, Vector3<f64>)| value - coefficients.tr_mul(&parabola(*t));
     let squares: f64 = points.iter().map(|p| residual(p).norm_squared()).sum();
     let variance = squares / (points.len() - 3) as f64;
-    Some([1, 2].map(|order| {
+    [1, 2].map(|order| {
         let fitted: Vector3<f64> = coefficients.row(order).transpose();
         let error = (variance * covariance[(order, order)]).sqrt();
         let is_sure = fitted.norm() > SIGNIFICANT * error;
@@ -228,7 +247,7 @@ fn derivatives(points: &[(f64, Vector3<f64>)]) -> Option<[Derivative; 2]> {
             fitted,
             sure: if is_sure { fitted } else { Vector3::zeros() },
         }
-    }))
+    })
 }
 
 #[cfg(test)]
@@ -259,7 +278,7 @@ mod tests {
 
     #[test]
     fn a_force_under_the_fit_s_window_matches_its_acceleration_however_slow_the_poses() {
-        let (pace, time) = (20.0_f64, |seconds| crate::sensing::after(0, seconds));
+        let (pace, time) = (20.0_f64, |seconds| after(0, seconds));
         let stamps: [&[f64]; 2] = [&[0.0, 0.05, 0.1, 0.15], &[0.0, 0.03, 0.06, 0.15]];
         for stamps in stamps {
             let mut history = PoseHistory::default();
@@ -270,7 +289,8 @@ mod tests {
             let fit = history.fit.unwrap();
             let (mut sum, mut weights) = (0.0, 0.0);
             for t in (-50..200).map(|step| f64::from(step) / 1000.0) {
-                let sides = [t - 0.001, t + 0.001].map(|end| fit.weight(time(t), time(end), 0.001));
+                let sides =
+                    [t - 0.001, t + 0.001].map(|end| fit.window(0.001).weight(time(t), time(end)));
                 sum -= (sides[0] + sides[1]) * 0.001 * pace * pace * (pace * t).sin();
                 weights += sides[0] + sides[1];
             }

@@ -37,6 +37,8 @@ pub struct Pattern {
     /// Each taxel's recent pressure, and for how many seconds it has been followed.
     reference: Vec<(f64, f64)>,
     is_moving: bool,
+    /// It has slid, and has not been still since.
+    has_slid: bool,
 }
 
 impl Pattern {
@@ -74,6 +76,10 @@ impl Pattern {
             moments += terms * new;
         }
         let fit = normal.cholesky().map(|factors| factors.solve(&moments));
+        let shifts = rows
+            .clone()
+            .map(|(_, old, new)| (new - old * squeeze / before).abs());
+        let shifted = shifts.sum::<f64>() / 2.0;
         let unexplained = rows.map(|(terms, old, new)| {
             let fitted = fit.map_or(new, |fit| terms.dot(&fit).max(0.0));
             let tilt = fit.map_or(0.0, |fit| terms.z * fit.z + terms.w * fit.w);
@@ -94,13 +100,19 @@ impl Pattern {
         } else {
             CREEPING_SHARE
         };
-        let motion = match moved {
-            _ if count < LEAST_TAXELS => Motion::Still,
-            moved if moved > SLIDING_SHARE * squeeze + by_noise => Motion::Slides,
-            moved if moved > by_noise.hypot(creep * squeeze) => Motion::Creeps,
-            _ => Motion::Still,
+        let creep = by_noise.hypot(creep * squeeze);
+        let is_readable = count >= LEAST_TAXELS;
+        // An edge that crosses the pad looks like a tilt, so a slide ends only when nothing shifts.
+        let may_slide_on = self.has_slid && (count == 0 || shifted > creep);
+        let motion = if is_readable && moved > SLIDING_SHARE * squeeze + by_noise {
+            Motion::Slides
+        } else if may_slide_on || (is_readable && moved > creep) {
+            Motion::Creeps
+        } else {
+            Motion::Still
         };
         self.is_moving = motion != Motion::Still;
+        self.has_slid = self.is_moving && (self.has_slid || motion == Motion::Slides);
         motion
     }
 }
