@@ -43,6 +43,8 @@ pub struct Burden {
     /// Newtons that would hang on the hand now, by the weighed mass or else by what has hung.
     pub weight: f64,
     pub is_pushed_up: bool,
+    /// Seconds for which the load has been something other than a weight.
+    pushed_for: f64,
     /// The load points down, as a weight does.
     pub may_hang: bool,
     /// The load that has lately hung on the hand, in units of a kilogram's.
@@ -92,6 +94,11 @@ impl Burden {
 
     pub fn has_borne(&self) -> bool {
         self.hung_steps > FALL_STEPS || self.strain > 0.0
+    }
+
+    /// A lasting push from the side or from below needs an object to act on, and no drop leaves one behind.
+    pub fn is_vouched_for(&self) -> bool {
+        self.pushed_for > BEARING_TIME
     }
 
     /// The hand has moved on since its load went.
@@ -145,6 +152,8 @@ impl Burden {
         let least = SUPPORTED_SHARE * self.weight.min(load.force.norm() - load.error);
         let reads_none = |mean: &Option<Vector3<f64>>| mean.is_some_and(|mean| mean.norm() < least);
         self.is_missing |= course.speed == 0.0 && self.prompt_means(load).iter().all(reads_none);
+        self.follow_push(load);
+        self.is_missing &= !self.is_vouched_for();
         // Near free fall, a full hand and an empty one read alike.
         if down.is_some() && load.gravity() < STANDARD_GRAVITY / 2.0 {
             self.is_missing = was_missing;
@@ -183,6 +192,16 @@ impl Burden {
         if is_overloaded && load.is_felt() {
             self.strain = self.strain.max((size - 2.0 * load.noise) / load.gravity());
         }
+    }
+
+    fn follow_push(&mut self, load: &Load) {
+        let force = self.less_drift(load.force, load);
+        let weight = |down| down * load.pull(&force).max(0.0);
+        let push = load
+            .down()
+            .map_or(0.0, |down| (force - weight(down)).norm());
+        let is_plain = push > (load.error + load.bias).max(load.pull(&force));
+        self.pushed_for = (self.pushed_for + STEP) * f64::from(is_plain);
     }
 
     /// Where no finger feels it, the object may have stayed on its table until a weight has come along.
@@ -280,7 +299,8 @@ impl Burden {
             let weighed = mass.map_or(0.0, |_| self.weight);
             self.residue = self.residue.max(RESIDUE * is_sudden * weighed);
         }
-        let is_plain = self.vanished > 0.0 || weight - mean_size > load.error;
+        // An error that grows afterwards does not undo what was seen to go.
+        let is_plain = self.is_unloaded || self.vanished > 0.0 || weight - mean_size > load.error;
         // A load that is still falling has not shown where it will end.
         self.leeway = self.residue + self.vanished * self.fall.within(LOOKING_AHEAD);
         let is_within_error = self.unborne(&load.force, load).norm() <= load.error + load.bias;

@@ -134,7 +134,10 @@ impl Filter {
 
     /// Most of the weight has gone in mid-air, and too fast for a pour.
     pub fn is_unloading(&self) -> bool {
-        self.burden.is_short && self.course.is_aloft() && self.chance(Hanging) < 0.5
+        self.burden.is_short
+            && !self.burden.is_vouched_for()
+            && self.course.is_aloft()
+            && self.chance(Hanging) < 0.5
     }
 
     pub fn disagreement(&self, witness: Witness) -> f64 {
