@@ -281,6 +281,7 @@ impl Sensors {
             },
             fit: self.poses.fit.filter(|_| self.settings.imu.is_none()),
             is_moving: self.poses.is_moving(),
+            is_under_way: self.poses.is_under_way(),
             is_wide_open: self.is_wide_open,
             position: self.poses.travel().map(|travel| travel.position),
             payload: payload.map(|mass| (mass, object.com.unwrap_or(wrist.hand_com))),

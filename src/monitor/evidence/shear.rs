@@ -182,16 +182,16 @@ impl FingertipLoad {
         let twists = |contact: &TrackedContact| contact.signal.force(Reported).w != 0.0;
         let has_torque = contacts.touching().count() > 2 || contacts.touching().any(twists);
         // The imbalance acts along the pushes. It hides a weight only as far as that does too.
-        let by_push = net.xyz() - sums.by_friction.xyz();
-        let felt = net
-            - by_push
-                .cap_magnitude(imbalance + unsteady)
-                .insert_fixed_rows::<3>(3, 0.0);
+        let by_push = |load: Vector6<f64>| (load - sums.by_friction).xyz();
+        let felt = less_imbalance(net, by_push(net).cap_magnitude(imbalance + unsteady));
         let per_kilogram = per_kilogram(loads.carrier, &center);
-        // A pose that never changes may be a placeholder, and its gravity with it.
+        // Pushes that fail to cancel across gravity are no weight, and pads of unlike gain or timing
+        // show them. A pose that never changes may be a placeholder, and its gravity with it.
         let down = loads.travel.and(per_kilogram.try_normalize(0.0));
-        let [net, felt] =
-            [net, felt].map(|load| down.map_or(load, |down| less_side_push(load, &sums, &down)));
+        let [net, felt] = [net, felt].map(|load| {
+            let across = down.map(|down| down.cross(&by_push(load)).cross(&down));
+            less_imbalance(load, across.unwrap_or_default())
+        });
         let along = |down| {
             contacts
                 .touching()
@@ -227,14 +227,11 @@ impl FingertipLoad {
     }
 }
 
-/// Pushes that fail to cancel across gravity are no weight. Pads of unlike gain or timing show such
-/// an imbalance, so the filter is not told of it. The margins still are.
-fn less_side_push(load: Vector6<f64>, sums: &Sums, down: &Vector3<f64>) -> Vector6<f64> {
-    let by_push = (load - sums.by_friction).xyz();
-    let across = by_push - down * by_push.dot(down);
-    // Friction balances the pushes of fingers that are not opposed, and that must not be undone.
-    let share = load.xyz().dot(&across) / across.norm_squared().max(f64::MIN_POSITIVE);
-    load - (across * share.clamp(0.0, 1.0)).insert_fixed_rows::<3>(3, 0.0)
+/// Takes off as much of an imbalance of the pushes as the load shows. Friction balances the pushes
+/// of fingers that are not opposed, and that must not be undone.
+fn less_imbalance(load: Vector6<f64>, imbalance: Vector3<f64>) -> Vector6<f64> {
+    let share = load.xyz().dot(&imbalance) / imbalance.norm_squared().max(f64::MIN_POSITIVE);
+    load - (imbalance * share.clamp(0.0, 1.0)).insert_fixed_rows::<3>(3, 0.0)
 }
 
 /// A pad that reads too little of the squeeze reads too little of its friction too, so that is

@@ -61,6 +61,11 @@ impl Witnesses {
             && self.jaws_are(|jaws| !jaws.has_run_on() && !jaws.is_told_to_close())
     }
 
+    /// The most newtons by which the fingertips misjudge the load, if they measure it.
+    pub fn fingertips_error(&self) -> Option<f64> {
+        self.loads[1].map(|load| load.error)
+    }
+
     pub fn pads_meet(&self, contacts: &Contacts) -> bool {
         let is_closed = |gap: f64| gap < MEETING_GAP && self.widest_gap > gap + PARTED_GAP;
         self.jaws_are(Jaws::is_shut) || contacts.gap().is_some_and(is_closed)
@@ -228,7 +233,10 @@ impl Witnesses {
             travel: loads.travel,
             center,
         });
-        if filter.chance(Hypothesis::Empty) > filter.held() && !is_lingering && !holds {
+        // Jaws that feel nothing may still be creeping into an object that already hangs from them.
+        let may_lift = cues.have_room && filter.burden.may_hang;
+        let is_empty = filter.chance(Hypothesis::Empty) > filter.held();
+        if is_empty && !is_lingering && !holds && !may_lift {
             filter.forget_object();
         }
     }

@@ -20,6 +20,8 @@ const MEMORY: f64 = 20.0;
 const RECOVERY_BLOCKS: f64 = 4.0;
 /// Newtons a second at which an offset can drift: five times a warming UR wrist's.
 const DRIFT: f64 = 0.05;
+/// Newtons by which a zero that was learnt in a move may be off: a 1 kg hand whose acceleration is misjudged by 0.2 g.
+const SHAKEN_ERROR: f64 = 2.0;
 
 /// Indices into a sensor's channels: its force, its torque, and then one for each taxel.
 #[derive(Clone, Copy)]
@@ -69,6 +71,7 @@ struct Block {
     count: f64,
     means: Vec<Vector3<f64>>,
     squares: Vec<Vector3<f64>>,
+    is_shaken: bool,
 }
 
 impl Block {
@@ -151,7 +154,9 @@ impl Zero {
         if self.filling.count < BLOCK_SAMPLES || span < BLOCK_TIME {
             return false;
         }
-        if self.freedom.is_shaken && self.first_force.is_none() {
+        self.filling.is_shaken = self.freedom.is_shaken;
+        let has_rested = self.noise_blocks > 0.0;
+        if self.filling.is_shaken && has_rested {
             self.filling = Block::default();
             return false;
         }
@@ -166,7 +171,10 @@ impl Zero {
         };
 
         // The end of one grip and the start of the next agree with each other, and are no rest.
-        if block.variance(Force as usize).max().sqrt() > max_jump {
+        let variance = block.variance(Force as usize).max();
+        // Until the first rest, the calmest moment of a move stands in for one.
+        let is_calmest = self.first_force.is_some() || variance < self.noise(Force).white;
+        if variance.sqrt() > max_jump || (block.is_shaken && (has_rested || !is_calmest)) {
             return false;
         }
         let level = block.means[Force as usize];
@@ -193,7 +201,10 @@ impl Zero {
             self.offset_blocks = 0.0;
         }
         let is_zero = step <= scatter.max(self.allowance);
-        self.learn_noise(&block, is_zero);
+        // The scatter of a touch is no noise.
+        if is_zero || step < SIGNIFICANT * variance.sqrt() {
+            self.learn_noise(&block, is_zero);
+        }
         if is_wanted {
             self.offset_blocks = (self.offset_blocks + 1.0).min(MEMORY);
             let weight = if is_zero {
@@ -207,6 +218,10 @@ impl Zero {
             self.first_force = None;
         }
         self.allowance = 0.0;
+        if block.is_shaken {
+            (self.noise_blocks, self.offset_blocks) = (0.0, 0.0);
+            self.allowance = SHAKEN_ERROR;
+        }
         is_zero
     }
 

@@ -51,6 +51,8 @@ pub struct HandState {
     /// Set where the motion comes from TF, which shows it only after a delay.
     pub fit: Option<MotionFit>,
     pub is_moving: bool,
+    /// It moves faster than a creep.
+    pub is_under_way: bool,
     pub is_wide_open: bool,
     /// In the world, if the hand can move.
     pub position: Option<Vector3<f64>>,
@@ -199,7 +201,7 @@ impl Wrist {
         let positions = hand.position.zip(self.position_at_zero);
         let drift = DRIFT_WITH_POSE * positions.map_or(0.0, |(now, then)| (now - then).norm());
         (self.zero.freedom.drift, self.zero.freedom.is_shaken) =
-            (SIGNIFICANT * drift, hand.is_moving);
+            (SIGNIFICANT * drift, hand.is_under_way);
         let (is_wanted, now) = (frames.settings.auto_zero, frames.now);
         // A driver's own tare can move the reading by any amount.
         if self

@@ -16,6 +16,8 @@ const LEAST_POSES: usize = 4;
 const HARMLESS_MISS: f64 = 0.005;
 /// In m/s: a millimetre in the window is motion, even if few poses fit no parabola well.
 const PLAIN_SPEED: f64 = 0.01;
+/// In radians a second: a sensor 0.1 m from the grasp frame then moves as fast.
+const PLAIN_SPIN: f64 = 0.1;
 /// The variance of the window (x (1 - x))^2.
 const WINDOW_VARIANCE: f64 = 1.0 / 28.0;
 
@@ -147,10 +149,17 @@ impl PoseHistory {
     }
 
     pub fn is_moving(&self) -> bool {
-        let is_plain = |travel: Travel| travel.velocity.norm() > PLAIN_SPEED;
         self.velocity != Vector3::zeros()
             || self.motion.angular_velocity != Vector3::zeros()
-            || self.travel().is_some_and(is_plain)
+            || self.is_under_way()
+    }
+
+    /// An arm under impedance control creeps towards its goal for ever, which this leaves out.
+    pub fn is_under_way(&self) -> bool {
+        let speed = self.travel().map_or(0.0, |travel| travel.velocity.norm());
+        speed.max(self.velocity.norm()) > PLAIN_SPEED
+            || self.motion.angular_velocity.norm() > PLAIN_SPIN
+            || self.motion.linear_acceleration.norm() > PLAIN_SPEED / WINDOW
     }
 
     pub fn travel(&self) -> Option<Travel> {
