@@ -1,4 +1,4 @@
-"""Scores the outcomes of `MujocoMonitor` on drawn robosuite episodes.
+"""Scores the outcomes of drawn robosuite episodes, by `MujocoMonitor` and by two plainer hands.
 
 The truth is what befell the object, whatever the script meant. It uses no force and no monitor.
 """
@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import robosuite
+from hands import ContactsAlone, JointAndWrist, find_stops
 
 import graspmon
 
@@ -24,6 +25,8 @@ DESCEND, CLOSE, LIFT, TROUBLE, OPEN, END = 45, 70, 90, 110, 135, 165
 # Steps in the hand that make a grasp, and metres above the table that make it mid-air.
 GRASP_STEPS = 5
 MID_AIR = 0.02
+# The plainer hands publish at 100 Hz, which is every fifth step of the physics.
+PUBLISH_EVERY = 5
 
 
 @dataclass
@@ -61,7 +64,13 @@ def verdict(picks: list[dict[str, Any]]) -> str:
 
 
 class Episode:
-    def __init__(self, env: robosuite.environments.base.MujocoEnv, name: str, seed: int) -> None:
+    def __init__(
+        self,
+        env: robosuite.environments.base.MujocoEnv,
+        name: str,
+        stops: dict[str, float],
+        seed: int,
+    ) -> None:
         self.env, self.name, self.random = env, name, np.random.default_rng(seed)
         self.seen = env.reset()
         self.model, self.data = env.sim.model._model, env.sim.data._data
@@ -69,11 +78,33 @@ class Episode:
         self.gripper = env.robots[0].gripper["right"]
         self.hand = self.gripper.root_body
         self.own_geoms = self.model.geom_bodyid == self.body.id
+        self.monitor = graspmon.MujocoMonitor(self.model, self.body.id, hand=self.hand)
+        self.hands = {"contacts alone": ContactsAlone(env, self.body.id)}
+        # One joint does not tell where three fingers are.
+        if len(self.gripper.actuators) < 3:
+            self.hands["joint and wrist"] = JointAndWrist(env, self.body.id, stops)
+        self.physics_steps = 0
 
-    def monitor(self) -> graspmon.MujocoMonitor:
-        return graspmon.MujocoMonitor(self.model, self.body.id, hand=self.hand)
+    def picks(self) -> dict[str, list[dict[str, Any]]]:
+        plainer = {name: hand.monitor.picks() for name, hand in self.hands.items()}
+        return {"MujocoMonitor": self.monitor.picks(), **plainer}
 
-    def play(self, script: str, monitor: graspmon.MujocoMonitor) -> list[Moment]:
+    def act(self, action: list[float]) -> None:
+        """robosuite calls `_pre_action` before each step of its physics."""
+
+        def publish(*arguments: object) -> None:
+            type(self.env)._pre_action(self.env, *arguments)
+            self.physics_steps += 1
+            if self.physics_steps % PUBLISH_EVERY == 0:
+                for hand in self.hands.values():
+                    hand.step(action[-1] < 0)
+
+        self.env._pre_action = publish
+        self.seen, *_ = self.env.step(action)
+        del self.env._pre_action
+        self.monitor.step(self.data)
+
+    def play(self, script: str) -> list[Moment]:
         aim = self.random.normal(0, 0.003, 3) + ([0.09, 0, 0] if script == "miss" else 0)
         rise, speed = self.random.uniform(0.06, 0.15), self.random.uniform(0.25, 1)
         place, moments = self.seen[f"{self.name}_pos"], []
@@ -89,8 +120,7 @@ class Episode:
             reach = np.clip(12 * (goal - self.seen["robot0_eef_pos"]), -limit, limit)
             if step >= TROUBLE:
                 self.trouble(script, step - TROUBLE)
-            self.seen, *_ = self.env.step([*reach, 0, 0, 0, -1 if opens or step < CLOSE else 1])
-            monitor.step(self.data)
+            self.act([*reach, 0, 0, 0, -1 if opens or step < CLOSE else 1])
             moments.append(self.moment(opens, place[2]))
         return moments
 
@@ -129,18 +159,27 @@ if __name__ == "__main__":
     for robot, (task, name) in product(ROBOTS, TASKS.items()):
         blind = {"use_camera_obs": False, "has_offscreen_renderer": False}
         env = robosuite.make(task, robots=robot, seed=int(random.integers(1 << 32)), **blind)
+        stops = find_stops(env)
         for script in random.choice(SCRIPTS, arguments.each, replace=False):
-            episode = Episode(env, name, int(random.integers(1 << 32)))
-            monitor = episode.monitor()
-            moments = episode.play(script, monitor)
+            episode = Episode(env, name, stops, int(random.integers(1 << 32)))
+            moments = episode.play(script)
             expected = truth(moments)
-            is_right = verdict(monitor.picks()) == expected
             is_lifted = any(moment.height > MID_AIR for moment in moments)
-            for group in ("all", "lifted" if is_lifted else "never lifted", expected, robot):
-                drawn[group] += 1
-                right[group] += is_right
-            if not is_right:
-                picks = [(pick["outcome"], pick["cause"]) for pick in monitor.picks()]
-                print(f"{robot}, {task}, {script}: {expected}, but {picks}", flush=True)
-    for group, count in drawn.most_common():
+            for hand, picks in episode.picks().items():
+                # With nothing to announce it, an opening in mid-air is a loss by design.
+                is_unannounced = hand == "contacts alone" and expected == "let go in mid-air"
+                is_right = verdict(picks) == ("lost" if is_unannounced else expected)
+                for group in (
+                    "all",
+                    "lifted" if is_lifted else "never lifted",
+                    expected,
+                    robot,
+                    task,
+                ):
+                    drawn[f"{hand}, {group}"] += 1
+                    right[f"{hand}, {group}"] += is_right
+                if not is_right:
+                    said = [(pick["outcome"], pick["cause"]) for pick in picks]
+                    print(f"{hand}, {robot}, {task}, {script}: {expected}, but {said}", flush=True)
+    for group, count in sorted(drawn.items()):
         print(f"{group}: {right[group]} of {count} are right")

@@ -36,6 +36,8 @@ pub struct AveragedWrist {
     largest: f64,
     /// For the margins: about the origin, at the peak of any vibration, and zero if insignificant.
     pub peak: Wrench,
+    /// The most by which its torque about the contacts errs, on each axis.
+    pub twist_error: Vector3<f64>,
 }
 
 /// Until it has lasted its time constant, an average is a plain mean.
@@ -79,6 +81,7 @@ impl AveragedWrist {
         };
         let noise = spread(wrist.noise);
         let bias = spread(wrist.bias);
+        self.twist_error = (noise * SIGNIFICANT + bias).fixed_rows::<3>(3).into();
         // A change that noise cannot explain starts the averages again. It does so on every axis,
         // because a new load also brings a twist, which noise may hide.
         let change = (now - self.averages[0]).abs();

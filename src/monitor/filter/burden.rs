@@ -43,8 +43,10 @@ pub struct Burden {
     /// Newtons that would hang on the hand now, by the weighed mass or else by what has hung.
     pub weight: f64,
     pub is_pushed_up: bool,
-    /// Seconds for which the load has been something other than a weight.
+    /// Seconds for which the load has been something other than a weight, and that part of it when
+    /// the hand last moved.
     pushed_for: f64,
+    push_on_arrival: Vector3<f64>,
     /// The load points down, as a weight does.
     pub may_hang: bool,
     /// The load that has lately hung on the hand, in units of a kilogram's.
@@ -152,7 +154,7 @@ impl Burden {
         let least = SUPPORTED_SHARE * self.weight.min(load.force.norm() - load.error);
         let reads_none = |mean: &Option<Vector3<f64>>| mean.is_some_and(|mean| mean.norm() < least);
         self.is_missing |= course.speed == 0.0 && self.prompt_means(load).iter().all(reads_none);
-        self.follow_push(load);
+        self.follow_push(load, course);
         self.is_missing &= !self.is_vouched_for();
         // Near free fall, a full hand and an empty one read alike.
         if down.is_some() && load.gravity() < STANDARD_GRAVITY / 2.0 {
@@ -194,13 +196,16 @@ impl Burden {
         }
     }
 
-    fn follow_push(&mut self, load: &Load) {
-        let force = self.less_drift(load.force, load);
-        let weight = |down| down * load.pull(&force).max(0.0);
-        let push = load
-            .down()
-            .map_or(0.0, |down| (force - weight(down)).norm());
-        let is_plain = push > (load.error + load.bias).max(load.pull(&force));
+    fn follow_push(&mut self, load: &Load, course: &Course) {
+        let pull = load.pull(&load.force);
+        let push = load.down().map(|down| load.force - down * pull.max(0.0));
+        let push = push.unwrap_or_default();
+        // A push that came with the hand's own travel may be its sensor's drift.
+        if course.speed > 0.0 || course.is_tilting() {
+            self.push_on_arrival = push;
+        }
+        let newtons = push.norm().min((push - self.push_on_arrival).norm());
+        let is_plain = newtons > (load.error + load.bias).max(pull);
         self.pushed_for = (self.pushed_for + STEP) * f64::from(is_plain);
     }
 

@@ -111,7 +111,8 @@ impl MassFit {
         if let Some(fit) = self.weighed.as_mut().filter(|fit| fit.explains(load, s)) {
             // The hand's own inertia also twists a wrist, but only for moments.
             let shortening = fit.shortening(load, s, center);
-            let change = if shortening > 1.0 { STEP } else { -STEP };
+            let is_shorter = shortening > 1.0 && load.is_felt();
+            let change = if is_shorter { STEP } else { -STEP };
             self.shortened_for = (self.shortened_for + change).max(0.0);
             self.is_pivoting = self.shortened_for >= PIVOT_TIME;
             // A slow pivot must not be averaged in before it is plain.

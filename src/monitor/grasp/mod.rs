@@ -4,7 +4,7 @@ mod object;
 mod phase;
 mod witnesses;
 
-use nalgebra::Vector3;
+use nalgebra::{Point3, Vector3};
 
 pub use phase::Phase;
 
@@ -71,6 +71,13 @@ impl Grasp {
         if !wrist.has_torque {
             let com = loads.object.com.unwrap_or_else(|| self.contacts.center());
             load.torque = com.coords.cross(&load.force);
+        } else if self.witnesses.fingertips_feel_twist() {
+            // Noise on the wrist's long lever is a twist that fingertips show to be none.
+            let (origin, center) = (Point3::origin(), self.contacts.center());
+            let twist = |load: &Wrench| load.moved(&origin, &center).torque;
+            let error = self.witnesses.wrist.twist_error;
+            let beyond = twist(&load) - twist(&self.witnesses.fingertips.peak);
+            load.torque -= beyond.sup(&-error).inf(&error);
         }
         Some(load)
     }

@@ -61,9 +61,8 @@ impl Witnesses {
             && self.jaws_are(|jaws| !jaws.has_run_on() && !jaws.is_told_to_close())
     }
 
-    /// The most newtons by which the fingertips misjudge the load, if they measure it.
-    pub fn fingertips_error(&self) -> Option<f64> {
-        self.loads[1].map(|load| load.error)
+    pub fn fingertips_feel_twist(&self) -> bool {
+        self.loads[1].is_some_and(|load| load.torque_error.is_finite())
     }
 
     pub fn pads_meet(&self, contacts: &Contacts) -> bool {

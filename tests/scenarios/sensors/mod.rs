@@ -7,4 +7,5 @@ mod gazebo;
 mod patches;
 mod presets;
 mod tactile;
+mod wrist;
 mod zeroing;

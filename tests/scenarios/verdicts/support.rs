@@ -60,6 +60,33 @@ fn a_weight_that_is_taken_slowly_is_neither_stable_nor_lost_until_the_hand_moves
 }
 
 #[test]
+fn a_person_who_takes_the_weight_and_goes_on_pulling_shows_that_the_object_is_there() {
+    for (up, aside) in [(5.0, 0.0), (4.0, 1.2)] {
+        let mut hand = Robotiq::weighing("", 4.0);
+        hand.rise(0.1);
+        hand.wrist[1] += aside;
+        hand.torque[0] -= aside * 0.13;
+        change_load(&mut hand, -up, 0.5);
+        hand.stay(0.5);
+        hand.rig.expect(Stable);
+        (hand.wrist, hand.torque) = ([0.0, 0.0, GRAVITY], [0.0; 3]);
+        hand.stay(0.3);
+        assert_ne!(hand.rig.last().state, Stable);
+    }
+}
+
+#[test]
+fn a_drift_that_comes_with_a_lift_does_not_pass_for_an_object_that_stayed_behind() {
+    let mut hand = Robotiq::weighing("", 0.0);
+    for _ in 0..4 {
+        hand.wrist[1] += 0.4;
+        hand.rise(0.05);
+    }
+    hand.stay(1.0);
+    assert_ne!(hand.rig.last().state, Stable);
+}
+
+#[test]
 fn an_object_that_is_set_down_and_lifted_again_is_never_lost() {
     for press in [0.0, 3.0] {
         let mut hand = Robotiq::weighing("", 4.0);
