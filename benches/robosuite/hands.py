@@ -27,19 +27,16 @@ def find_stops(env: robosuite.environments.base.MujocoEnv) -> dict[str, float]:
     return stops
 
 
-class Hand:
-    """The grasp frame is the gripper's grip site, whose jaws close along its x axis."""
+def pose(rotation: np.ndarray, position: np.ndarray) -> np.ndarray:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = rotation.reshape(3, 3), position
+    return matrix
 
+
+class Hand:
     def __init__(self, env: robosuite.environments.base.MujocoEnv, body: int) -> None:
         self.model, self.data, self.body = env.sim.model._model, env.sim.data._data, body
         self.gripper = env.robots[0].gripper["right"]
-        self.site = self.model.site(self.gripper.important_sites["grip_site"]).id
-
-    def pose(self, site: int) -> np.ndarray:
-        pose = np.eye(4)
-        pose[:3, :3] = self.data.site_xmat[site].reshape(3, 3)
-        pose[:3, 3] = self.data.site_xpos[site]
-        return pose
 
 
 class ContactsAlone(Hand):
@@ -50,24 +47,25 @@ class ContactsAlone(Hand):
         self.monitor = graspmon.Monitor({"grasp_frame": "hand", "sources": {"fingers": source}})
 
     def step(self, _opens: bool) -> None:
-        pose = np.eye(4)
-        pose[:3, :3] = self.data.xmat[self.root].reshape(3, 3)
-        pose[:3, 3] = self.data.xpos[self.root]
+        hand = pose(self.data.xmat[self.root], self.data.xpos[self.root])
         contacts = graspmon.mujoco_contacts(self.model, self.data, self.body, hand=self.root)
-        self.monitor.step(self.data.time, {"fingers": contacts}, frames={"hand": pose})
+        self.monitor.step(self.data.time, {"fingers": contacts}, frames={"hand": hand})
 
 
 class JointAndWrist(Hand):
+    """The grasp frame is the gripper's grip site, whose jaws close along its x axis."""
+
     def __init__(
         self, env: robosuite.environments.base.MujocoEnv, body: int, stops: dict[str, float]
     ) -> None:
         super().__init__(env, body)
         self.stops = stops
+        self.site = self.model.site(self.gripper.important_sites["grip_site"]).id
         self.sensors = [self.gripper.important_sensors[name] for name in ("force_ee", "torque_ee")]
         self.wrist = self.model.sensor(self.sensors[0]).objid[0]
         carried = self.model.site_bodyid[self.wrist]
         mujoco.mj_forward(self.model, self.data)
-        center = np.linalg.solve(self.pose(self.site), [*self.data.subtree_com[carried], 1])
+        center = np.linalg.solve(self.site_pose(self.site), [*self.data.subtree_com[carried], 1])
         parameters: dict[str, Any] = {
             "grasp_frame": "hand",
             "gripper": {"joint": "jaw", "command": {"topic": "/command"}, **stops},
@@ -86,12 +84,15 @@ class JointAndWrist(Hand):
         }
         self.monitor = graspmon.Monitor(parameters)
 
+    def site_pose(self, site: int) -> np.ndarray:
+        return pose(self.data.site_xmat[site], self.data.site_xpos[site])
+
     def step(self, opens: bool) -> None:
         readings = {
             "gripper": self.data.joint(self.gripper.joints[0]).qpos[0],
             "gripper.command": self.stops["open" if opens else "closed"],
             "wrist": np.concatenate([self.data.sensor(name).data for name in self.sensors]),
         }
-        hand = self.pose(self.site)
-        frames = {"hand": hand, "wrist": np.linalg.solve(hand, self.pose(self.wrist))}
+        hand = self.site_pose(self.site)
+        frames = {"hand": hand, "wrist": np.linalg.solve(hand, self.site_pose(self.wrist))}
         self.monitor.step(self.data.time, readings, frames=frames)

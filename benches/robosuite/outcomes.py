@@ -79,7 +79,8 @@ class Episode:
         self.hand = self.gripper.root_body
         self.own_geoms = self.model.geom_bodyid == self.body.id
         self.monitor = graspmon.MujocoMonitor(self.model, self.body.id, hand=self.hand)
-        self.hands = {"contacts alone": ContactsAlone(env, self.body.id)}
+        self.hands: dict[str, ContactsAlone | JointAndWrist] = {}
+        self.hands["contacts alone"] = ContactsAlone(env, self.body.id)
         # One joint does not tell where three fingers are.
         if len(self.gripper.actuators) < 3:
             self.hands["joint and wrist"] = JointAndWrist(env, self.body.id, stops)
