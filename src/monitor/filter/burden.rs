@@ -206,7 +206,9 @@ impl Burden {
         }
         let newtons = push.norm().min((push - self.push_on_arrival).norm());
         let is_plain = newtons > (load.error + load.bias).max(pull);
-        self.pushed_for = (self.pushed_for + STEP) * f64::from(is_plain);
+        // An average goes on showing a snatch as it dies away.
+        let is_steady = self.fall.within(FALL_STEPS) < SAME_WEIGHT * newtons + load.error;
+        self.pushed_for = (self.pushed_for + STEP) * f64::from(is_plain && is_steady);
     }
 
     /// Where no finger feels it, the object may have stayed on its table until a weight has come along.

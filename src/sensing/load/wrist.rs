@@ -153,14 +153,8 @@ impl Wrist {
             raw: Some(raw),
             ..Sample::default()
         };
-        // Newtons of inertia that TF shows, of the hand and of what it carries.
-        let swing = hand.fit.map_or(0.0, |fit| {
-            let carried = self.load.load.force.norm() / frames.settings.gravity;
-            fit.motion.linear_acceleration.norm() * (wrist.hand_mass + carried)
-        });
         // A driver that outruns its sensor stamps the last reading anew, which would misplace it in a move.
-        if self.admitted == Some(reading) && hand.is_moving && (is_noisy || swing > wrist.min_load)
-        {
+        if self.admitted == Some(reading) && is_noisy && hand.is_moving {
             return Ok(sample);
         }
         let before = self.admitted.unwrap_or(reading);
@@ -172,6 +166,11 @@ impl Wrist {
             self.withheld = origin.stamp.map(|stamp| (stamp, reading));
             return Ok(sample);
         }
+        // Newtons of inertia that TF shows, of the hand and of what it carries.
+        let swing = hand.fit.map_or(0.0, |fit| {
+            let carried = self.load.load.force.norm() / frames.settings.gravity;
+            fit.motion.linear_acceleration.norm() * (wrist.hand_mass + carried)
+        });
         // A jump was real if it has lasted, or if the hand's motion has since shown its cause.
         let is_real = |(_, jumped): &(Time, Wrench)| {
             step_to(*jumped) < 2.0 * step_to(reading)
