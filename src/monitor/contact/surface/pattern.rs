@@ -37,8 +37,8 @@ pub struct Pattern {
     /// Each taxel's recent pressure, and for how many seconds it has been followed.
     reference: Vec<(f64, f64)>,
     is_moving: bool,
-    /// It has slid, and has not been still since.
-    has_slid: bool,
+    /// Seconds for which it has slid since it was last still.
+    slid_for: f64,
 }
 
 impl Pattern {
@@ -101,10 +101,11 @@ impl Pattern {
             CREEPING_SHARE
         };
         let creep = by_noise.hypot(creep * squeeze);
+        let slide = SLIDING_SHARE * squeeze + by_noise;
         let is_readable = count >= LEAST_TAXELS;
-        // An edge that crosses the pad looks like a tilt, so a slide ends only when nothing shifts.
-        let may_slide_on = self.has_slid && (count == 0 || shifted > creep);
-        let motion = if is_readable && moved > SLIDING_SHARE * squeeze + by_noise {
+        // An edge that crosses the pad looks like a tilt, so a slide goes on while that much shifts.
+        let may_slide_on = self.slid_for > REFERENCE_TIME && (count == 0 || shifted > slide);
+        let motion = if is_readable && moved > slide {
             Motion::Slides
         } else if may_slide_on || (is_readable && moved > creep) {
             Motion::Creeps
@@ -112,7 +113,8 @@ impl Pattern {
             Motion::Still
         };
         self.is_moving = motion != Motion::Still;
-        self.has_slid = self.is_moving && (self.has_slid || motion == Motion::Slides);
+        self.slid_for += interval * f64::from(motion == Motion::Slides);
+        self.slid_for *= f64::from(self.is_moving);
         motion
     }
 }
