@@ -213,11 +213,9 @@ impl Witnesses {
         // Pads that have closed on each other show only their own errors as a load. Before a grasp
         // there may be a sheet between them, but that does not push one pad harder than the other.
         let has_collapsed = situation.phase.is_lost() || self.jaws_are(Jaws::has_run_on);
-        let is_mismatch = !holds
-            && self.loads[1].is_some_and(|load| {
-                let mut normals = contacts.touching().map(|tip| tip.touch.contact.normal);
-                normals.any(|normal| points_up(&load.force, &normal))
-            });
+        let mut normals = contacts.touching().map(|tip| tip.touch.contact.normal);
+        let is_mismatch =
+            !holds && normals.any(|normal| points_up(&self.fingertips.peak.force, &normal));
         let is_hollow = (has_collapsed || is_mismatch) && self.pads_meet(contacts);
         filter.step(&Observation {
             loads: [self.loads[0], self.loads[1].filter(|_| !is_hollow)],
